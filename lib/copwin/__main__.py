@@ -1,0 +1,5 @@
+"""`python -m copwin`."""
+
+from .cli import main
+
+main()

@@ -1,0 +1,40 @@
+"""The largest input that copwin takes. Each is checked before the memory is asked for."""
+
+from ._errors import InputError
+
+MAX_VERTICES = 500_000
+MAX_EDGES = 5_000_000
+MAX_HORIZON = 10_000
+MAX_VERTEX_STEPS = 100_000_000
+MAX_ARRAY_CELLS = 64_000_000
+MAX_FILE_BYTES = 512_000_000
+
+# Measured on networkx graphs that carry drawing positions.
+_BYTES_PER_VERTEX = 600
+_BYTES_PER_EDGE = 160
+
+
+def gigabytes(size: int) -> str:
+    """A number of bytes, for a message."""
+    return f"{size / 1e9:,.1f} GB" if size < 1e18 else "over a billion GB"
+
+
+def check_graph_size(vertices: int, edges: int) -> None:
+    """Refuse a graph of this size if it is past the limits."""
+    if vertices > MAX_VERTICES or edges > MAX_EDGES:
+        memory = gigabytes(vertices * _BYTES_PER_VERTEX + edges * _BYTES_PER_EDGE)
+        raise InputError(
+            f"{vertices:,} vertices and {edges:,} edges would take about {memory}; the limits are "
+            f"{MAX_VERTICES:,} vertices and {MAX_EDGES:,} edges. Use a coarser graph"
+        )
+
+
+def check_horizon(horizon: int, vertices: int) -> None:
+    """Refuse a horizon that is too long, alone or for this many vertices."""
+    if horizon > MAX_HORIZON or horizon * vertices > MAX_VERTEX_STEPS:
+        longest = min(MAX_HORIZON, MAX_VERTEX_STEPS // vertices)
+        raise InputError(
+            f"{horizon:,} steps on {vertices:,} vertices would take "
+            f"{gigabytes(8 * horizon * vertices)} for each table of masses; "
+            f"the limit on this graph is {longest:,} steps"
+        )

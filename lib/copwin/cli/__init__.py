@@ -1,0 +1,40 @@
+"""The `copwin` command: argument parsing and printing only."""
+
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from .._errors import InputError
+from . import _graph
+
+__all__ = ["main"]
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.add_typer(_graph.app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"copwin {version('copwin')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Search and pursuit on graphs."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command line, and exit. Bad input gives one line on standard error and status 2."""
+    try:
+        app(arguments, prog_name="copwin")
+    except InputError as error:
+        print(f"copwin: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,30 @@
+"""The London Underground of 2015, reduced to its junctions and termini."""
+
+from importlib.resources import files
+from itertools import pairwise
+
+import networkx as nx
+import yaml
+
+
+def underground() -> nx.Graph:
+    """All 268 stations, joined where a train calls at one and next at the other."""
+    lines = yaml.safe_load(files(__package__).joinpath("tube_lines.yaml").read_bytes())
+    graph: nx.Graph = nx.Graph()
+    for routes in lines.values():
+        for route in routes:
+            graph.add_edges_from(pairwise(route))
+    return graph
+
+
+def tube() -> nx.Graph:
+    """The Underground with stations of degree 2 bypassed, alphabetically, until none is left."""
+    network = underground()
+    while passing := [station for station, degree in network.degree if degree == 2]:
+        station = min(passing)
+        network.add_edge(*network[station])
+        network.remove_node(station)
+    graph: nx.Graph = nx.Graph()
+    graph.add_nodes_from(sorted(network))
+    graph.add_edges_from(sorted(map(sorted, network.edges)))
+    return graph
