@@ -1,0 +1,26 @@
+"""Lookahead pathology: when does a deeper search make a single agent choose worse?
+
+After A. Tavčar, M. Luštrek and M. Gams, "Patologija minimin preiskovanja".
+
+>>> round(measure(Model(branching=3, granularity=10)).pathology, 4)
+1.5047
+"""
+
+from ._estimate import Estimate
+from ._measure import METHODS, clustering_factor, matching_similarity, measure
+from ._model import Model
+from ._puzzle import HEURISTICS, Puzzle, puzzle_variants
+from ._threshold import threshold
+
+__all__ = [
+    "HEURISTICS",
+    "METHODS",
+    "Estimate",
+    "Model",
+    "Puzzle",
+    "clustering_factor",
+    "matching_similarity",
+    "measure",
+    "puzzle_variants",
+    "threshold",
+]
