@@ -1,0 +1,98 @@
+"""Tests a bound against enumeration, on small random problems with every awkward feature."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import networkx as nx
+import numpy as np
+
+from copwin._errors import InputError
+
+from ._bounds import Bound
+from ._dfs._plain import call_bound
+from ._layout import Floats
+from ._problem import Problem
+
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A state from which a plan gains more than the bound allows."""
+
+    problem: Problem
+    mass: Floats
+    vertex: int
+    searches_left: int
+    bound: float
+    gain: float
+    path: tuple[int, ...]
+
+    def __str__(self) -> str:
+        problem = self.problem
+        moves = {vertex: problem.neighbours(vertex).tolist() for vertex in range(len(self.mass))}
+        return "\n".join(
+            [
+                f"From vertex {self.vertex}, with {self.searches_left} left to search, the bound is "
+                f"{self.bound:.9g}, but the path {list(self.path)} gains {self.gain:.9g}.",
+                f"mass    {self.mass.round(6).tolist()}",
+                f"pod     {problem.pod.round(6).tolist()}",
+                f"moves   {moves}",
+                f"motion  {problem.motion.toarray().round(6).tolist()}",
+            ]
+        )
+
+
+def _random_problem(random: np.random.Generator) -> Problem:
+    size = int(random.integers(2, 7))
+    graph = nx.gnp_random_graph(size, 0.4, seed=random, directed=bool(random.integers(2)))
+    steps = random.random((size, size)) * (random.random((size, size)) < 0.5)
+    staying_on_map = np.where(random.random(size) < 0.3, random.random(size), 1)
+    jumps = steps * (staying_on_map / np.maximum(steps.sum(axis=1), 1e-9))[:, None]
+    prior = random.random(size) * (random.random(size) < 0.6)
+    prior[random.integers(size)] += 0.5
+    return Problem(
+        graph,
+        start=int(random.integers(size)),
+        prior=prior,
+        pod=random.choice([0, 1, *random.random(3)], size if random.integers(2) else None),
+        motion=jumps if random.integers(2) else {"stay": float(random.choice([0, 0.5, 0.9, 1]))},
+        horizon=int(random.integers(1, 6)),
+    )
+
+
+def _after_search(problem: Problem, motion: Floats, mass: Floats, vertex: int) -> Floats:
+    missed = mass.copy()
+    missed[vertex] *= 1 - problem.pod[vertex]
+    return missed @ motion
+
+
+def _every_path(
+    problem: Problem, motion: Floats, mass: Floats, vertex: int, left: int
+) -> Iterator[tuple[float, tuple[int, ...]]]:
+    if left == 0:
+        yield 0.0, ()
+        return
+    for move in problem.neighbours(vertex).tolist():
+        after = _after_search(problem, motion, mass, move)
+        for gain, rest in _every_path(problem, motion, after, move, left - 1):
+            yield float(problem.pod[move] * mass[move]) + gain, (move, *rest)
+
+
+def check_bound(bound: Bound, *, problems: int = 300, seed: int = 0) -> Counterexample | None:
+    """Look for a state in which `bound` is below the best gain. None is evidence, not proof."""
+    if problems < 1 or seed < 0:
+        raise InputError("check at least one problem, with a seed of 0 or more")
+    random = np.random.default_rng(seed)
+    for _ in range(problems):
+        problem = _random_problem(random)
+        motion, mass, vertex = problem.motion.toarray(), problem.prior.copy(), problem.starts[0]
+        for left in range(problem.horizon, 0, -1):
+            gain, path = max(_every_path(problem, motion, mass, vertex, left))
+            mass.flags.writeable = False
+            claimed = call_bound(bound, problem, mass, vertex, left)
+            if claimed < gain - _ROUNDING:
+                return Counterexample(problem, mass, vertex, left, claimed, gain, path)
+            vertex = int(random.choice(problem.neighbours(vertex)))
+            mass = _after_search(problem, motion, mass, vertex)
+    return None

@@ -1,0 +1,117 @@
+"""The bounds on the gain still to come, and the orders in which to try moves.
+
+This is where each is registered, and written plainly in the form that a user's own takes. The
+compiled search reads the fields of these objects, and is tested against their calls.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cmp_to_key
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ._layout import Floats, searcher_moves
+from ._problem import Problem
+from ._tables import Table, loose_layers, tight_layers, whole_table
+
+Bound = Callable[[Problem, Floats, int, int], float]
+Order = Callable[[Problem, Floats, int, int], Iterable[int]]
+
+TIE = 1e-12
+
+
+@dataclass(frozen=True)
+class NoBound:
+    """Never cuts."""
+
+    def __call__(self, problem: Problem, mass: Floats, vertex: int, searches_left: int) -> float:
+        return np.inf
+
+
+@dataclass(frozen=True)
+class PathBound:
+    """The longest path through `g_k = pod * (b M^(k-1))`, the gains if no search took any mass.
+
+    Discounted, a step x -> y gives up what y would find again: `g_k[x] M[x, y] pod[y]`.
+    """
+
+    discounted: bool
+
+    def __call__(self, problem: Problem, mass: Floats, vertex: int, searches_left: int) -> float:
+        start, heads, kept = searcher_moves(problem)
+        size = len(problem.vertices)
+        heads, kept = heads[: start[size]], kept[: start[size]]
+        tails = np.repeat(np.arange(size), np.diff(start[: size + 1]))
+        gains = []
+        for _ in range(searches_left):
+            gains.append(problem.pod * mass)
+            mass = mass @ problem.motion
+        longest = gains.pop() if gains else np.zeros(size)
+        for gain in reversed(gains):
+            by_move = gain[tails] * (kept if self.discounted else 1) + longest[heads]
+            longest = np.maximum.reduceat(by_move, start[:size].astype(np.intp))
+        return float(longest[problem.neighbours(vertex)].max())
+
+
+@dataclass(frozen=True)
+class _TableUser:
+    table: Table
+    _built: WeakKeyDictionary[Problem, Floats] = field(
+        default_factory=WeakKeyDictionary, compare=False, repr=False
+    )
+
+    def scores(self, problem: Problem, mass: Floats, vertex: int, searches_left: int) -> Floats:
+        """`sum_r b[r] table_K(y, r)` for each y in N[vertex]."""
+        if problem not in self._built:
+            self._built[problem] = whole_table(problem, self.table, np.inf)
+        return self._built[problem][searches_left, problem.neighbours(vertex)] @ mass
+
+
+class TableBound(_TableUser):
+    """What the best next vertex would yield if the target then became visible."""
+
+    def __call__(self, problem: Problem, mass: Floats, vertex: int, searches_left: int) -> float:
+        return float(self.scores(problem, mass, vertex, searches_left).max())
+
+
+@dataclass(frozen=True)
+class IndexOrder:
+    """The highest index first."""
+
+    def __call__(
+        self, problem: Problem, mass: Floats, vertex: int, searches_left: int
+    ) -> list[int]:
+        return problem.neighbours(vertex)[::-1].tolist()
+
+
+class TableOrder(_TableUser):
+    """By falling score in a table; ties go to the highest index."""
+
+    def __call__(
+        self, problem: Problem, mass: Floats, vertex: int, searches_left: int
+    ) -> list[int]:
+        scores = self.scores(problem, mass, vertex, searches_left)
+        return _by_falling_score(problem.neighbours(vertex)[::-1].tolist(), scores[::-1].tolist())
+
+
+def _by_falling_score(vertices: Sequence[int], scores: Sequence[float]) -> list[int]:
+    def compare(first: int, second: int) -> int:
+        lead = scores[second] - scores[first]
+        return (lead > TIE) - (lead < -TIE)
+
+    return [vertices[rank] for rank in sorted(range(len(vertices)), key=cmp_to_key(compare))]
+
+
+BOUNDS: dict[str, Bound] = {
+    "none": NoBound(),
+    "mean": PathBound(discounted=False),
+    "dmean": PathBound(discounted=True),
+    "copwin": TableBound(loose_layers),
+    "copwin-tight": TableBound(tight_layers),
+}
+
+ORDERS: dict[str, Order] = {
+    "index": IndexOrder(),
+    "td": TableOrder(tight_layers),
+}

@@ -1,0 +1,276 @@
+"""The compiled search. Its whole state is in arrays, so it can pause after any node.
+
+A node's children are bounded together. Each child's mass is the parent's less one search, so a
+path bound runs them in SIMD lanes, and a table bound shares its dot products among them. Mass is
+kept up to date only where it can still matter.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._bounds import TIE
+from .._kernel import kernel
+from .._lanes import lane_count, larger, load, multiply_add, splat, store, total
+from .._layout import Floats, Indices, Reach, Rows, find_reach
+
+LANES = lane_count(np.float64)
+NODES, BACKTRACKS, WORK, DEPTH, FOUND, EXPANSIONS = range(6)
+Integers = NDArray[np.int64]
+
+
+class Model(NamedTuple):
+    """What a search reads. Tables are `[which, K, searcher, target]`, padded to whole lines."""
+
+    moves: Rows
+    incoming: Rows
+    pod: Floats
+    move_weights: Floats  # a row per path bound
+    tables: Floats  # one per table bound, a move ahead; then the order's, if it has one
+    spans: Indices  # the lines of each table row that are not all zero
+    table_bounds: int
+
+
+class Stack(NamedTuple):
+    """What a search writes. The first axis is the depth, where there is one."""
+
+    counts: Integers
+    best_value: Floats
+    best_path: Integers
+    found_value: Floats  # improvements since Python last looked
+    found_counts: Integers
+    cuts: Integers
+    vertex: Integers
+    value: Floats
+    ceiling: Floats  # the least bound on the way down to this node
+    mass: Floats
+    children: Indices
+    tried: Integers
+    child_bounds: Floats  # [depth, bound, child]: path bounds, then table bounds
+    scores: Floats
+    dot: Floats
+    dot_stamp: Integers
+    lane_mass: Floats
+    lane_longest: Floats
+
+
+@kernel
+def _dot(model: Model, which: int, left: int, searcher: int, mass: Floats) -> tuple[float, int]:
+    row = model.tables[which, left, searcher]
+    first, last = model.spans[which, left, searcher, 0], model.spans[which, left, searcher, 1]
+    product = splat(mass, 0.0)
+    for line in range(first, last):
+        product = multiply_add(load(row, line), load(mass, line), product)
+    return total(product), 8 + np.int64(last - first)
+
+
+@kernel
+def _order_children(model: Model, stack: Stack, depth: int, left: int, count: int) -> int:
+    children, scores, work = stack.children[depth], stack.scores, 0
+    last = model.moves.start[stack.vertex[depth] + 1] - 1
+    for rank in range(count):
+        children[rank] = model.moves.index[last - rank]
+    if len(model.tables) > model.table_bounds:
+        for rank in range(count):
+            child = children[rank]
+            score, cost = _dot(model, model.table_bounds, left, np.int64(child), stack.mass[depth])
+            place = rank
+            while place > 0 and scores[place - 1] < score - TIE:
+                children[place], scores[place] = children[place - 1], scores[place - 1]
+                place -= 1
+            children[place], scores[place] = child, score
+            work += cost + 4 + rank - place
+    return work
+
+
+@kernel
+def _table_bounds(
+    model: Model, stack: Stack, which: int, depth: int, left: int, count: int, out: Floats
+) -> int:
+    """`max over z in N[y] of (b - gain e_y) . ahead(table)(z)` for each child y."""
+    mass, work = stack.mass[depth], 0
+    stack.counts[EXPANSIONS] += 1
+    stamp = stack.counts[EXPANSIONS]
+    for rank in range(count):
+        child = stack.children[depth, rank]
+        gain, best = model.pod[child] * mass[child], 0.0
+        for move in range(model.moves.start[child], model.moves.start[child + 1]):
+            after = model.moves.index[move]
+            if stack.dot_stamp[after] != stamp:
+                stack.dot_stamp[after] = stamp
+                stack.dot[after], cost = _dot(model, which, left, np.int64(after), mass)
+                work += cost
+            best = max(best, stack.dot[after] - gain * model.tables[which, left, after, child])
+            work += 2
+        out[rank] = best
+    return work
+
+
+@kernel
+def _path_bounds(
+    model: Model,
+    stack: Stack,
+    weights: Floats,
+    order: Indices,
+    within: Indices,
+    mass: Floats,
+    children: Indices,
+    left: int,
+    out: Floats,
+) -> int:
+    """The longest path of `left` searches after each of up to a line of siblings."""
+    moves, incoming, layers = model.moves, model.incoming, stack.lane_mass
+    zero, entries = splat(mass, 0.0), 0
+    for vertex in order[: within[2 * left + 1]]:
+        store(layers[0], vertex, splat(mass, mass[vertex]))
+    for lane, child in enumerate(children):
+        layers[0, child, lane] *= 1 - model.pod[child]
+    for step in range(1, left + 1):
+        before, after = layers[step - 1], layers[step]
+        for vertex in order[: within[2 * left + 1 - step]]:
+            arrived = zero
+            for entry in range(incoming.start[vertex], incoming.start[vertex + 1]):
+                source = load(before, incoming.index[entry])
+                arrived = multiply_add(source, incoming.weight[entry], arrived)
+            store(after, vertex, arrived)
+            entries += 2 + np.int64(incoming.start[vertex + 1] - incoming.start[vertex])
+    later, longest = stack.lane_longest[0], stack.lane_longest[1]
+    for vertex in order[: within[left + 1]]:
+        store(later, vertex, load(layers[left], vertex) * model.pod[vertex])
+    for step in range(left - 1, 0, -1):
+        layer = layers[step]
+        for vertex in order[: within[step + 1]]:
+            gain, best = load(layer, vertex) * model.pod[vertex], zero
+            for move in range(moves.start[vertex], moves.start[vertex + 1]):
+                onward = load(later, moves.index[move])
+                best = larger(multiply_add(gain, weights[move], onward), best)
+            store(longest, vertex, best)
+            entries += 2 + np.int64(moves.start[vertex + 1] - moves.start[vertex])
+        later, longest = longest, later
+    for lane, child in enumerate(children):
+        out[lane] = 0.0
+        for move in range(moves.start[child], moves.start[child + 1]):
+            out[lane] = max(out[lane], later[moves.index[move], lane])
+    return 100 + entries
+
+
+@kernel
+def _descend(model: Model, stack: Stack, depth: int, needed: Indices) -> int:
+    """Search the vertex of the node at `depth`, and move the target."""
+    before, after, incoming = stack.mass[depth - 1], stack.mass[depth], model.incoming
+    searched, work = stack.vertex[depth], 0
+    unsearched = before[searched]
+    before[searched] *= 1 - model.pod[searched]
+    for vertex in needed:
+        arrived = 0.0
+        for entry in range(incoming.start[vertex], incoming.start[vertex + 1]):
+            arrived += incoming.weight[entry] * before[incoming.index[entry]]
+        after[vertex] = arrived
+        work += 1 + np.int64(incoming.start[vertex + 1] - incoming.start[vertex])
+    before[searched] = unsearched
+    return work
+
+
+@kernel
+def _child_count(model: Model, vertex: int) -> int:
+    return np.int64(model.moves.start[vertex + 1] - model.moves.start[vertex])
+
+
+@kernel
+def expand(model: Model, stack: Stack, reach: Reach, depth: int) -> None:
+    """Order and bound the children of the node at `depth`."""
+    left, count = len(stack.vertex) - depth, _child_count(model, stack.vertex[depth])
+    slot, work = find_reach(reach, model.moves, model.incoming, stack.vertex[depth])
+    order, within = reach.order[slot], reach.within[slot]
+    if depth > 0:
+        # Only the copwin bound, with its extra move, looks as far as 2K.
+        work += _descend(model, stack, depth, order[: within[2 * left if left > 1 else 1]])
+    work += _order_children(model, stack, depth, left, count)
+    stack.tried[depth] = 0
+    if left > 1:
+        bounds, mass = stack.child_bounds[depth], stack.mass[depth]
+        for which in range(len(model.move_weights)):
+            weights = model.move_weights[which]
+            for first in range(0, count, LANES):
+                siblings = stack.children[depth, first : min(first + LANES, count)]
+                out = bounds[which, first:]
+                work += _path_bounds(
+                    model, stack, weights, order, within, mass, siblings, left - 1, out
+                )
+        for which in range(model.table_bounds):
+            out = bounds[len(model.move_weights) + which]
+            work += _table_bounds(model, stack, which, depth, left - 1, count, out)
+    stack.counts[WORK] += 40 + work
+
+
+@kernel
+def _improve(stack: Stack, value: float, last: int) -> None:
+    stack.best_value[0] = value
+    for step in range(1, len(stack.vertex)):
+        stack.best_path[step - 1] = stack.vertex[step]
+    stack.best_path[len(stack.vertex) - 1] = last
+    found = stack.counts[FOUND]
+    stack.found_value[found] = value
+    for count in range(WORK + 1):
+        stack.found_counts[found, count] = stack.counts[count]
+    stack.counts[FOUND] += 1
+
+
+@kernel
+def advance(model: Model, stack: Stack, reach: Reach, limits: Integers) -> bool:
+    """Search until a count reaches its limit. Return whether the whole tree is done."""
+    counts, horizon = stack.counts, len(stack.vertex)
+    depth = counts[DEPTH]
+    while depth >= 0:
+        rank = stack.tried[depth]
+        if rank == _child_count(model, stack.vertex[depth]):
+            depth -= 1
+            continue
+        if (
+            counts[NODES] >= limits[NODES]
+            or counts[BACKTRACKS] >= limits[BACKTRACKS]
+            or counts[WORK] >= limits[WORK]
+            or counts[FOUND] == len(stack.found_value)
+        ):
+            break
+        stack.tried[depth] += 1
+        counts[NODES] += 1
+        counts[WORK] += 6
+        child = stack.children[depth, rank]
+        value = stack.value[depth] + model.pod[child] * stack.mass[depth, child]
+        if depth + 1 == horizon:
+            counts[BACKTRACKS] += 1
+            if value > stack.best_value[0] + TIE:
+                _improve(stack, value, np.int64(child))
+            continue
+        least = np.inf
+        for which in range(len(stack.cuts)):
+            ceiling = value + stack.child_bounds[depth, which, rank]
+            least = min(least, ceiling)
+            if ceiling <= stack.best_value[0] + TIE:
+                stack.cuts[which, depth] += 1
+        if least <= stack.best_value[0] + TIE:
+            counts[BACKTRACKS] += 1
+            continue
+        depth += 1
+        stack.vertex[depth], stack.value[depth] = child, value
+        stack.ceiling[depth] = min(least, stack.ceiling[depth - 1])
+        expand(model, stack, reach, depth)
+    counts[DEPTH] = depth
+    return depth < 0
+
+
+@kernel
+def open_ceiling(model: Model, stack: Stack) -> float:
+    """The most that a plan in a branch not yet searched can be worth."""
+    highest = -np.inf
+    for depth in range(stack.counts[DEPTH] + 1):
+        for rank in range(stack.tried[depth], _child_count(model, stack.vertex[depth])):
+            child = stack.children[depth, rank]
+            value = stack.value[depth] + model.pod[child] * stack.mass[depth, child]
+            ceiling = value if depth + 1 == len(stack.vertex) else stack.ceiling[depth]
+            for which in range(len(stack.cuts)):
+                ceiling = min(ceiling, value + stack.child_bounds[depth, which, rank])
+            highest = max(highest, ceiling)
+    return highest

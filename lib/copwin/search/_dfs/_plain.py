@@ -1,0 +1,102 @@
+"""The search in plain Python: it runs users' bounds and orders, and checks the compiled one."""
+
+from collections.abc import Sequence
+from math import inf, isnan
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from copwin._errors import InputError
+
+from .._bounds import TIE, Bound, Order
+from .._layout import Floats
+from .._meter import Meter
+from .._problem import Problem
+
+# A user's arithmetic cannot be counted, so a child is charged what Python typically takes.
+_CHILD_WORK = 50_000
+
+
+class _Node(NamedTuple):
+    value: float
+    mass: Floats
+    ceiling: float
+    untried: list[int]
+
+
+def _moves_to_try(
+    problem: Problem, order: Order, mass: Floats, vertex: int, left: int
+) -> list[int]:
+    moves = list(order(problem, mass, vertex, left))
+    legal = problem.neighbours(vertex).tolist()
+    if sorted(moves) != legal:
+        raise InputError(
+            f"the order returned {moves} at vertex index {vertex}; "
+            f"it must list each of the indices {legal} once"
+        )
+    return [int(move) for move in moves]
+
+
+def call_bound(bound: Bound, problem: Problem, mass: Floats, vertex: int, left: int) -> float:
+    gain = bound(problem, mass, vertex, left)
+    if not isinstance(gain, int | float | np.integer | np.floating) or isnan(gain):
+        raise InputError(f"the bound returned {gain!r} at vertex index {vertex}; return a number")
+    return float(gain)
+
+
+def _read_only(mass: Floats) -> Floats:
+    mass.flags.writeable = False
+    return mass
+
+
+def search_plainly(
+    meter: Meter, bounds: Sequence[Bound], order: Order
+) -> tuple[bool, NDArray[np.int64]]:
+    """Return whether the search finished, and the cuts by bound and depth."""
+    problem, horizon = meter.problem, meter.problem.horizon
+    arrivals = problem.motion.T.tocsr()
+    cuts = np.zeros((len(bounds), horizon), np.int64)
+    prior = _read_only(problem.prior.copy())
+    first = [
+        move
+        for start in problem.starts
+        for move in _moves_to_try(problem, order, prior, start, horizon)
+    ]
+    ceiling = min(
+        max(call_bound(bound, problem, prior, start, horizon) for start in problem.starts)
+        for bound in bounds
+    )
+    meter.tighten(ceiling)
+    stack = [_Node(0.0, prior, ceiling, list(dict.fromkeys(first)))]
+    path: list[int] = []
+    while stack:
+        node = stack[-1]
+        if not node.untried:
+            stack.pop()
+            continue
+        if meter.must_stop():
+            break
+        vertex, depth = node.untried.pop(0), len(stack)
+        path[depth - 1 :] = [vertex]
+        meter.nodes += 1
+        meter.work += _CHILD_WORK + problem.motion.nnz
+        value = node.value + float(problem.pod[vertex] * node.mass[vertex])
+        if depth == horizon:
+            meter.backtracks += 1
+            if value > meter.value + TIE:
+                meter.offer(value, path)
+            continue
+        missed = node.mass.copy()
+        missed[vertex] *= 1 - problem.pod[vertex]
+        mass, left = _read_only(arrivals @ missed), horizon - depth
+        ceilings = [value + call_bound(bound, problem, mass, vertex, left) for bound in bounds]
+        cutting = [ceiling <= meter.value + TIE for ceiling in ceilings]
+        if meter.path and any(cutting):
+            meter.backtracks += 1
+            cuts[cutting, depth - 1] += 1
+        else:
+            moves = _moves_to_try(problem, order, mass, vertex, left)
+            stack.append(_Node(value, mass, min(node.ceiling, *ceilings), moves))
+    meter.tighten(max((node.ceiling for node in stack if node.untried), default=-inf))
+    return not stack, cuts

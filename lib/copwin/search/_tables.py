@@ -1,0 +1,117 @@
+"""The tables of a searcher who sees the target, one layer per number of searches left.
+
+With `hit(y, r) = pod[r]` if y = r, else 0, and `ahead(f)(y, r) = sum_s M[r, s] f(y, s)`:
+
+    u_K(c, r) = max over y in N[c] of  hit(y, r) + (1 - hit(y, r)) ahead(u_{K-1})(y, r)
+    w_K(y, r) = hit(y, r) + (1 - hit(y, r)) max over z in N[y] of ahead(w_{K-1})(z, r)
+
+u is the thesis's table (4.18). In w the searcher must commit to a move before the target makes
+its own, which is tighter. Both start from 0.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from copwin._errors import InputError
+
+from ._kernel import kernel
+from ._layout import Floats, Rows, rows_of
+from ._problem import Problem
+
+BYTES_PER_GB = 1e9
+
+
+class Layer(NamedTuple):
+    """A table for some K, as it is and one move of the target ahead. Rows are the searcher's."""
+
+    now: Floats
+    ahead: Floats
+
+
+Table = Callable[[Problem], Iterator[Layer]]
+
+
+@kernel
+def _sum_rows(rows: Rows, source: Floats, out: Floats) -> None:
+    for row in range(len(out)):
+        for entry in range(rows.start[row], rows.start[row + 1]):
+            weight, term, result = rows.weight[entry], source[rows.index[entry]], out[row]
+            for column in range(len(result)):
+                result[column] += weight * term[column]
+
+
+@kernel
+def _max_rows(rows: Rows, source: Floats, out: Floats) -> None:
+    for row in range(len(out)):
+        for entry in range(rows.start[row], rows.start[row + 1]):
+            term, result = source[rows.index[entry]], out[row]
+            for column in range(len(result)):
+                result[column] = term[column] if term[column] > result[column] else result[column]
+
+
+def best_move(moves: Rows, table: Floats) -> Floats:
+    """`max over y in N[c] of table(y, r)`, for a table that is nowhere negative."""
+    out = np.zeros(table.shape)
+    _max_rows(moves, table, out)
+    return out
+
+
+def _layers(problem: Problem, *, sees_before_moving: bool) -> Iterator[Layer]:
+    moves, motion = rows_of(problem.moves), rows_of(problem.motion)
+    size = len(problem.vertices)
+    now = np.zeros((size, size))
+    while True:
+        by_target = np.zeros((size, size))
+        _sum_rows(motion, np.ascontiguousarray(now.T), by_target)
+        ahead = np.ascontiguousarray(by_target.T)
+        yield Layer(now, ahead)
+        now = ahead.copy() if sees_before_moving else best_move(moves, ahead)
+        np.fill_diagonal(now, problem.pod + (1 - problem.pod) * now.diagonal())
+        if sees_before_moving:
+            now = best_move(moves, now)
+
+
+def loose_layers(problem: Problem) -> Iterator[Layer]:
+    """u_0, u_1, ..."""
+    return _layers(problem, sees_before_moving=True)
+
+
+def tight_layers(problem: Problem) -> Iterator[Layer]:
+    """w_0, w_1, ..."""
+    return _layers(problem, sees_before_moving=False)
+
+
+def layer_work(problem: Problem) -> int:
+    size = len(problem.vertices)
+    return 15_000 + size * (3 * size + (problem.moves.nnz + problem.motion.nnz) // 5)
+
+
+def table_gigabytes(problem: Problem, tables: int = 1) -> float:
+    """The memory that so many whole tables take, with the scratch layers that build them."""
+    layers = tables * (problem.horizon + 1) + 6
+    return layers * len(problem.vertices) ** 2 * 8 / BYTES_PER_GB
+
+
+def require_table_memory(problem: Problem, memory_limit: float, tables: int = 1) -> None:
+    needed = table_gigabytes(problem, tables)
+    if needed > memory_limit:
+        raise InputError(
+            f"the tables behind copwin, copwin-tight and td need {needed:,.3g} GB for "
+            f"{len(problem.vertices):,} vertices and horizon {problem.horizon}, over the memory "
+            f"limit of {memory_limit:g} GB; raise the limit, or use the sweep or dmean"
+        )
+
+
+def whole_table(problem: Problem, table: Table, memory_limit: float) -> Floats:
+    require_table_memory(problem, memory_limit)
+    size, count = len(problem.vertices), problem.horizon + 1
+    layers = (layer.now for layer in islice(table(problem), count))
+    return np.fromiter(layers, np.dtype((np.float64, (size, size))), count)
+
+
+def copwin_table(problem: Problem, *, memory_limit: float = 2.0) -> Floats:
+    """`u[K, c, r]`: the chance that a searcher on c finds a visible target on r in K searches."""
+    return whole_table(problem, loose_layers, memory_limit)
