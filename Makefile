@@ -1,0 +1,55 @@
+# Needs only Python 3.11 or later and make. Pass Snakemake's arguments in ARGS:
+#   make reproduce ARGS="--configfile config/smoke.yaml"
+PYTHON ?= python3
+CORES ?= all
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: reproduce test lint test-cluster benchmark format schema requirements
+
+reproduce: $(VENV)/.run
+	$(BIN)/snakemake --cores $(CORES) $(ARGS)
+
+test: lint
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/mypy
+
+# Needs root, and Debian's slurm-wlm, munge and iproute2.
+test-cluster: $(VENV)/.dev
+	tests/cluster/with-slurm $(BIN)/pytest -m cluster tests/cluster $(ARGS)
+
+benchmark: $(VENV)/.benchmark
+	$(BIN)/python benchmarks/search.py
+	$(BIN)/python benchmarks/games.py
+	$(BIN)/python benchmarks/pathology.py
+
+format: $(VENV)/.dev
+	$(BIN)/ruff format .
+	$(BIN)/snakefmt Snakefile workflow
+
+schema:
+	$(BIN)/python -c "from copwin.study._config import schema; print(schema(), end='')" \
+		> workflow/schemas/config.schema.json
+
+# Needs uv. Run it after changing the dependencies in pyproject.toml.
+requirements:
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and \
+		'copwin needs Python 3.11 or later; name one with make PYTHON=...')"
+	$(PYTHON) -m venv $(VENV)
+
+# requirements.txt pins every version. Each target installs only the extras that it needs.
+$(VENV)/.run: EXTRAS = cluster
+$(VENV)/.dev: EXTRAS = cluster,dev
+$(VENV)/.benchmark: EXTRAS = benchmark
+$(VENV)/.run $(VENV)/.dev $(VENV)/.benchmark: pyproject.toml requirements.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[$(EXTRAS)]"
+	touch $@

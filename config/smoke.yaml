@@ -1,0 +1,12 @@
+# yaml-language-server: $schema=../workflow/schemas/config.schema.json
+# Every rule and notebook, on a grid too small to mean anything.
+search:
+  graphs:
+    - {name: king, graph: "king:11x11", start: 0, prior: {60: 1}}
+    - {name: tunnels, graph: tunnels, start: 0, prior: {5: 1}}
+  pod: [0.3, 0.9]
+  rho: [0.6]
+  horizon: [7, 17]
+  budget:
+    dfs: {work_limit: 30_000_000}
+    sweep: {work_limit: 200_000_000}

@@ -1,0 +1,7 @@
+"""The `pathology` section of the config."""
+
+from .._section import Section
+
+
+class PathologyConfig(Section):
+    """The pathology study."""
