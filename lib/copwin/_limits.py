@@ -8,21 +8,25 @@ MAX_HORIZON = 10_000
 MAX_VERTEX_STEPS = 100_000_000
 MAX_ARRAY_CELLS = 64_000_000
 MAX_FILE_BYTES = 512_000_000
+MAX_TABLE_BYTES = 100_000_000
+MAX_YAML_BYTES = 16_000_000
 
 # Measured on networkx graphs that carry drawing positions.
 _BYTES_PER_VERTEX = 600
 _BYTES_PER_EDGE = 160
 
 
-def gigabytes(size: int) -> str:
+def bytes_text(size: int) -> str:
     """A number of bytes, for a message."""
-    return f"{size / 1e9:,.1f} GB" if size < 1e18 else "over a billion GB"
+    if size < 1e9:
+        return f"{size / 1e6:,.1f} MB"
+    return f"{size / 1e9:,.1f} GB" if size < 1e18 else "a billion GB or more"
 
 
 def check_graph_size(vertices: int, edges: int) -> None:
     """Refuse a graph of this size if it is past the limits."""
     if vertices > MAX_VERTICES or edges > MAX_EDGES:
-        memory = gigabytes(vertices * _BYTES_PER_VERTEX + edges * _BYTES_PER_EDGE)
+        memory = bytes_text(vertices * _BYTES_PER_VERTEX + edges * _BYTES_PER_EDGE)
         raise InputError(
             f"{vertices:,} vertices and {edges:,} edges would take about {memory}; the limits are "
             f"{MAX_VERTICES:,} vertices and {MAX_EDGES:,} edges. Use a coarser graph"
@@ -34,7 +38,7 @@ def check_horizon(horizon: int, vertices: int) -> None:
     if horizon > MAX_HORIZON or horizon * vertices > MAX_VERTEX_STEPS:
         longest = min(MAX_HORIZON, MAX_VERTEX_STEPS // vertices)
         raise InputError(
-            f"{horizon:,} steps on {vertices:,} vertices would take "
-            f"{gigabytes(8 * horizon * vertices)} for each table of masses; "
+            f"horizon: {horizon:,} steps on {vertices:,} vertices would take "
+            f"{bytes_text(8 * horizon * vertices)} for each table of masses; "
             f"the limit on this graph is {longest:,} steps"
         )

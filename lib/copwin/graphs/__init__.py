@@ -1,6 +1,6 @@
-"""Graphs: built-in families, users' files, and where to draw the vertices."""
+"""Graphs: built-in families, users' files, and where their vertices lie."""
 
-from ._load import load_graph
-from ._positions import positions
+from ._load import graph_files, load_graph, load_graphs
+from ._positions import coordinates, positions
 
-__all__ = ["load_graph", "positions"]
+__all__ = ["coordinates", "graph_files", "load_graph", "load_graphs", "positions"]

@@ -70,6 +70,19 @@ def usage(name: str) -> str:
 
 def built_in(text: str) -> nx.Graph:
     """The built-in graph that `text` names."""
+    family, numbers = _parse(text)
+    graph = family.build(*numbers)
+    graph.name = text
+    return graph
+
+
+def built_in_order(text: str) -> int:
+    """How many vertices a family's graph would have, without building it; 0 for a named graph."""
+    family, numbers = _parse(text)
+    return family.size(*numbers)[0]
+
+
+def _parse(text: str) -> tuple[Family, list[int]]:
     name, _, arguments = text.lower().replace(" ", "").partition(":")
     if name not in FAMILIES:
         hint = (
@@ -86,6 +99,4 @@ def built_in(text: str) -> nx.Graph:
         if parameter != "SEED" and number < family.least:
             raise InputError(f"{parameter} in {usage(name)} must be at least {family.least}")
     check_graph_size(*family.size(*numbers))
-    graph = family.build(*numbers)
-    graph.name = text
-    return graph
+    return family, numbers

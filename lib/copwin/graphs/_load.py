@@ -1,26 +1,160 @@
-"""From what a user writes for `graph` to a simple networkx graph."""
+"""From what a user writes for `graph` to simple networkx graphs."""
 
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias, get_args
 
 import networkx as nx
 
 from .._errors import InputError
+from .._files import resolve, validated
 from .._limits import check_graph_size
 from .._messages import within
-from ._families import built_in
+from . import _formats
+from ._edge_list import read_edges
+from ._families import built_in, built_in_order
+from ._names import VertexIndex, labels
+from ._position_table import add_positions
+from ._spec import Format, GraphFile, InlineGraph, is_path, model_for
+
+GraphLike: TypeAlias = "nx.Graph | str | Path | Mapping[str, Any] | GraphFile | InlineGraph"
+
+_FORMAT_OF_SUFFIX: dict[str, Format] = {
+    **dict.fromkeys(["", ".csv", ".tsv", ".tab", ".txt", ".dat", ".edges", ".edgelist"], "edges"),
+    ".graphml": "graphml",
+    ".xml": "graphml",
+    ".gml": "gml",
+    ".g6": "graph6",
+    ".graph6": "graph6",
+    ".json": "node-link",
+}
+_READERS = {
+    "graphml": _formats.read_graphml,
+    "gml": _formats.read_gml,
+    "graph6": _formats.read_graph6,
+    "node-link": _formats.read_node_link,
+}
 
 
-def load_graph(spec: Any, *, base: str | Path | None = None) -> nx.Graph:
-    """The graph that `spec` names, with no loops or parallel edges, its vertices in index order."""
-    if isinstance(spec, nx.Graph):
-        return _simple(spec)
-    if isinstance(spec, str):
-        with within(spec):
-            return built_in(spec)
-    graph = nx.DiGraph() if spec.get("directed") else nx.Graph()
-    graph.add_edges_from(spec["edges"])
+def load_graph(spec: GraphLike, *, base: str | Path | None = None) -> nx.Graph:
+    """The graph that `spec` gives, with no loops or parallel edges, its vertices in index order.
+
+    Args:
+        spec: A built-in's name such as `"grid:11x11"`, a path, `{"file": path, ...options}`,
+            `{"edges": [...], "directed": False}`, or a networkx graph.
+        base: The folder that relative paths start from; by default the working folder.
+    """
+    graph, *others = islice(load_graphs(spec, base=base), 2)
+    if others:
+        raise InputError(f"{graph_files(spec, base=base)[0]}: it holds several graphs; keep one")
+    return graph
+
+
+def load_graphs(spec: GraphLike, *, base: str | Path | None = None) -> Iterator[nx.Graph]:
+    """Each graph of a graph6 file in turn, or the one graph that any other `spec` gives."""
+    source = _source(spec)
+    if isinstance(source, nx.Graph):
+        yield _simple(source)
+    elif isinstance(source, str):
+        with within(source):
+            graph = _simple(built_in(source))
+        yield graph
+    else:
+        inline = isinstance(source, InlineGraph)
+        for graph in [_inline(source)] if inline else _from_file(source, base):  # type: ignore[arg-type]
+            if source.positions:
+                with within(path := resolve(source.positions, base)):
+                    add_positions(graph, path)
+            yield graph
+
+
+def graph_files(spec: GraphLike, *, base: str | Path | None = None) -> list[Path]:
+    """The files that loading `spec` would read."""
+    source = _source(spec)
+    paths = [getattr(source, option, None) for option in ("file", "positions")]
+    return [resolve(path, base) for path in paths if path]
+
+
+def known_order(spec: GraphLike) -> int:
+    """How many vertices `spec` has, if its name tells; otherwise 0."""
+    source = _source(spec)
+    if not isinstance(source, str):
+        return 0
+    with within(source):
+        return built_in_order(source)
+
+
+def _source(spec: GraphLike) -> nx.Graph | str | GraphFile | InlineGraph:
+    if isinstance(spec, Path) or (isinstance(spec, str) and is_path(spec)):
+        return GraphFile(file=Path(spec))
+    if isinstance(spec, Mapping):
+        return (
+            validated(GraphFile, spec)
+            if model_for(spec) is GraphFile
+            else validated(InlineGraph, spec)
+        )
+    if isinstance(spec, nx.Graph | str | GraphFile | InlineGraph):
+        return spec
+    raise InputError(f"expected a graph, a built-in's name or a path, not {type(spec).__name__}")
+
+
+def _inline(spec: InlineGraph) -> nx.Graph:
+    if spec.vertices is not None:
+        index = VertexIndex(spec.vertices)
+        with within("edges"):
+            for name in chain.from_iterable(spec.edges):
+                index[name]
+    return _from_edges(spec.edges, spec.vertices or [], directed=spec.directed)
+
+
+def _from_file(spec: GraphFile, base: str | Path | None) -> Iterator[nx.Graph]:
+    path = resolve(spec.file, base)
+    with within(path):
+        kind = spec.format or _FORMAT_OF_SUFFIX.get(path.suffix.lower())
+        if kind is None:
+            raise InputError(
+                f"{path.suffix} is not a known kind of graph file; save it as .csv, or give "
+                f"`format:` beside `file:`, one of {', '.join(get_args(Format))}"
+            )
+        if kind == "edges":
+            edges = read_edges(path, header=spec.header, columns=spec.columns)
+            graphs = iter([_from_edges(edges, [], directed=bool(spec.directed))])
+        elif spec.header is not None or spec.columns:
+            raise InputError("`header` and `columns` are for edge lists only; remove them")
+        else:
+            graphs = (_relabelled(graph, spec.directed) for graph in _READERS[kind](path))
+        first = next(graphs, None)
+        if first is None:
+            raise InputError("the file is empty")
+        for graph in chain([first], graphs):
+            graph.name = path.stem
+            yield graph
+
+
+def _from_edges(
+    edges: Sequence[tuple[Hashable, Hashable]], vertices: Sequence[Hashable], *, directed: bool
+) -> nx.Graph:
+    label = labels(dict.fromkeys(chain(vertices, chain.from_iterable(edges))))
+    check_graph_size(len(label), len(edges))
+    graph: nx.Graph = nx.DiGraph() if directed else nx.Graph()
+    graph.add_nodes_from(label.values())
+    graph.add_edges_from((label[tail], label[head]) for tail, head in edges)
     return _simple(graph)
+
+
+def _relabelled(read: nx.Graph, directed: bool | None) -> nx.Graph:
+    """A file's graph with copwin's labels, and without the data on its edges."""
+    if directed and not read.is_directed():
+        raise InputError("the file's edges have no direction; remove `directed: true`")
+    VertexIndex(read)
+    graph = _from_edges(
+        list(read.edges()), list(read), directed=read.is_directed() and directed is not False
+    )
+    graph.graph.update((key, read.graph[key]) for key in {"crs"} & set(read.graph))
+    for vertex, (_, data) in zip(graph, read.nodes(data=True), strict=True):
+        graph.nodes[vertex].update(data)
+    return graph
 
 
 def _simple(graph: nx.Graph) -> nx.Graph:

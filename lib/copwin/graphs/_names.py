@@ -1,19 +1,24 @@
 """Vertices are found by their text, so that 60 and "60" are the same one."""
 
-import re
 import unicodedata
 from collections.abc import Hashable, Iterable
 from itertools import islice
 
 from .._errors import InputError
+from .._files import PLAIN_INTEGER
 from .._messages import suggestion
-
-PLAIN_INTEGER = re.compile(r"(0|-?[1-9][0-9]{0,17})\Z")
 
 
 def vertex_text(vertex: object) -> str:
     """The text of a vertex. An accent is the same whether it is typed composed or not."""
     return unicodedata.normalize("NFC", str(vertex))
+
+
+def labels(names: Iterable[Hashable]) -> dict[Hashable, Hashable]:
+    """The label for each name in a file: integers if all are plain integers, else their text."""
+    texts = {name: vertex_text(name) for name in names}
+    numbered = all(map(PLAIN_INTEGER.match, texts.values()))
+    return {name: int(text) if numbered else text for name, text in texts.items()}
 
 
 class VertexIndex:

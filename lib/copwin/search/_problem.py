@@ -21,7 +21,7 @@ from scipy import sparse
 from .._errors import InputError
 from .._limits import check_horizon
 from .._messages import within
-from ..graphs import load_graph
+from ..graphs._load import GraphLike, known_order, load_graph
 from ..graphs._names import VertexIndex
 from ._problem_maps import pod_vector, prior_vector
 from ._problem_motion import motion_matrix
@@ -49,7 +49,7 @@ class Problem:
 
     def __init__(
         self,
-        graph: nx.Graph | str | Path | Mapping[str, Any],
+        graph: GraphLike,
         *,
         start: Hashable | Iterable[Hashable],
         prior: ArrayLike | Mapping[Any, float],
@@ -57,12 +57,11 @@ class Problem:
         motion: Mapping[str, Any] | ArrayLike | sparse.sparray | sparse.spmatrix,
         horizon: int,
     ) -> None:
+        self.graph = graph_for_horizon(graph, horizon)
+        self.horizon = int(horizon)
+        self.vertices: tuple[Hashable, ...] = tuple(self.graph)
         with within("graph"):
-            self.graph = load_graph(graph)
-            self.vertices: tuple[Hashable, ...] = tuple(self.graph)
             self._index = VertexIndex(self.vertices)
-        with within("horizon"):
-            self.horizon = _horizon(horizon, len(self.vertices))
         with within("start"):
             self.starts = self._starts(start)
         self.moves = _moves(self.graph)
@@ -95,11 +94,18 @@ class Problem:
         return tuple(sorted(indices))
 
 
-def _horizon(horizon: object, vertices: int) -> int:
-    if isinstance(horizon, bool) or not isinstance(horizon, Integral) or int(horizon) < 1:
-        raise InputError(f"must be a whole number of searches, at least 1, not {horizon!r}")
-    check_horizon(int(horizon), vertices)
-    return int(horizon)
+def graph_for_horizon(spec: GraphLike, horizon: int, *, base: str | Path | None = None) -> nx.Graph:
+    """Load a problem's graph. Too long a horizon is refused first, if the name gives the size."""
+    if isinstance(horizon, bool) or not isinstance(horizon, Integral) or horizon < 1:
+        raise InputError(f"horizon: must be a whole number, at least 1, not {horizon!r}")
+    with within("graph"):
+        order = known_order(spec)
+    if order:
+        check_horizon(int(horizon), order)
+    with within("graph"):
+        graph = load_graph(spec, base=base)
+    check_horizon(int(horizon), len(graph))
+    return graph
 
 
 def _moves(graph: nx.Graph) -> sparse.csr_array:

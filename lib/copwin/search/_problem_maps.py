@@ -4,6 +4,7 @@ A prior raster of another shape than the grid is pooled by area. Both cover the 
 and each raster cell shares its mass among the grid cells that it overlaps, so none is lost.
 """
 
+import reprlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,10 +23,10 @@ def prior_vector(prior: Any, graph: nx.Graph, index: VertexIndex) -> Floats:
     """The prior in index order, summing to 1."""
     if isinstance(prior, str):
         if prior.lower() != "uniform":
-            raise InputError(f"give weights by vertex, an array or 'uniform', not {prior!r}")
+            raise InputError(f"give weights by vertex, a file or 'uniform', not {prior!r}")
         prior = np.ones(len(graph))
     weights = _by_vertex(prior, graph, index, 0.0) if isinstance(prior, Mapping) else floats(prior)
-    _check_shape(weights, graph)
+    weights = _shaped(weights, graph)
     if weights.ndim == 2:
         weights[np.isnan(weights)] = 0.0
     _check_each(weights, np.isfinite(weights) & (weights >= 0), graph, "a finite weight, 0 or more")
@@ -45,7 +46,7 @@ def pod_vector(pod: Any, graph: nx.Graph, index: VertexIndex) -> Floats:
     values = _by_vertex(pod, graph, index, None) if isinstance(pod, Mapping) else floats(pod)
     if values.ndim == 0:
         return np.full(len(graph), probability(pod))
-    _check_shape(values, graph)
+    values = _shaped(values, graph)
     if values.ndim == 2 and values.shape != graph.graph["raster_shape"]:
         raise InputError(
             f"the raster is {shape_text(values.shape)} but the grid is "
@@ -64,7 +65,8 @@ def floats(values: Any) -> Floats:
             return np.ma.array(values, dtype=np.float64, copy=True, order="C").filled(np.nan)
     except (TypeError, ValueError, OverflowError):
         pass
-    raise InputError(f"needs real numbers, in rows of equal length, not {str(values)[:60]!r}")
+    wanted = "a number such as 0.6" if isinstance(values, str) else "real numbers, in even rows"
+    raise InputError(f"needs {wanted}, not {' '.join(reprlib.repr(values).split())}")
 
 
 def probability(value: Any) -> float:
@@ -86,7 +88,7 @@ def _by_vertex(
     by_index = {}
     for vertex, value in values.items():
         if index[vertex] in by_index:
-            raise InputError(f"vertex {str(vertex)!r} is given twice; keep one")
+            raise InputError(f"vertex {str(vertex)!r} is a duplicate; keep one")
         by_index[index[vertex]] = value
     if default is None and len(by_index) < len(graph):
         missing = [str(vertex) for i, vertex in enumerate(graph) if i not in by_index]
@@ -95,9 +97,12 @@ def _by_vertex(
     return floats([by_index.get(i, default) for i in range(len(graph))])
 
 
-def _check_shape(values: Floats, graph: nx.Graph) -> None:
+def _shaped(values: Floats, graph: nx.Graph) -> Floats:
+    """A vector in index order, or a raster if the graph is a grid."""
+    rows, columns = graph.graph.get("raster_shape", (0, 0))
+    if values.shape in {(len(graph), 1), (1, len(graph))} - {(rows, columns)}:
+        return values.ravel()
     if values.ndim == 2:
-        rows, columns = graph.graph.get("raster_shape", (0, 0))
         # A subgraph of a grid inherits its attributes, but not its cells.
         if rows * columns != len(graph):
             raise InputError("a raster needs a grid: or king: graph; give values by vertex instead")
@@ -106,6 +111,7 @@ def _check_shape(values: Floats, graph: nx.Graph) -> None:
             f"needs a value for each of the {len(graph):,} vertices, "
             f"but its shape is {shape_text(values.shape)}"
         )
+    return values
 
 
 def _check_each(values: Floats, good: NDArray[np.bool_], graph: nx.Graph, wanted: str) -> None:

@@ -24,7 +24,7 @@ def motion_matrix(
 ) -> sparse.csr_array:
     """M in float64, with sorted int32 indices and no stored zeros."""
     if not isinstance(motion, Mapping):
-        matrix = _from_array(motion, len(vertices))
+        matrix = motion
     elif set(motion) == {"stay"}:
         with within("stay"):
             matrix = _lazy_walk(probability(motion["stay"]), moves)
@@ -32,6 +32,12 @@ def motion_matrix(
         matrix = _from_transitions(motion["transitions"], len(vertices), index)
     else:
         raise InputError(f"give either 'stay' or 'transitions', not {list(motion)}")
+    return checked_motion(matrix, vertices)
+
+
+def checked_motion(motion: Any, vertices: Sequence[Hashable]) -> sparse.csr_array:
+    """A copy of a dense or sparse matrix as M, if every row is a part of a distribution."""
+    matrix = _from_array(motion, len(vertices))
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
@@ -47,7 +53,7 @@ def _lazy_walk(stay: float, moves: sparse.csr_array) -> sparse.csr_array:
     degrees = lengths[tails] - 1
     staying = np.where(degrees > 0, stay, 1.0)
     data = np.where(moves.indices == tails, staying, (1 - stay) / np.maximum(degrees, 1))
-    return sparse.csr_array((data, moves.indices.copy(), moves.indptr.copy()), shape=moves.shape)
+    return sparse.csr_array((data, moves.indices, moves.indptr), shape=moves.shape)
 
 
 def _from_array(motion: Any, order: int) -> sparse.csr_array:
@@ -73,7 +79,7 @@ def _from_transitions(transitions: Any, order: int, index: VertexIndex) -> spars
             raise InputError(f"write {transition!r} as [from, to, probability]") from None
         step = (index[tail], index[head])
         if step in chances:
-            raise InputError(f"the step from {str(tail)!r} to {str(head)!r} is given twice")
+            raise InputError(f"the step from {str(tail)!r} to {str(head)!r} is a duplicate")
         chances[step] = chance
     tails, heads = np.array(list(chances), dtype=np.int32).reshape(-1, 2).T
     return sparse.csr_array((floats(list(chances.values())), (tails, heads)), shape=(order, order))

@@ -1,0 +1,47 @@
+"""Finding and opening a user's file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os.path import expanduser
+from pathlib import Path
+
+from .._errors import InputError
+from .._limits import MAX_FILE_BYTES
+
+
+def resolve(path: str | Path, base: str | Path | None) -> Path:
+    """`path` as seen from the folder `base`, or else from the working folder."""
+    # Path.expanduser raises on a name such as ~lock.csv.
+    return Path(base or "", expanduser(path))  # noqa: PTH111
+
+
+@contextmanager
+def accessing() -> Iterator[None]:
+    """Turn the system's refusal to read or write a file into an InputError."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(error.strerror or str(error)) from None
+
+
+def check_size(path: Path, limit: int = MAX_FILE_BYTES) -> None:
+    """Refuse a file that is missing or too large, without reading it."""
+    with accessing():
+        size = path.stat().st_size
+    if size > limit:
+        raise InputError(
+            f"the file is {size / 1e6:,.0f} MB; the limit for its kind is {limit / 1e6:,.0f} MB"
+        )
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """The text of a UTF-8 file, with Unix line ends."""
+    check_size(path, limit)
+    try:
+        with accessing():
+            return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f'line {line} is not UTF-8 text; save the file as UTF-8 ("CSV UTF-8" in a spreadsheet)'
+        ) from None

@@ -1,0 +1,59 @@
+"""NumPy's and SciPy's binary files, sized before they are loaded and never unpickled."""
+
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from .._errors import InputError
+from .._limits import MAX_ARRAY_CELLS, MAX_FILE_BYTES, bytes_text
+from ._access import accessing, check_size
+
+
+def read_npy(path: Path) -> NDArray[Any]:
+    """The array of real numbers in a `.npy` file."""
+    check_size(path)
+    try:
+        with accessing():
+            array = np.lib.format.open_memmap(path, mode="r")
+    except InputError:
+        raise
+    except (ValueError, OverflowError) as error:
+        if "Python objects" in str(error):
+            cause = "it holds pickled Python objects, which are never loaded"
+        else:
+            cause = f"it is cut short or is no .npy file ({error})"
+        raise InputError(f"{cause}; save an array of numbers with numpy.save") from None
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"it holds {array.dtype}, not real numbers")
+    if array.size > MAX_ARRAY_CELLS:
+        raise InputError(
+            f"its {array.size:,} cells would take {bytes_text(8 * array.size)}; "
+            f"the limit is {MAX_ARRAY_CELLS:,} cells"
+        )
+    return np.asarray(array)
+
+
+def read_sparse(path: Path) -> Any:
+    """The matrix in a file written by `scipy.sparse.save_npz`."""
+    check_size(path)
+    try:
+        with accessing(), zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        if size > MAX_FILE_BYTES:
+            raise InputError(
+                f"it unpacks to {size / 1e6:,.0f} MB; the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB"
+            )
+        matrix: Any = sparse.load_npz(path)
+        # SciPy's compiled code trusts the indices.
+        if hasattr(matrix, "check_format"):
+            matrix.check_format(full_check=True)
+    except InputError:
+        raise
+    except (ValueError, KeyError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(f"not a matrix as scipy.sparse.save_npz writes it: {error}") from None
+    return matrix

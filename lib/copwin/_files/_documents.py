@@ -1,0 +1,88 @@
+"""YAML and JSON, read so that nothing the user wrote is dropped or respelled.
+
+A key given twice is refused. YAML's guesses at types are off: `no`, `010`, `1.10` and `12:30` may
+all be names, so every scalar but a plain integer stays text until a model says what it is.
+"""
+
+import json
+import re
+from pathlib import Path
+from typing import Any, ClassVar
+
+import yaml
+from yaml.composer import Composer
+from yaml.constructor import ConstructorError, SafeConstructor
+from yaml.cyaml import CParser
+from yaml.resolver import BaseResolver
+
+from .._errors import InputError
+from .._limits import MAX_YAML_BYTES
+from ._access import read_text
+
+PLAIN_INTEGER = re.compile(r"(0|-?[1-9][0-9]{0,17})\Z")
+
+
+def read_document(path: str | Path) -> Any:
+    """The content of a `.json` file, or of any other file as YAML."""
+    path = Path(path)
+    try:
+        if path.suffix.lower() == ".json":
+            return read_json(path)
+        return _Loader(read_text(path, MAX_YAML_BYTES)).get_single_data()
+    except InputError:
+        raise
+    except yaml.MarkedYAMLError as error:
+        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        cause = " ".join(filter(None, [error.problem, error.context]))
+        if "cannot start any token" in cause:
+            cause += "; indent with spaces, not tabs, and quote a name that starts with a sign"
+        raise InputError(f"{line}{cause}") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise InputError(f"not readable as YAML: {str(error).splitlines()[0]}") from None
+
+
+def read_json(path: Path) -> Any:
+    """The content of a JSON file. A number with a point or an exponent stays text."""
+    text = read_text(path)
+    try:
+        return json.loads(text, object_pairs_hook=_unique_keys, parse_float=str)
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid JSON: {error}") from None
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping = {}
+    for key, value in pairs:
+        if key in mapping:
+            raise InputError(f"duplicate key {key!r}; keep one")
+        mapping[key] = value
+    return mapping
+
+
+# libyaml parses, for speed. Python composes, because libyaml's composer crashes on deep nesting.
+class _Loader(Composer, CParser, SafeConstructor, BaseResolver):  # type: ignore[misc]
+    yaml_implicit_resolvers: ClassVar = {  # type: ignore[misc]
+        None: [
+            ("tag:yaml.org,2002:int", PLAIN_INTEGER),
+            ("tag:yaml.org,2002:merge", re.compile(r"<<\Z")),
+        ]
+    }
+
+    def __init__(self, text: str) -> None:
+        CParser.__init__(self, text)
+        Composer.__init__(self)
+        SafeConstructor.__init__(self)
+        BaseResolver.__init__(self)
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        mapping = super().compose_mapping_node(anchor)
+        seen = set()
+        for key, _ in mapping.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    problem = f"duplicate key {key.value!r}; keep one"
+                    raise ConstructorError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value)
+        return mapping

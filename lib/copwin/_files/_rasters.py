@@ -1,0 +1,57 @@
+"""A matrix of numbers in delimited text. An empty cell is NaN."""
+
+from itertools import dropwhile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import InputError
+from ._numbers import is_number, parse_numbers
+from ._tables import Row, Table
+
+
+def parse_raster(table: Table, expected: tuple[int, int]) -> NDArray[np.float64]:
+    """The table as a matrix. The `expected` shape settles whether empty margins belong to it."""
+    filled = list(dropwhile(_is_title, table.rows))
+    if not filled:
+        raise InputError("the file holds no numbers")
+    titles = table.rows[: len(table.rows) - len(filled)]
+    empty = [row for row in table.empty_rows if not titles or row.line > filled[0].line]
+    width = len(filled[0].cells)
+    for row in filled:
+        if len(row.cells) != width:
+            raise InputError(
+                f"line {row.line} has {len(row.cells)} cells but line {filled[0].line} has "
+                f"{width}; a raster's rows must be equally long"
+            )
+    rows = sorted(filled + empty)
+    cells = [(row.line, cell) for row in rows for cell in row.pick(range(width))]
+    raster = np.reshape(parse_numbers(cells, table.delimiter, gaps=True), (len(rows), width))
+    if _numbers_the_columns(raster, rows[0]):
+        raise InputError(
+            f"line {rows[0].line} seems to number the columns; save the raster without row and "
+            "column labels (in pandas, header=False, index=False)"
+        )
+    written = np.reshape([bool(text) for _, text in cells], raster.shape)
+    trimmed = raster[written.any(axis=1)][:, written.any(axis=0)]
+    if trimmed.shape == raster.shape or raster.shape == expected:
+        return raster
+    if trimmed.shape == expected:
+        return trimmed
+    raise InputError(
+        "a whole row or column is empty, and may or may not be part of the map; "
+        "delete it, or fill it with 0 or NaN"
+    )
+
+
+def _is_title(row: Row) -> bool:
+    first = row.cells[0]
+    return row.width == 1 and not is_number(first) and first.lower() != "nan"
+
+
+def _numbers_the_columns(raster: NDArray[np.float64], first: Row) -> bool:
+    has_corner = not first.cells[0]
+    labels = first.cells[has_corner:]
+    counts = [[str(i + origin) for i in range(len(labels))] for origin in (0, 1)]
+    has_fractions = any(not cell.is_integer() for cell in raster[np.isfinite(raster)].tolist())
+    return len(labels) > 1 and labels in counts and (has_corner or has_fractions)

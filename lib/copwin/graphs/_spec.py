@@ -1,0 +1,60 @@
+"""What a user may write for `graph`: a built-in, a path, a file with options, or the edges."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Discriminator, Tag
+
+from .._files import StrictModel, Vertex
+
+Format = Literal["edges", "graphml", "gml", "graph6", "node-link"]
+
+
+class GraphFile(StrictModel):
+    """A graph in a file. `header` and `columns` are for edge lists."""
+
+    file: Path
+    format: Format | None = None
+    directed: bool | None = None
+    header: bool | None = None
+    columns: tuple[str, str] | None = None
+    positions: Path | None = None
+
+
+def _pair(edge: Any) -> Any:
+    if not isinstance(edge, list | tuple) or len(edge) != 2:
+        raise ValueError("write an edge as [from, to], and quote a name that holds a comma")
+    return edge
+
+
+class InlineGraph(StrictModel):
+    """A graph written out. `vertices` fixes their order, and may list ones without an edge."""
+
+    edges: list[Annotated[tuple[Vertex, Vertex], BeforeValidator(_pair)]]
+    directed: bool = False
+    vertices: list[Vertex] | None = None
+    positions: Path | None = None
+
+
+def is_path(text: str) -> bool:
+    """A name with a dot or a slash is a path."""
+    return any(mark in text for mark in "./\\")
+
+
+def model_for(spec: Mapping[str, Any]) -> type[GraphFile] | type[InlineGraph]:
+    """The model that a mapping is meant to be."""
+    return GraphFile if "file" in spec else InlineGraph
+
+
+def _tag(spec: Any) -> str:
+    kind = model_for(spec) if isinstance(spec, Mapping) else type(spec)
+    return {GraphFile: "<file>", InlineGraph: "<edges>"}.get(kind, "<name>")
+
+
+GraphSpec = Annotated[
+    Annotated[str, Tag("<name>")]
+    | Annotated[GraphFile, Tag("<file>")]
+    | Annotated[InlineGraph, Tag("<edges>")],
+    Discriminator(_tag),
+]

@@ -1,0 +1,137 @@
+"""The files that a problem may refer to: its prior, its pod and its motion."""
+
+from collections.abc import Sequence
+from itertools import dropwhile
+from pathlib import Path
+from typing import Any, Literal
+
+import networkx as nx
+from scipy import sparse
+
+from .._errors import InputError
+from .._files import (
+    VERTEX_HEADINGS,
+    Row,
+    Table,
+    column,
+    end_columns,
+    is_number,
+    parse_numbers,
+    parse_raster,
+    read_npy,
+    read_sparse,
+    read_table,
+)
+from .._messages import within
+from ..graphs._names import VertexIndex
+
+_CHANCE_HEADINGS = ("probability", "prob", "p", "value", "weight")
+_VALUE_HEADINGS = {
+    "prior": ("prior", *_CHANCE_HEADINGS, "mass", "poc"),
+    "pod": ("pod", *_CHANCE_HEADINGS, "detection"),
+}
+
+
+def read_values(
+    path: Path, key: Literal["prior", "pod"], graph: nx.Graph, index: VertexIndex
+) -> Any:
+    """A mapping by vertex or an array, as `Problem` takes for `key`."""
+    if path.suffix.lower() == ".npy":
+        return read_npy(path)
+
+    def find_columns(cells: Sequence[str]) -> tuple[int, int] | None:
+        vertex, value = column(cells, VERTEX_HEADINGS), column(cells, _VALUE_HEADINGS[key])
+        return None if vertex is None or value is None else (vertex, value)
+
+    table = read_table(path, find_columns)
+    header = next(table.headers(find_columns), None)
+    if header is None and _is_raster(table, graph, index):
+        return parse_raster(table, graph.graph["raster_shape"])
+    entries = _entries(table, header, ["vertex", key], index)
+    vertices = list(graph)
+    return {vertices[vertex]: value for (vertex,), value in entries.items()}
+
+
+def read_motion(path: Path, order: int, index: VertexIndex) -> Any:
+    """A dense or sparse matrix, as `Problem` takes for `motion`."""
+    if path.suffix.lower() == ".npz":
+        return read_sparse(path)
+    if path.suffix.lower() == ".npy":
+        return read_npy(path)
+    table = read_table(path, _motion_columns)
+    header = next(table.headers(_motion_columns), None)
+    entries = _entries(table, header, ["from", "to", "probability"], index)
+    tails, heads = zip(*entries, strict=True)
+    return sparse.coo_array((list(entries.values()), (tails, heads)), shape=(order, order))
+
+
+def _motion_columns(cells: Sequence[str]) -> tuple[int, int, int] | None:
+    if any(map(is_number, cells)) or (ends := end_columns(cells)) is None:
+        return None
+    chance = column(cells, _CHANCE_HEADINGS)
+    others = [place for place, cell in enumerate(cells) if cell and place not in ends]
+    if chance is None and len(others) == 1:
+        chance = others[0]
+    return None if chance is None else (*ends, chance)
+
+
+def _is_raster(table: Table, graph: nx.Graph, index: VertexIndex) -> bool:
+    if "raster_shape" not in graph.graph:
+        return False
+    rows = [row for row in table.rows if any(map(is_number, row.cells))]
+    if max((row.width for row in rows), default=0) > 2:
+        return True
+    if not rows or graph.graph["raster_shape"] != (len(rows), max(row.width for row in rows)):
+        return False
+    names = {row.cells[0] for row in rows}
+    if rows[0].width == 2 and len(names) == len(rows) and all(name in index for name in names):
+        raise InputError(
+            "its two columns may be a raster, or vertices and values; "
+            "head them vertex and value, or save the raster as .npy"
+        )
+    return True
+
+
+def _entries(
+    table: Table,
+    header: tuple[int, Sequence[int]] | None,
+    headings: Sequence[str],
+    index: VertexIndex,
+) -> dict[tuple[int, ...], float]:
+    """The number in the last column, by the indices of the vertices in those before it."""
+    if header is None:
+        rows, columns = _positional_rows(table, headings, index), range(len(headings))
+    else:
+        rows, columns = table.below(header[0]), header[1]  # type: ignore[assignment]
+    if not rows:
+        raise InputError(f"it is empty; it needs rows of {', '.join(headings)}")
+    picked = [(row.line, row.pick(columns)) for row in rows]
+    values = parse_numbers([(line, cells[-1]) for line, cells in picked], table.delimiter)
+    entries = {}
+    for (line, (*names, text)), value in zip(picked, values, strict=True):
+        with within(f"line {line}"):
+            key = tuple(index[name] for name in names)
+            name = " to ".join(map(repr, names))
+            if key in entries:
+                raise InputError(f"duplicate row for {name}; keep one")
+            if value < 0:
+                raise InputError(f"{name} has the negative value {text}; it must be 0 or more")
+            entries[key] = value
+    return entries
+
+
+def _positional_rows(table: Table, headings: Sequence[str], index: VertexIndex) -> list[Row]:
+    """The rows of a table with no known header, after any that hold no number and no vertex."""
+
+    def is_heading(row: Row) -> bool:
+        return not any(is_number(cell) or cell in index for cell in row.cells)
+
+    rows = list(dropwhile(is_heading, table.rows))
+    for row in rows:
+        if row.width > len(headings):
+            raise InputError(
+                f"line {row.line} has {row.width} cells; head the columns {', '.join(headings)}, "
+                f"and quote what contains {table.delimiter!r} (only a prior or pod on grid: or "
+                "king: may be a raster)"
+            )
+    return rows
