@@ -1,9 +1,10 @@
 """The command that shows how a graph was read."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from .._errors import InputError
 from ._output import JsonFlag, print_fields, print_json
 
 app = typer.Typer()
@@ -12,13 +13,28 @@ app = typer.Typer()
 @app.command()
 def graph(
     spec: Annotated[str, typer.Argument(metavar="GRAPH", help="A built-in graph or a file.")],
+    directed: Annotated[
+        bool | None, typer.Option("--directed/--undirected", help="How to read a file's edges.")
+    ] = None,
+    header: Annotated[
+        bool | None, typer.Option(help="Whether an edge list's first row names its columns.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """List a graph's vertices, in index order, and its edges."""
+    """List a graph's vertices in index order, each with its neighbours."""
     from ..graphs import load_graph
+    from ..graphs._spec import is_path
 
-    loaded = load_graph(spec)
+    source: str | dict[str, Any] = spec
+    if is_path(spec):
+        source = {"file": spec, "directed": directed, "header": header}
+    elif directed is not None or header is not None:
+        raise InputError(f"{spec} is no file, so it takes no options on how to read one")
+    loaded = load_graph(source)
     if as_json:
-        print_json({"vertices": list(loaded), "edges": list(loaded.edges)})
-    else:
-        print_fields({"vertices": len(loaded), "edges": loaded.number_of_edges()})
+        edges = list(loaded.edges)
+        print_json({"vertices": list(loaded), "edges": edges, "directed": loaded.is_directed()})
+        return
+    kind = "one-way edges" if loaded.is_directed() else "edges"
+    print(f"{len(loaded):,} vertices, {loaded.number_of_edges():,} {kind}\n")
+    print_fields({str(v): f"> {'; '.join(map(str, loaded[v]))}".rstrip() for v in loaded})

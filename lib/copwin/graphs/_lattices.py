@@ -24,6 +24,13 @@ def torus(rows: int, columns: int) -> nx.Graph:
     return _cells(rows, columns, _SIDES, wrap=True)
 
 
+def raster_shape(graph: nx.Graph) -> tuple[int, int] | None:
+    """The rows and columns of a `grid` or `king` graph, and None for any other."""
+    rows, columns = graph.graph.get("raster_shape", (0, 0))
+    # A subgraph of a grid inherits its attributes, but not all its cells.
+    return (rows, columns) if rows * columns == len(graph) else None
+
+
 def _cells(rows: int, columns: int, steps: Sequence[tuple[int, int]], *, wrap: bool) -> nx.Graph:
     graph: nx.Graph = nx.Graph()
     if not wrap:

@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 from itertools import pairwise
+from typing import Any
 
 import networkx as nx
 import yaml
@@ -9,9 +10,8 @@ import yaml
 
 def underground() -> nx.Graph:
     """All 268 stations, joined where a train calls at one and next at the other."""
-    lines = yaml.safe_load(files(__package__).joinpath("tube_lines.yaml").read_bytes())
     graph: nx.Graph = nx.Graph()
-    for routes in lines.values():
+    for routes in _data("tube_lines.yaml").values():
         for route in routes:
             graph.add_edges_from(pairwise(route))
     return graph
@@ -25,6 +25,11 @@ def tube() -> nx.Graph:
         network.add_edge(*network[station])
         network.remove_node(station)
     graph: nx.Graph = nx.Graph()
-    graph.add_nodes_from(sorted(network))
+    places = _data("tube_positions.yaml")
+    graph.add_nodes_from((name, {"pos": tuple(places[name])}) for name in sorted(network))
     graph.add_edges_from(sorted(map(sorted, network.edges)))
     return graph
+
+
+def _data(name: str) -> dict[str, Any]:
+    return yaml.load(files(__package__).joinpath(name).read_bytes(), yaml.CSafeLoader)

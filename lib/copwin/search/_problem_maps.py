@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from .._errors import InputError
+from ..graphs._lattices import raster_shape
 from ..graphs._names import VertexIndex
 
 Floats = NDArray[np.float64]
@@ -99,12 +100,10 @@ def _by_vertex(
 
 def _shaped(values: Floats, graph: nx.Graph) -> Floats:
     """A vector in index order, or a raster if the graph is a grid."""
-    rows, columns = graph.graph.get("raster_shape", (0, 0))
-    if values.shape in {(len(graph), 1), (1, len(graph))} - {(rows, columns)}:
+    if values.shape in {(len(graph), 1), (1, len(graph))} - {raster_shape(graph)}:
         return values.ravel()
     if values.ndim == 2:
-        # A subgraph of a grid inherits its attributes, but not its cells.
-        if rows * columns != len(graph):
+        if raster_shape(graph) is None:
             raise InputError("a raster needs a grid: or king: graph; give values by vertex instead")
     elif values.shape != (len(graph),):
         raise InputError(

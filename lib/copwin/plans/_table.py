@@ -1,0 +1,40 @@
+"""A plan step by step."""
+
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..search import Problem, steps
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class PlanRow(NamedTuple):
+    """`gain` is the chance that this search finds the target; `total`, this or an earlier one."""
+
+    step: int
+    vertex: Hashable
+    gain: float
+    total: float
+
+
+def plan_rows(problem: Problem, path: Iterable[Hashable]) -> list[PlanRow]:
+    """A row for each search, counted from 1."""
+    rows, total = [], 0.0
+    for number, step in enumerate(steps(problem, path), start=1):
+        total += step.gain
+        rows.append(PlanRow(number, step.vertex, step.gain, total))
+    return rows
+
+
+def plan_table(problem: Problem, path: Iterable[Hashable]) -> "pd.DataFrame":
+    """Each search's `vertex`, its `gain` and the `total` so far, indexed by `step` from 1."""
+    import pandas as pd  # The command line prints plans without paying for this import.
+
+    return pd.DataFrame(plan_rows(problem, path)).set_index("step")
+
+
+def start_of(problem: Problem, first_vertex: Hashable) -> int:
+    """The index of the first start from which a plan may begin on `first_vertex`."""
+    first = problem.index(first_vertex)
+    return next(start for start in problem.starts if first in problem.neighbours(start))
