@@ -5,7 +5,6 @@ from math import pi, sqrt
 
 import networkx as nx
 import numpy as np
-from scipy.spatial import KDTree
 
 from .._errors import InputError
 
@@ -46,6 +45,8 @@ def regular(order: int, degree: int, seed: int) -> nx.Graph:
 
 def geometric(order: int, degree: int, seed: int) -> nx.Graph:
     """Points in a square, joined within the distance that gives about this mean degree."""
+    from scipy.spatial import KDTree  # Slow to import, and every command loads this module.
+
     points = np.random.default_rng(seed).random((order, 2))
     pairs = KDTree(points).query_pairs(sqrt(degree / (pi * order)))
     graph: nx.Graph = nx.Graph()

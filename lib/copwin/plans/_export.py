@@ -10,7 +10,7 @@ from .._errors import InputError
 from .._files import PLAIN_INTEGER
 from ..graphs import coordinates
 from ..search import Problem
-from ._table import PlanRow, plan_rows, start_of
+from ._table import PlanRow, plan_rows, route_indices
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -29,7 +29,7 @@ def write_geojson(problem: Problem, path: Iterable[Hashable], file: str | Path) 
     """Write the route from the start as a line, and each search as a point."""
     places = required_coordinates(problem)
     rows = plan_rows(problem, path)
-    start = problem.vertices[start_of(problem, rows[0].vertex)]
+    start = problem.vertices[route_indices(problem, [row.vertex for row in rows])[0]]
     route = [places[start], *(places[row.vertex] for row in rows)]
     features = [
         _feature("LineString", route, {"start": start, "value": rows[-1].total}),

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator
 from math import ceil
 from pathlib import Path
+from textwrap import fill
 
 import matplotlib.pyplot as plt
 import networkx as nx
@@ -18,6 +19,7 @@ from ..search import Problem
 from ._formats import plot_suffix
 from ._map import Map
 from ._scene import PLAIN_TEXT, Scene, moments
+from ._table import route_indices
 
 _PANEL_INCHES = 3.0
 _FRAME_INCHES = 5.0
@@ -34,12 +36,12 @@ def draw_graph(graph: nx.Graph | str, *, labels: bool = False, ax: Axes | None =
     chart.draw(ax, _points_across(ax))
     for vertex, point in zip(loaded, chart.points, strict=True) if labels else ():
         ax.annotate(
-            str(vertex),
+            fill(str(vertex), 12, break_long_words=False),
             point,
             (0, 7),
             textcoords="offset points",
             ha="center",
-            size=6,
+            size=5.5,
             **PLAIN_TEXT,
         )
     return ax
@@ -54,7 +56,7 @@ def draw_step(
     if moment is None:
         raise InputError(f"the step must be from 1 to {problem.horizon}, not {step!r}")
     ax = ax or plt.subplots(layout="constrained")[1]
-    Scene(ax, Map(problem.graph), problem, plan, _points_across(ax)).show(moment)
+    Scene(ax, _chart(problem, plan), _points_across(ax)).show(moment)
     return ax
 
 
@@ -62,7 +64,8 @@ def draw_plan(problem: Problem, path: Iterable[Hashable], *, panels: int = 6) ->
     """Draw evenly spaced steps of a plan side by side, each on its own colour scale."""
     if panels < 1:
         raise InputError(f"draw at least one panel, not {panels}")
-    plan, chart = list(path), Map(problem.graph)
+    plan = list(path)
+    chart = _chart(problem, plan)
     shown = list(moments(problem, plan, _spread(problem.horizon, panels)))
     columns = 2 if len(shown) == 4 else min(len(shown), 3)
     rows = ceil(len(shown) / columns)
@@ -71,7 +74,7 @@ def draw_plan(problem: Problem, path: Iterable[Hashable], *, panels: int = 6) ->
     figure = plt.figure(figsize=size, layout="constrained")
     for place, moment in enumerate(shown, start=1):
         ax = figure.add_subplot(rows, columns, place)
-        scene = Scene(ax, chart, problem, plan, inches * _POINTS_PER_INCH)
+        scene = Scene(ax, chart, inches * _POINTS_PER_INCH)
         scene.show(moment)
     _add_legend(figure, scene)
     return figure
@@ -95,21 +98,23 @@ def save_plot(problem: Problem, path: Iterable[Hashable], file: str | Path) -> N
 
 def _frames(problem: Problem, plan: list[Hashable]) -> Iterator[Image.Image]:
     shown = moments(problem, plan, _spread(problem.horizon, _MOST_FRAMES))
-    chart = Map(problem.graph)
+    chart = _chart(problem, plan)
     width, height = _FRAME_INCHES + 1.1, _FRAME_INCHES * chart.aspect + 1.3
     figure = Figure(figsize=(width, height), dpi=110)
     canvas = FigureCanvasAgg(figure)
     # Fixed margins, or the map would jump about as the colour bar's labels change.
     ax = figure.add_axes((0.2 / width, 0.75 / height, _FRAME_INCHES / width, 1 - 1.3 / height))
-    scene = None
+    scene = Scene(ax, chart, _FRAME_INCHES * _POINTS_PER_INCH)
+    _add_legend(figure, scene, "lower center")
     for moment in shown:
-        if scene is None:
-            scene = Scene(ax, chart, problem, plan, _FRAME_INCHES * _POINTS_PER_INCH)
-            _add_legend(figure, scene, "lower center")
         scene.show(moment)
         canvas.draw()
         pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         yield pixels.quantize(method=Image.Quantize.MAXCOVERAGE)
+
+
+def _chart(problem: Problem, plan: list[Hashable]) -> Map:
+    return Map(problem.graph, route=route_indices(problem, plan))
 
 
 def _spread(horizon: int, count: int) -> set[int]:
@@ -129,7 +134,7 @@ def _add_legend(figure: Figure, scene: Scene, place: str = "outside lower center
         ncols=4,
         frameon=False,
         fontsize=8,
-        title=_COLOUR_NOTE,
+        title=_COLOUR_NOTE + " (map cropped)" * scene.chart.cropped,
         title_fontsize=8,
     )
     legend.get_lines()[2].set_markersize(8)

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..search import Problem, steps
+from ..search._plan import plan_indices
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +35,8 @@ def plan_table(problem: Problem, path: Iterable[Hashable]) -> "pd.DataFrame":
     return pd.DataFrame(plan_rows(problem, path)).set_index("step")
 
 
-def start_of(problem: Problem, first_vertex: Hashable) -> int:
-    """The index of the first start from which a plan may begin on `first_vertex`."""
-    first = problem.index(first_vertex)
-    return next(start for start in problem.starts if first in problem.neighbours(start))
+def route_indices(problem: Problem, path: Iterable[Hashable]) -> list[int]:
+    """The indices of the first start that suits a plan, and then of its vertices."""
+    searches = plan_indices(problem, path)
+    start = next(start for start in problem.starts if searches[0] in problem.neighbours(start))
+    return [start, *searches]
