@@ -9,7 +9,6 @@ for notebook in pipeline.notebooks:
             pipeline.provenance_file,
             pipeline.required,
             plan=pipeline.state / f"notebooks/{notebook.name}.plan",
-            kernels=[ancient(pipeline.compiled(study)) for study in pipeline.batches],
         output:
             pipeline.outputs(notebook),
         resources:

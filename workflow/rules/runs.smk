@@ -11,7 +11,7 @@ rule compile:
     input:
         pipeline.state / "{study}/compile.plan",
     output:
-        touch(pipeline.compiled("{study}")),
+        touch(pipeline.state / "{study}/compiled"),
     priority: 1
     resources:
         mem_mb=2000,
@@ -24,7 +24,8 @@ rule batch:
     """Make those runs of a batch that the store lacks."""
     input:
         plan=pipeline.state / "{study}/batches/{batch}.plan",
-        kernels=ancient(pipeline.compiled("{study}")),
+        # Not ancient(): when its job runs, Snakemake then overlooks all changes downstream.
+        kernels=rules.compile.output,
     output:
         touch(pipeline.state / "{study}/batches/{batch}.done"),
     resources:

@@ -16,12 +16,11 @@ from ._results import Results
 from ._runs import FORMAT_VERSION
 
 RESULTS = Results()
-KERNELS = RESULTS.state / "kernels"
 
 
 def compile_kernels(warm_up: str | None, **_: Any) -> None:
     if warm_up:
-        compile_once(warm_up, KERNELS)
+        compile_once(warm_up, RESULTS.state / "kernels")
 
 
 def batch(study: str, warm_up: str | None, tasks: list[Task]) -> None:
@@ -80,7 +79,7 @@ JOBS: dict[str, Callable[..., None]] = {
 
 
 def main(job: str, plan: str) -> None:
-    choose_kernel_cache(KERNELS)
+    choose_kernel_cache()
     orders = json.loads(Path(plan).read_text().partition("\n")[0])
     try:
         JOBS[job](**orders)

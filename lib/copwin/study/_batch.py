@@ -11,9 +11,12 @@ import signal
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, TypedDict
+
+from platformdirs import user_cache_path
 
 from ._files import digest, source_digest
 from ._provenance import cpu_name
@@ -32,13 +35,13 @@ class Task(TypedDict):
     labels: dict[str, Any]
 
 
-def choose_kernel_cache(parent: Path) -> None:
+def choose_kernel_cache() -> None:
     """Keep compiled kernels apart by source and processor, unless the user has chosen a place.
 
     Numba's own check misses an edit to a kernel's callee in another file.
     """
     name = digest([source_digest("search", "games", "pathology"), cpu_name()])[:12]
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(parent.resolve() / name))
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("copwin") / "kernels" / name))
 
 
 def compile_once(warm_up: str, folder: Path) -> None:
@@ -86,12 +89,17 @@ def _save(store: Store, task: Task, *, result: Any = None, error: str | None = N
         labels=task["labels"], settings=task["settings"], result=result, error=error, cpu=cpu_name()
     )
     if error:
-        print(f"The run {task['labels']} crashed:\n{error}", file=sys.stderr)
+        _warn(f"The run {task['labels']} crashed:\n{error}")
     try:
         store.save(task["key"], record)
     except OSError as failure:
-        print(f"Cannot store a run in {store.folder}: {failure.strerror}", file=sys.stderr)
+        _warn(f"Cannot store a run in {store.folder}: {failure.strerror}")
         sys.exit(CANNOT_STORE)
+
+
+def _warn(message: str) -> None:
+    with suppress(OSError):  # The log may lie on the full disk too.
+        print(message, file=sys.stderr)
 
 
 def _cause_of_death(code: int) -> str:

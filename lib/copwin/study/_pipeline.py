@@ -19,6 +19,8 @@ from time import time_ns
 from typing import Any
 
 from .._errors import InputError
+from .._files import read_document
+from .._messages import within
 from ._config import parse_config
 from ._files import files_digest, source_digest, write_text
 from ._layout import Layout
@@ -70,13 +72,16 @@ class Pipeline(Layout):
         self.batches: dict[str, dict[str, Batch]] = {}
         self.notebooks: list[Notebook] = []
         self.required: list[str] = []  # Files to make before any notebook runs.
-        self.command = f"{shlex.quote(sys.executable)} -m copwin.study"
+        self.command = f"{shlex.quote(sys.executable)} -P -m copwin.study"
         try:
             self.config = parse_config(workflow.config)
             if workflow.is_main_process:
+                for file in workflow.configfiles:
+                    with within(file):
+                        read_document(file)  # Snakemake would let a repeated key pass.
                 self.config.check()
         except InputError as error:
-            print(f"The config has a mistake.\n{error}", file=sys.stderr)
+            print(f"Mistake in the config: {error}", file=sys.stderr)
             sys.exit(2)
         if workflow.is_main_process:
             self._claim_folder()
@@ -122,10 +127,6 @@ class Pipeline(Layout):
             path for item in notebook.shows for path in files[item.kind](item.name).values()
         ]
         return [self.notebook_file(notebook.name), *exhibits]
-
-    def compiled(self, study: str) -> Path:
-        """The file which says that a study's kernels are compiled."""
-        return self.state / study / "compiled"
 
     def provenance_plan(self) -> Path:
         """The plan that changes with the config and with any of copwin's source."""

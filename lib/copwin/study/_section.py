@@ -3,17 +3,17 @@
 from collections.abc import Hashable
 from typing import Annotated, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, ConfigDict, Field
+
+from .._files import StrictModel
 
 T = TypeVar("T", bound=Hashable)
 
 
-class Section(BaseModel):
+class Section(StrictModel):
     """A mapping in the config. Unknown keys are refused."""
 
     model_config = ConfigDict(
-        extra="forbid",
-        frozen=True,
         allow_inf_nan=False,
         coerce_numbers_to_str=True,
         use_attribute_docstrings=True,

@@ -14,7 +14,7 @@ from ._solve import is_extension
 def check_config(config: SearchConfig) -> None:
     """Build each graph's problems and load each solver, so that no job fails for a mistake."""
     for position, solver in enumerate(config.solvers):
-        with within(f"search.solvers[{position}]"):
+        with within(f"search.solvers.{position}"):
             if solver.bound is not None:
                 _check_name("bound", solver.bound, search.BOUNDS)
             _check_name("order", solver.order, search.ORDERS)
@@ -25,7 +25,7 @@ def check_config(config: SearchConfig) -> None:
             _check_name("bound", bound, search.BOUNDS)
     hardest = config.model_copy(update={"rho": config.rho[:1], "horizon": [max(config.horizon)]})
     for position, entry in enumerate(config.graphs):
-        with within(f"search.graphs[{position}] ({entry.name})"):
+        with within(f"search.graphs.{position} ({entry.name})"):
             for instance in instances_on(entry, hardest):
                 build_problem(instance.problem)
 

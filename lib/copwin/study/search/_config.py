@@ -19,23 +19,19 @@ def _number_from_text(value: Any) -> Any:
         return value
 
 
-def _probability_if_number(value: Any) -> Any:
-    if not isinstance(value, float | str | dict):
-        raise ValueError(f"expected a probability or a file's path, not {value!r}")
-    if isinstance(value, float) and not 0 <= value <= 1:
-        raise ValueError(f"a probability lies between 0 and 1, not {value}")
-    return value
-
-
-def _float_if_number(value: Any) -> Any:
+def _pod(value: Any) -> Any:
     value = _number_from_text(value)
-    return float(value) if isinstance(value, int) else value
+    if isinstance(value, str | dict):
+        return value
+    if not isinstance(value, int | float) or not 0 <= value <= 1:
+        raise ValueError(f"expected a probability from 0 to 1, or a file's path, not {value!r}")
+    return float(value)
 
 
 Count = Annotated[int, Field(ge=1), BeforeValidator(_number_from_text)]
 Amount = Annotated[float, Field(gt=0), BeforeValidator(_number_from_text)]
 Probability = Annotated[float, Field(ge=0, le=1), BeforeValidator(_number_from_text)]
-Pod = Annotated[Any, BeforeValidator(_float_if_number), AfterValidator(_probability_if_number)]
+Pod = Annotated[Any, AfterValidator(_pod)]
 
 
 class GraphEntry(Section):
@@ -110,15 +106,10 @@ class Budget(Section):
     @property
     def seconds(self) -> float:
         """Roughly the longest that a run takes."""
-        rates = [
-            (self.time_limit, 1.0),
-            (self.work_limit, 1e-9),
-            (self.node_limit, 1e-4),
-            (self.backtrack_limit, 1e-4),
-        ]
+        timed = [self.time_limit, self.work_limit and self.work_limit * 1e-9]
         # A count of nodes says little about time, so it stands in only for want of better.
-        known = [limit * rate for limit, rate in rates[:2] if limit]
-        return min(known or [limit * rate for limit, rate in rates if limit])
+        counted = [limit * 1e-4 for limit in (self.node_limit, self.backtrack_limit) if limit]
+        return min([seconds for seconds in timed if seconds] or counted)
 
 
 class Budgets(Section):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
+from ..._files import resolve
 from ...search._problem_file import referenced_files
 from .._files import slug
 from .._layout import Layout
@@ -14,7 +14,7 @@ from ._config import Budget, SearchConfig
 from ._instances import Instance, instances, instances_folder
 from ._solve import is_extension
 
-SOURCES = ("graphs", "search", "study/search/_solve.py")
+SOURCES = ("_files", "graphs", "search", "study/search/_solve.py")
 BATCH_SECONDS = 900
 """A batch is split while it may take longer, so that a long study keeps many cores busy."""
 
@@ -51,13 +51,13 @@ def _entries(config: SearchConfig) -> Iterator[_Entry]:
 
 def _run(instance: Instance, bound: Any, order: str, budget: Budget, labels: dict[str, Any]) -> Run:
     method = {"method": "sweep"} if bound is None else {"bound": bound, "order": order}
-    extensions = [name.rpartition(":")[0] for name in (bound, order) if is_extension(name)]
+    extensions = [resolve(n.rpartition(":")[0], None) for n in (bound, order) if is_extension(n)]
     file = instances_folder(Layout()) / instance.file_name
     return Run(
         function="copwin.study.search._solve:solve_instance",
         settings={"problem": instance.problem, "solver": method, "limits": budget.model_dump()},
         sources=SOURCES,
-        files=(*map(str, referenced_files(instance.problem, base=Path())), *extensions),
+        files=tuple(map(str, referenced_files(instance.problem) + extensions)),
         labels={"instance": file.as_posix(), "name": instance.name} | labels,
     )
 

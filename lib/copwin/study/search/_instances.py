@@ -10,6 +10,8 @@ from typing import Any
 
 import yaml
 
+from ..._files import resolve
+from ...search._problem_file import referenced_files
 from .._files import digest, slug
 from .._layout import Layout
 from ._config import GraphEntry, SearchConfig
@@ -54,7 +56,7 @@ def rho_of(problem: dict[str, Any]) -> float | None:
 
 def instances_on(entry: GraphEntry, config: SearchConfig) -> Iterator[Instance]:
     """The instances on one graph."""
-    fixed = entry.model_dump(include={"graph", "start", "prior"})
+    fixed = entry.model_dump(mode="json", include={"graph", "start", "prior"})
     pods = config.pod if entry.pod is None else [entry.pod]
     motions = [{"stay": rho} for rho in config.rho] if entry.motion is None else [entry.motion]
     for pod, motion, horizon in product(pods, motions, config.horizon):
@@ -87,10 +89,13 @@ def write_instances(layout: Layout, problems: dict[str, dict[str, Any]]) -> None
 
 def _seen_from(folder: Path, key: str, value: Any) -> Any:
     """A problem's value, with any path in it made relative to `folder`."""
-    from ...search._problem_file import referenced_files
+    files = referenced_files({key: value})
 
-    files = referenced_files({key: value}, base=Path())
-    if not files:
-        return value
-    path = os.path.relpath(files[0].resolve(), folder.resolve())
-    return value | {"file": path} if isinstance(value, dict) else path
+    def moved(part: Any) -> Any:
+        if isinstance(part, str) and resolve(part, None) in files:
+            return os.path.relpath(resolve(part, None).resolve(), folder.resolve())
+        return part
+
+    return (
+        {k: moved(part) for k, part in value.items()} if isinstance(value, dict) else moved(value)
+    )

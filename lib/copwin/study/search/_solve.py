@@ -1,10 +1,13 @@
 """One run of the search study."""
 
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 from ... import search
 from ...search._problem_file import build_problem
+
+_load = cache(search.load_extension)
 
 
 def is_extension(name: object) -> bool:
@@ -16,10 +19,7 @@ def solve_instance(
     problem: dict[str, Any], solver: dict[str, Any], limits: dict[str, Any]
 ) -> dict[str, Any]:
     """The result of `copwin.search.solve`, as JSON data."""
-    options = {
-        key: search.load_extension(value) if is_extension(value) else value
-        for key, value in solver.items()
-    }
+    options = {key: _load(value) if is_extension(value) else value for key, value in solver.items()}
     result = search.solve(build_problem(problem), **options, **limits)
     if result.status == "interrupted":
         raise KeyboardInterrupt  # Half a run must not be stored as a whole one.
