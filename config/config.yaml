@@ -34,4 +34,21 @@ search:
 
 games: {}
 
-pathology: {}
+pathology:
+  trees: 30000
+  seed: 0
+  model: {noise: 0.1, shallow: 1, deep: 5, tree_depth: 5, top_share: 0.5, requantise: false}
+  independent:
+    branching: [2, 3, 4, 5, 6, 7, 8, 9, 10]
+    granularity: [2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 60, 100, 150, 200, 300]
+  dependent:
+    branching: [2, 3, 5, 10]
+    granularity: [2, 3, 5, 7, 10, 15, 30]
+    similarity: [0, 0.2, 0.4, 0.6, 0.8, 1]
+  threshold: {limit: 5000, similarity: [0.4, 0.6, 0.8], sampled_limit: 40}
+  puzzle:
+    moves: [S E NW, N S W E, N S W E NW NE SW]
+    granularity: [2, 3, 5, 7, 10, 20]
+    noise: 2.5
+    replicates: 8
+    match_granularity: 10

@@ -47,7 +47,7 @@ def measure(
         from ._simulation import draw  # the other methods start faster without Numba
 
     rng = generator(seed, method, *astuple(model))
-    batch = max(1, _DRAWS_AT_ONCE // _draws_per_tree(model, method))
+    batch = max(1, _DRAWS_AT_ONCE // draws_per_tree(model, method))
     tally = Tally()
     within_siblings = within_trees = 0.0
     while tally.samples < trees:
@@ -73,7 +73,7 @@ def checked_method(model: Model, method: str | None, *, trees: int, seed: int) -
     if method == "sampler":
         _sampler.check(model)
 
-    draws = _draws_per_tree(model, method)
+    draws = draws_per_tree(model, method)
     mend = "granularity" if method == "sampler" else "tree_depth, or use another method"
     if draws > _MAX_DRAWS_PER_TREE:
         raise InputError(
@@ -88,7 +88,7 @@ def checked_method(model: Model, method: str | None, *, trees: int, seed: int) -
     return method
 
 
-def _draws_per_tree(model: Model, method: str) -> int:
+def draws_per_tree(model: Model, method: str) -> int:
     return model.branching * model.granularity if method == "sampler" else model.leaves
 
 

@@ -1,0 +1,180 @@
+"""A verdict on each claim of the paper, computed from the runs.
+
+Every measurement is an interval: two standard errors either side of a ratio, and 1 either side of a
+sampled threshold. A claim that something rises is tested on each pair of neighbours in the grid.
+The pair agrees or disagrees if its intervals are apart, and is undecided if they overlap. Ratios
+that rest on too few errors take no part.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ._growth import MIN_POINTS, fit_laws
+from ._tables import Study
+
+_STANDARD_ERRORS = 2
+_ROUNDING = 1e-9
+_CLOSE_FACTOR = 1.5
+_SYMBOLS = {"branching": "b", "granularity": "g", "similarity": "s"}
+_PUZZLE_CURVE = ["moves", "heuristic"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The comparisons for and against one claim."""
+
+    agree: int = 0
+    undecided: int = 0
+    disagree: int = 0
+    evidence: str = ""
+
+    @classmethod
+    def of(cls, signs: pd.Series, evidence: str = "") -> "Finding":
+        """From comparisons that are positive if they agree and negative if they disagree."""
+        counts = (signs > 0).sum(), (signs == 0).sum(), (signs < 0).sum()
+        return cls(int(counts[0]), int(counts[1]), int(counts[2]), evidence)
+
+    @property
+    def verdict(self) -> str:
+        if not self.agree + self.disagree:
+            return "undecided" if self.undecided else "not tested"
+        if not self.disagree:
+            return "reproduced"
+        return "in part" if self.agree > self.disagree else "not reproduced"
+
+
+def verdicts(study: Study) -> pd.DataFrame:
+    """A row for each claim: reproduced, in part, not reproduced, undecided or not tested."""
+    independent, mixed = _ratios(study.independent), _ratios(study.dependent)
+    dependent = mixed[mixed["similarity"] > 0]
+    thresholds = _thresholds(study.thresholds)
+    puzzles = _ratios(study.puzzles.dropna(subset="granularity"))
+    model, real = (puzzles[(puzzles["heuristic"] == "model") == side] for side in (True, False))
+
+    findings = {
+        "Independent trees with few values are pathological": _coarsest(independent),
+        "Pathology rises with branching, in independent trees": _trend(independent, "branching", 1),
+        "Pathology rises with branching, in dependent trees": _trend(dependent, "branching", 1),
+        "Pathology falls with granularity, in independent trees": (
+            _trend(independent, "granularity", -1)
+        ),
+        "Pathology falls with granularity, in dependent trees": (
+            _trend(dependent, "granularity", -1)
+        ),
+        "Pathology falls with similarity": _trend(mixed, "similarity", -1),
+        "The threshold rises with branching": _trend(thresholds, "branching", 1),
+        "The threshold falls with similarity": _trend(thresholds, "similarity", -1),
+        "The threshold grows exponentially with branching": _exponential(study.thresholds),
+        "The model rises and falls with the 8-puzzle": _same_course(real, model),
+        "The model's pathology is close to the 8-puzzle's": _closeness(real, model),
+        "The model fits the 8-puzzle worst at low granularity": _worst_when_coarse(real, model),
+    }
+    return pd.DataFrame(
+        {"claim": claim, "verdict": finding.verdict, **vars(finding)}
+        for claim, finding in findings.items()
+    )
+
+
+def _ratios(table: pd.DataFrame) -> pd.DataFrame:
+    rows = table[table["reliable"]]
+    value, margin = rows["pathology"], _STANDARD_ERRORS * rows["pathology_se"] + _ROUNDING
+    return rows.assign(value=value, low=value - margin, high=value + margin)
+
+
+def _thresholds(table: pd.DataFrame) -> pd.DataFrame:
+    """A threshold that was not found lies somewhere past the limit."""
+    rows = table[~table["crashed"]]
+    value, margin = rows["threshold"].astype(float).fillna(np.inf), rows["similarity"] > 0
+    low = np.minimum(value, rows["limit"].astype(float) + 1) - margin
+    return rows.assign(value=value, low=low, high=value + margin)
+
+
+def _steps(rows: pd.DataFrame, axis: str, fixed: list[str]) -> pd.DataFrame:
+    """Each row beside the one before it on `axis`, with `sign` 1 for a rise and -1 for a fall."""
+    rows = rows.sort_values(axis)
+    before = rows.groupby(fixed)[[axis, "value", "low", "high"]].shift().add_suffix("_before")
+    steps = rows.join(before).dropna(subset=f"{axis}_before")
+    rise, fall = steps["low"] > steps["high_before"], steps["high"] < steps["low_before"]
+    return steps.assign(sign=rise.astype(int) - fall.astype(int))
+
+
+def _trend(rows: pd.DataFrame, axis: str, direction: int) -> Finding:
+    fixed = [name for name in _SYMBOLS if name in rows and name != axis]
+    steps = _steps(rows, axis, fixed)
+    signs = direction * steps["sign"]
+    against = steps[signs < 0]
+    if against.empty:
+        return Finding.of(signs, f"Neighbours in {_SYMBOLS[axis]} compared: {len(steps):,}.")
+    worst = against.iloc[int((against["value"] - against["value_before"]).abs().argmax())]
+    place = ", ".join(f"{_SYMBOLS[name]} = {worst[name]:g}" for name in fixed)
+    least = against["similarity"].min()
+    return Finding.of(
+        signs,
+        (f"Fails only at s ≥ {least:g}. " if least > steps["similarity"].min() else "")
+        + f"At {place} it goes from {worst['value_before']:.3g} to {worst['value']:.3g} as "
+        f"{_SYMBOLS[axis]} goes from {worst[f'{axis}_before']:g} to {worst[axis]:g}.",
+    )
+
+
+def _coarsest(independent: pd.DataFrame) -> Finding:
+    if independent.empty:
+        return Finding()
+    least = independent["granularity"].min()
+    ratios = independent.loc[independent["granularity"] == least, "value"]
+    evidence = f"At g = {least}, p lies between {ratios.min():.3g} and {ratios.max():.3g}."
+    return Finding.of(ratios - 1, evidence)
+
+
+def _exponential(thresholds: pd.DataFrame) -> Finding:
+    laws = fit_laws(thresholds)
+    if laws is None:
+        return Finding(evidence=f"This needs {MIN_POINTS} thresholds of independent trees.")
+    exponential, power = laws
+    return Finding.of(
+        pd.Series([power.misfit - exponential.misfit]),
+        f"The root mean square error in log g* is {exponential.misfit:.2f} for the best "
+        f"exponential, and {power.misfit:.2f} for a power law with exponent {power.rate:.1f}.",
+    )
+
+
+def _same_course(real: pd.DataFrame, model: pd.DataFrame) -> Finding:
+    puzzle_steps, model_steps = (
+        _steps(rows, "granularity", _PUZZLE_CURVE) for rows in (real, model)
+    )
+    steps = puzzle_steps.merge(model_steps, on=["moves", "granularity", "granularity_before"])
+    evidence = f"Steps in g whose direction is compared: {len(steps):,}."
+    return Finding.of(steps["sign_x"] * steps["sign_y"], evidence)
+
+
+def _gaps(real: pd.DataFrame, model: pd.DataFrame) -> pd.DataFrame:
+    """The factor, 1 or more, between each point of a puzzle and the model's."""
+    pairs = real.merge(model[["moves", "granularity", "value"]], on=["moves", "granularity"])
+    values = pairs[["value_x", "value_y"]]
+    return pairs.assign(factor=values.max(axis=1) / values.min(axis=1))
+
+
+def _closeness(real: pd.DataFrame, model: pd.DataFrame) -> Finding:
+    factors = _gaps(real, model)["factor"]
+    if factors.empty:
+        return Finding()
+    return Finding.of(
+        _CLOSE_FACTOR - factors,
+        f"Close means within a factor of {_CLOSE_FACTOR}. "
+        f"The median factor is {factors.median():.1f}.",
+    )
+
+
+def _worst_when_coarse(real: pd.DataFrame, model: pd.DataFrame) -> Finding:
+    gaps = _gaps(real, model).sort_values("granularity")
+    curves = gaps.groupby(_PUZZLE_CURVE).filter(lambda curve: len(curve) > 1)
+    if curves.empty:
+        return Finding()
+    factors = curves.groupby(_PUZZLE_CURVE)["factor"]
+    coarse, fine = factors.first(), factors.last()
+    return Finding.of(
+        coarse - fine,
+        f"The median factor between them is {coarse.median():.1f} at a curve's lowest usable g, "
+        f"and {fine.median():.1f} at its highest.",
+    )
