@@ -45,7 +45,9 @@ def _number(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"expected a number, not {value}")
     if value == "":
-        raise ValueError("the number is missing; write `key: 0.5`, with a space and a point")
+        raise ValueError(
+            "the number is missing; put a space after the colon, and no comma in a number"
+        )
     return value
 
 

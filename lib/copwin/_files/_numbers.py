@@ -8,7 +8,7 @@ from .._errors import InputError
 
 _NUMBER = re.compile(r"([-+\u2212]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?)\s*(%?)")
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_NO_DATA = {"", "nan", "na", "n/a", "#n/a"}
+NO_DATA = {"", "nan", "na", "n/a", "#n/a"}
 
 
 def is_number(text: str) -> bool:
@@ -25,7 +25,7 @@ def parse_numbers(
         if match := _NUMBER.fullmatch(text):
             value = float(match[1].replace(",", ".").replace("\u2212", "-"))
             values.append(value / 100 if match[2] else value)
-        elif gaps and text.lower() in _NO_DATA:
+        elif gaps and text.lower() in NO_DATA:
             values.append(nan)
         else:
             cause = f"{text!r} is not a number" if text else "a number is missing"

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import InputError
-from ._numbers import is_number, parse_numbers
+from ._numbers import NO_DATA, is_number, parse_numbers
 from ._tables import Row, Table
 
 
@@ -15,6 +15,11 @@ def parse_raster(table: Table, expected: tuple[int, int]) -> NDArray[np.float64]
     filled = list(dropwhile(_is_title, table.rows))
     if not filled:
         raise InputError("the file holds no numbers")
+    if not any(is_number(cell) or cell.lower() in NO_DATA for cell in filled[0].cells):
+        raise InputError(
+            f"line {filled[0].line} is a header, but not a known one; head a table's columns "
+            "vertex and value, and leave a raster without labels"
+        )
     titles = table.rows[: len(table.rows) - len(filled)]
     empty = [row for row in table.empty_rows if not titles or row.line > filled[0].line]
     width = len(filled[0].cells)
@@ -46,7 +51,7 @@ def parse_raster(table: Table, expected: tuple[int, int]) -> NDArray[np.float64]
 
 def _is_title(row: Row) -> bool:
     first = row.cells[0]
-    return row.width == 1 and not is_number(first) and first.lower() != "nan"
+    return row.width == 1 and not is_number(first) and first.lower() not in NO_DATA
 
 
 def _numbers_the_columns(raster: NDArray[np.float64], first: Row) -> bool:

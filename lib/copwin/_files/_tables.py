@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._errors import InputError
-from .._limits import MAX_TABLE_BYTES
+from .._limits import MAX_TABLE_BYTES, MAX_TABLE_ROWS
 from ._access import read_text
 
 # A comma comes last because it is also a decimal mark and a part of names.
 _DELIMITERS = "\t;|,"
 _SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 200_000
 _MOST_TITLE_ROWS = 30
 _COMMENT = re.compile(r"^(?:[#%]+(?:[ \t].*)?|sep=.)$", re.MULTILINE)
-_NETWORKX_EDGE_DATA = re.compile(r" \{(?:'.*)?\}$", re.MULTILINE)
+_NETWORKX_EDGE_DATA = re.compile(r"[ ,\t]\{(?:'.*)?\}$", re.MULTILINE)
 
 ColumnFinder = Callable[[Sequence[str]], Sequence[int] | None]
 
@@ -78,7 +79,9 @@ def read_table(path: Path, find_columns: ColumnFinder) -> Table:
     text = _NETWORKX_EDGE_DATA.sub("", _COMMENT.sub("", read_text(path, MAX_TABLE_BYTES)))
     if "\0" in text:
         raise InputError("this is not UTF-8 text; save it as CSV in UTF-8")
-    table = _split(text, _delimiter(text, find_columns))
+    if (lines := text.count("\n")) > MAX_TABLE_ROWS:
+        raise InputError(f"the file has {lines:,} lines; the limit is {MAX_TABLE_ROWS:,}")
+    table = _split(text, _delimiter(text[:_SAMPLE_CHARACTERS], find_columns))
     if not table.rows:
         raise InputError("the file is empty")
     return table
@@ -87,7 +90,11 @@ def read_table(path: Path, find_columns: ColumnFinder) -> Table:
 def _delimiter(text: str, find_columns: ColumnFinder) -> str:
     def evidence(delimiter: str) -> tuple[bool, float]:
         sample = _split(text, delimiter, sample=True)
-        share = sum(len(row.cells) > 1 for row in sample.rows) / max(len(sample.rows), 1)
+        # The wrong delimiter leaves quotes inside the cells.
+        split = [
+            row for row in sample.rows if len(row.cells) > 1 and '"' not in "".join(row.cells[:2])
+        ]
+        share = len(split) / max(len(sample.rows), 1)
         return any(sample.headers(find_columns)), share
 
     scores = {delimiter: evidence(delimiter) for delimiter in _DELIMITERS}

@@ -8,13 +8,14 @@ from typing import Annotated
 import typer
 
 from .._errors import InputError
-from . import _graph, _pathology, _reproduce, _search
+from . import _games, _graph, _pathology, _reproduce, _search
 
 __all__ = ["main"]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(_search.app)
 app.add_typer(_graph.app)
+app.add_typer(_games.app)
 app.add_typer(_pathology.app)
 app.add_typer(_reproduce.app)
 
@@ -39,5 +40,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         app(arguments, prog_name="copwin")
     except InputError as error:
-        print(f"copwin: {error}", file=sys.stderr)
+        print("copwin:", *str(error).splitlines(), file=sys.stderr)
         sys.exit(2)

@@ -36,5 +36,6 @@ def graph(
         print_json({"vertices": list(loaded), "edges": edges, "directed": loaded.is_directed()})
         return
     kind = "one-way edges" if loaded.is_directed() else "edges"
-    print(f"{len(loaded):,} vertices, {loaded.number_of_edges():,} {kind}\n")
+    print_fields({"vertices": f"{len(loaded):,}", kind: f"{loaded.number_of_edges():,}"})
+    print()
     print_fields({str(v): f"> {'; '.join(map(str, loaded[v]))}".rstrip() for v in loaded})

@@ -7,12 +7,15 @@ others is rarely an edge. Where the evidence does not settle it, the user is ask
 
 import re
 from collections.abc import Sequence
+from itertools import chain, pairwise
 from pathlib import Path
 
 from .._errors import InputError
 from .._files import Row, Table, end_columns, is_number, read_table, words
+from ._names import check_look_alikes
 
 _PAIRED_ENDINGS = {("a", "b"), ("u", "v"), ("i", "j"), ("x", "y"), ("1", "2")}
+_STEMS = {"node", "vertex", "id", "name", "station", "stop", "end", "column", "col", "v", "x"}
 
 
 def read_edges(
@@ -30,8 +33,11 @@ def read_edges(
         table = read_table(path, end_columns)
         found = _stated_header(table) if header else _evident_header(table)
     if found is None:
-        return [_ends(_without_extras(row, table.delimiter), (0, 1)) for row in table.rows]
-    return [_ends(row, found[1]) for row in table.below(found[0])]
+        edges = [_ends(_without_extras(row, table.delimiter), (0, 1)) for row in table.rows]
+    else:
+        edges = [_ends(row, found[1]) for row in table.below(found[0])]
+    check_look_alikes(dict.fromkeys(chain.from_iterable(edges)))
+    return edges
 
 
 def _named_columns(cells: Sequence[str], headings: Sequence[str]) -> list[int] | None:
@@ -42,10 +48,10 @@ def _named_columns(cells: Sequence[str], headings: Sequence[str]) -> list[int] |
 
 def _paired_columns(cells: Sequence[str]) -> tuple[int, int] | None:
     """Neighbouring headings such as u and v, or station1 and station2."""
-    names = [words(cell) or [""] for cell in cells]
-    for i, (left, right) in enumerate(zip(names, names[1:], strict=False)):  # noqa: RUF007
-        if left[:-1] == right[:-1] and (left[-1], right[-1]) in _PAIRED_ENDINGS:
-            return None if is_number(cells[i]) else (i, i + 1)
+    for i, (left, right) in enumerate(pairwise(words(cell) or [""] for cell in cells)):
+        same_stem = left[:-1] == right[:-1] and set(left[:-1]) <= _STEMS
+        if same_stem and (left[-1], right[-1]) in _PAIRED_ENDINGS and not is_number(cells[i]):
+            return i, i + 1
     return None
 
 
@@ -63,39 +69,44 @@ def _stated_header(table: Table) -> tuple[int, Sequence[int]]:
 def _evident_header(table: Table) -> tuple[int, Sequence[int]] | None:
     first = _first_pair(table)
     for place, columns in table.headers(end_columns):
-        if _other_names(table, place, columns).isdisjoint(table.rows[place].pick(columns)):
+        if _stands_apart(table, place, columns):
             return place, columns
         if place == first:
             raise _undecided(table.rows[place])
     for place, columns in table.headers(_paired_columns):
-        headings = table.rows[place].pick(columns)
-        others = _other_names(table, place, columns)
         # Among vertices called c, d and e, the row a, b is an edge.
-        alike = re.compile(
-            re.escape(headings[0][:-1]) + (r"\d+" if headings[0][-1] == "1" else r"\D")
-        )
-        if others and not any(map(alike.fullmatch, others)):
+        heading = table.rows[place].cells[columns[0]]
+        alike = re.compile(re.escape(heading[:-1]) + (r"\d+" if heading[-1] == "1" else r"\D"))
+        below = _names_below(table, place, columns)
+        if below and not any(map(alike.fullmatch, below)) and _stands_apart(table, place, columns):
             return place, columns
     row = table.rows[first]
-    names, others = row.pick((0, 1)), _other_names(table, first, (0, 1))
-    if not others or not others.isdisjoint(names) or all(map(is_number, names)):
+    names, below = row.pick((0, 1)), _names_below(table, first, (0, 1))
+    if not below or not below.isdisjoint(names) or all(map(is_number, names)):
         return None
-    if row.width == 2 and all(map(is_number, others)) and not any(map(is_number, names)):
+    if row.width == 2 and all(map(is_number, below)) and not any(map(is_number, names)):
         return first, (0, 1)
     raise _undecided(row)
 
 
-def _other_names(table: Table, place: int, columns: Sequence[int]) -> set[str]:
-    cells = table.rows[place].cells
-    return {name for row in table.rows if row.cells != cells for name in row.pick(columns)} - {
-        name for row in table.rows[:place] if row.width == 1 for name in row.cells
-    }
+def _names_below(table: Table, place: int, columns: Sequence[int]) -> set[str]:
+    rows = (row for row in table.rows[place:] if row.cells != table.rows[place].cells)
+    return {name for row in rows for name in row.pick(columns)}
+
+
+def _stands_apart(table: Table, place: int, columns: Sequence[int]) -> bool:
+    """Whether a row could be a header: neither it nor a title above it names a vertex."""
+    below = _names_below(table, place, columns)
+    titles = [row.pick(columns) for row in table.rows[:place] if row.width > 1]
+    headings = table.rows[place].pick(columns)
+    names = chain(headings, *titles)
+    return below.isdisjoint(names) and set(headings).isdisjoint(chain(*titles))
 
 
 def _undecided(row: Row) -> InputError:
     return InputError(
         f"line {row.line} ({', '.join(row.cells[:4])!r}) may be a header or an edge; head the "
-        "columns source and target, or give `header: true` or `header: false` beside `file:`"
+        "columns source and target, or beside `file:` give `columns`, or `header: true` or `false`"
     )
 
 

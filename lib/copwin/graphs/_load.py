@@ -14,7 +14,7 @@ from .._messages import within
 from . import _formats
 from ._edge_list import read_edges
 from ._families import built_in, built_in_order
-from ._names import VertexIndex, labels
+from ._names import VertexIndex, labels, vertex_text
 from ._position_table import add_positions
 from ._spec import Format, GraphFile, InlineGraph, is_path, model_for
 
@@ -60,13 +60,11 @@ def load_graphs(spec: GraphLike, *, base: str | Path | None = None) -> Iterator[
         with within(source):
             graph = _simple(built_in(source))
         yield graph
+    elif isinstance(source, InlineGraph):
+        yield _positioned(_inline(source), source.positions, base)
     else:
-        inline = isinstance(source, InlineGraph)
-        for graph in [_inline(source)] if inline else _from_file(source, base):  # type: ignore[arg-type]
-            if source.positions:
-                with within(path := resolve(source.positions, base)):
-                    add_positions(graph, path)
-            yield graph
+        for graph in _from_file(source, base):
+            yield _positioned(graph, source.positions, base)
 
 
 def graph_files(spec: GraphLike, *, base: str | Path | None = None) -> list[Path]:
@@ -108,28 +106,39 @@ def _inline(spec: InlineGraph) -> nx.Graph:
     return _from_edges(spec.edges, spec.vertices or [], directed=spec.directed)
 
 
+def _positioned(graph: nx.Graph, table: Path | None, base: str | Path | None) -> nx.Graph:
+    if table:
+        with within(path := resolve(table, base)):
+            add_positions(graph, path)
+    return graph
+
+
 def _from_file(spec: GraphFile, base: str | Path | None) -> Iterator[nx.Graph]:
     path = resolve(spec.file, base)
     with within(path):
-        kind = spec.format or _FORMAT_OF_SUFFIX.get(path.suffix.lower())
-        if kind is None:
-            raise InputError(
-                f"{path.suffix} is not a known kind of graph file; save it as .csv, or give "
-                f"`format:` beside `file:`, one of {', '.join(get_args(Format))}"
-            )
-        if kind == "edges":
-            edges = read_edges(path, header=spec.header, columns=spec.columns)
-            graphs = iter([_from_edges(edges, [], directed=bool(spec.directed))])
-        elif spec.header is not None or spec.columns:
-            raise InputError("`header` and `columns` are for edge lists only; remove them")
-        else:
-            graphs = (_relabelled(graph, spec.directed) for graph in _READERS[kind](path))
-        first = next(graphs, None)
-        if first is None:
-            raise InputError("the file is empty")
-        for graph in chain([first], graphs):
+        graph = None
+        for graph in _read(path, spec):
             graph.name = path.stem
             yield graph
+        if graph is None:
+            raise InputError("the file is empty")
+
+
+def _read(path: Path, spec: GraphFile) -> Iterator[nx.Graph]:
+    kind = spec.format or _FORMAT_OF_SUFFIX.get(path.suffix.lower())
+    if kind is None:
+        raise InputError(
+            f"{path.suffix} is not a known kind of graph file; save it as .csv, or give "
+            f"`format:` beside `file:`, one of {', '.join(get_args(Format))}"
+        )
+    for option in ["label"] if kind == "edges" else ["header", "columns"]:
+        if getattr(spec, option) is not None:
+            raise InputError(f"`{option}` does not apply to the format {kind}; remove it")
+    if kind == "edges":
+        edges = read_edges(path, header=spec.header, columns=spec.columns)
+        yield _from_edges(edges, [], directed=bool(spec.directed))
+    else:
+        yield from (_relabelled(graph, spec) for graph in _READERS[kind](path))
 
 
 def _from_edges(
@@ -139,19 +148,27 @@ def _from_edges(
     check_graph_size(len(label), len(edges))
     graph: nx.Graph = nx.DiGraph() if directed else nx.Graph()
     graph.add_nodes_from(label.values())
-    graph.add_edges_from((label[tail], label[head]) for tail, head in edges)
+    graph.add_edges_from((label[tail], label[head]) for tail, head in edges if tail != head)
     return _simple(graph)
 
 
-def _relabelled(read: nx.Graph, directed: bool | None) -> nx.Graph:
+def _relabelled(read: nx.Graph, spec: GraphFile) -> nx.Graph:
     """A file's graph with copwin's labels, and without the data on its edges."""
-    if directed and not read.is_directed():
+    if spec.directed and not read.is_directed():
         raise InputError("the file's edges have no direction; remove `directed: true`")
-    VertexIndex(read)
+    names = {}
+    for node, data in read.nodes(data=True):
+        if spec.label and spec.label not in data:
+            raise InputError(f"node {node!r} has no {spec.label!r} to be its label")
+        names[node] = vertex_text(data[spec.label] if spec.label else node)
+    VertexIndex(names.values())  # Refuses two nodes of one name.
     graph = _from_edges(
-        list(read.edges()), list(read), directed=read.is_directed() and directed is not False
+        [(names[tail], names[head]) for tail, head in read.edges()],
+        list(names.values()),
+        directed=read.is_directed() and spec.directed is not False,
     )
-    graph.graph.update((key, read.graph[key]) for key in {"crs"} & set(read.graph))
+    if "crs" in read.graph:
+        graph.graph["crs"] = read.graph["crs"]
     for vertex, (_, data) in zip(graph, read.nodes(data=True), strict=True):
         graph.nodes[vertex].update(data)
     return graph

@@ -1,12 +1,17 @@
 """Vertices are found by their text, so that 60 and "60" are the same one."""
 
+import re
 import unicodedata
 from collections.abc import Hashable, Iterable
-from itertools import islice
 
 from .._errors import InputError
-from .._files import PLAIN_INTEGER
+from .._files import PLAIN_INTEGER, is_number
 from .._messages import suggestion
+
+_FLOAT = re.compile(r"-?\d{1,15}\.00?|-?\d\.\d+e\+0\d")
+_PLAIN_PUNCTUATION = str.maketrans(
+    "\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--", "\u200b\ufeff"
+)
 
 
 def vertex_text(vertex: object) -> str:
@@ -31,15 +36,39 @@ class VertexIndex:
                 raise InputError(f"two vertices are both written {str(vertex)!r}; rename one")
 
     def __contains__(self, vertex: object) -> bool:
-        return vertex_text(vertex) in self._by_text
+        return self._find(vertex) is not None
 
     def __getitem__(self, vertex: object) -> int:
-        text = vertex_text(vertex)
-        if text in self._by_text:
-            return self._by_text[text]
+        if (index := self._find(vertex)) is not None:
+            return index
+        text, known = vertex_text(vertex), list(self._by_text)
+        hint = "" if is_number(text) else suggestion(text, known)
         if isinstance(vertex, bool):
             hint = "; YAML reads yes, no, on and off as true or false, so put the name in quotes"
-        else:
-            examples = ", ".join(map(repr, islice(self._by_text, 3)))
-            hint = suggestion(text, self._by_text) or f"; its vertices begin {examples}"
+        elif known and not hint:
+            hint = f"; its {len(known):,} vertices run from {known[0]!r} to {known[-1]!r}"
         raise InputError(f"the graph has no vertex {text!r}{hint}")
+
+    def _find(self, vertex: object) -> int | None:
+        text = vertex_text(vertex)
+        index = self._by_text.get(text)
+        return self._by_text.get(_without_zero_decimals(text)) if index is None else index
+
+
+def check_look_alikes(names: Iterable[str]) -> None:
+    """Refuse two names that differ only as pasting or a spreadsheet would make them differ."""
+    seen: dict[str, str] = {}
+    for name in map(vertex_text, names):
+        plain = _without_zero_decimals(" ".join(name.translate(_PLAIN_PUNCTUATION).split()))
+        if seen.setdefault(plain, name) != name:
+            raise InputError(
+                f"{seen[plain]!r} and {name!r} look like one vertex; spell them alike, "
+                "or rename one"
+            )
+
+
+def _without_zero_decimals(text: str) -> str:
+    """60 for `60.0` or `6.0e+01`, as a column of floats is saved. `60.000` may be thousands."""
+    if _FLOAT.fullmatch(text) and float(text).is_integer():
+        return str(int(float(text)))
+    return text

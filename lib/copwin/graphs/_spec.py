@@ -12,13 +12,14 @@ Format = Literal["edges", "graphml", "gml", "graph6", "node-link"]
 
 
 class GraphFile(StrictModel):
-    """A graph in a file. `header` and `columns` are for edge lists."""
+    """A graph in a file. `header` and `columns` are for edge lists, `label` for the rest."""
 
     file: Path
     format: Format | None = None
     directed: bool | None = None
     header: bool | None = None
     columns: tuple[str, str] | None = None
+    label: str | None = None
     positions: Path | None = None
 
 
