@@ -1,0 +1,58 @@
+"""Stochastic cops-and-robbers games: one engine, its variants, and cop numbers.
+
+The model is that of F. Simard, *Jeux de policiers et voleurs : modèles et applications*, M.Sc.
+thesis, Université Laval, 2016, chapter 3. Long computations report to the logger "copwin.games".
+"""
+
+from ._board import JAIL, DynamicPosition, Position
+from ._chain import InducedChain, induced_chain
+from ._costs import Priced, action_costs
+from ._game import Game
+from ._measures import cop_number, cost_of_randomness, is_winning, team_size_ratio, warm_up
+from ._models import bonato_macgillivray, decision_process, markov_chain
+from ._rounds import capture_curve
+from ._solution import FiniteSolution, Play, Solution, solve
+from ._variants import (
+    VARIANTS,
+    build_variant,
+    classic,
+    drunk,
+    dynamic,
+    evasive,
+    fast,
+    fast_evasive,
+    zombies,
+)
+
+__all__ = [
+    "JAIL",
+    "VARIANTS",
+    "DynamicPosition",
+    "FiniteSolution",
+    "Game",
+    "InducedChain",
+    "Play",
+    "Position",
+    "Priced",
+    "Solution",
+    "action_costs",
+    "bonato_macgillivray",
+    "build_variant",
+    "capture_curve",
+    "classic",
+    "cop_number",
+    "cost_of_randomness",
+    "decision_process",
+    "drunk",
+    "dynamic",
+    "evasive",
+    "fast",
+    "fast_evasive",
+    "induced_chain",
+    "is_winning",
+    "markov_chain",
+    "solve",
+    "team_size_ratio",
+    "warm_up",
+    "zombies",
+]

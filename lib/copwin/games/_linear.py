@@ -1,0 +1,90 @@
+"""Solve x = P x + b, where P holds the steps of a Markov chain among its transient states."""
+
+from collections import defaultdict
+from fractions import Fraction
+
+import networkx as nx
+import numpy as np
+from flint import fmpq, fmpq_mat
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.linalg import bicgstab, splu
+
+from copwin._errors import InputError
+
+from ._kernels import Indices
+from ._numbers import Values
+
+MAX_EXACT_BLOCK = 2000
+_MAX_FACTORISED = 5000
+_RESIDUAL = 1e-14
+
+TOO_DELICATE = "floats are too coarse for this game's probabilities: solve it with exact fractions"
+
+
+def solve_transient(rows: Indices, columns: Indices, odds: Values, gains: Values) -> Values:
+    """x[i] = sum of odds * (gains + x[columns]) over the steps with `rows` = i.
+
+    Each row's odds sum to 1. A step whose column is negative leaves the transient states.
+    """
+    solver = _solve_fractions if odds.dtype == object else _solve_floats
+    return solver(rows, columns, odds, gains)
+
+
+def _solve_floats(rows: Indices, columns: Indices, odds: Values, gains: Values) -> Values:
+    constants = np.bincount(rows, odds * gains)
+    size = len(constants)
+    # Summing what leaves a state avoids the cancellation in 1 - P[i, i].
+    away = rows != columns
+    diagonal = np.bincount(rows, odds * away)
+    inner = away & (columns >= 0)
+    steps = csr_array((odds[inner], (rows[inner], columns[inner])), shape=(size, size))
+    matrix = diags_array(diagonal, format="csr") - steps
+    if size > _MAX_FACTORISED:
+        # Factors of a large chain can fill in badly, and pursuit chains suit a Krylov method.
+        # Its answer counts only if it satisfies the equations as well as a factorisation's would.
+        solution = np.zeros(size)
+        residual = constants
+        for _ in range(3):
+            scale = np.abs(residual).max() or 1.0
+            with np.errstate(all="ignore"):
+                solution += scale * bicgstab(matrix, residual / scale, rtol=1e-8, maxiter=150)[0]
+                residual = constants - matrix @ solution
+                if np.abs(residual).max() <= _RESIDUAL * np.abs(solution).max() < np.inf:
+                    return solution
+    try:
+        return splu(matrix.tocsc()).solve(constants)
+    except RuntimeError:
+        raise InputError(TOO_DELICATE) from None
+
+
+def _solve_fractions(rows: Indices, columns: Indices, odds: Values, gains: Values) -> Values:
+    """Strongly connected blocks are solved one by one, the last to be visited first."""
+    steps = defaultdict(list)
+    graph: nx.DiGraph = nx.DiGraph()
+    graph.add_nodes_from(rows.tolist())
+    for row, column, p, gain in zip(rows.tolist(), columns.tolist(), odds, gains, strict=True):
+        steps[row].append((column, _rational(p), _rational(gain)))
+        if column >= 0:
+            graph.add_edge(row, column)
+    blocks = nx.condensation(graph)
+    known: dict[int, fmpq] = {}
+    for block in reversed(list(nx.topological_sort(blocks))):
+        place = {row: i for i, row in enumerate(blocks.nodes[block]["members"])}
+        if len(place) > MAX_EXACT_BLOCK:
+            raise InputError(
+                f"exact fractions are for systems of up to {MAX_EXACT_BLOCK:,} coupled equations, "
+                f"and this game has one of {len(place):,}"
+            )
+        matrix, constants = fmpq_mat(len(place), len(place)), fmpq_mat(len(place), 1)
+        for row, i in place.items():
+            matrix[i, i] = 1
+            for column, p, gain in steps[row]:
+                constants[i, 0] += p * (gain + known.get(column, 0))
+                if column in place:
+                    matrix[i, place[column]] -= p
+        known.update(zip(place, matrix.solve(constants).entries(), strict=True))
+    return np.array([Fraction(int(known[i].p), int(known[i].q)) for i in range(len(known))])
+
+
+def _rational(number: Fraction) -> fmpq:
+    return fmpq(number.numerator, number.denominator)
