@@ -32,7 +32,46 @@ search:
     horizon: 17
   unbounded_horizons: [9, 13, 17]
 
-games: {}
+games:
+  curves:
+    graphs: ["path:12", "cycle:12", "grid:6x6"]
+    variants:
+      - classic
+      - drunk
+      - {name: "evasive, p = 0.3", game: evasive, options: {capture_probability: 0.3}}
+      - fast
+      - {name: "fast-evasive, q = 0.7", game: fast-evasive, options: {survival: 0.7, zone: touch}}
+      - {name: two zombies, game: zombies, options: {cops: 2}}
+    rounds: 20
+  cop_numbers:
+    graphs: ["cycle:12", "grid:4x4", petersen, heawood]
+    variants: [classic, drunk, zombies]
+    probability: [0.5, 0.75, 0.9, 1]
+    rounds: [1, 2, 3, 5, 10, null]
+    max_cops: 4
+  randomness:
+    families:
+      - {name: paths, graphs: ["path:4", "path:8", "path:16", "path:32", "path:64"]}
+      - {name: cycles, graphs: ["cycle:4", "cycle:8", "cycle:16", "cycle:32", "cycle:64"]}
+      - name: complete graphs
+        graphs: ["complete:4", "complete:8", "complete:16", "complete:32", "complete:64"]
+      - {name: grids, graphs: ["grid:2x2", "grid:3x3", "grid:4x4", "grid:6x6", "grid:8x8"]}
+      - {name: king's graphs, graphs: ["king:2x2", "king:3x3", "king:4x4", "king:6x6", "king:8x8"]}
+      - {name: hypercubes, graphs: ["hypercube:2", "hypercube:3", "hypercube:4"]}
+    walk: simple
+  census_order: 7
+  seeing:
+    problems:
+      - {name: king, graph: "king:11x11", start: 0, prior: {60: 1}, pod: 0.6, rho: 0.6}
+      - {name: grid, graph: "grid:11x11", start: 0, prior: {60: 1}, pod: 0.6, rho: 0.6}
+      - {name: tunnels, graph: tunnels, start: 0, prior: {5: 1}, pod: 0.6, rho: 0.6}
+    horizon: [3, 5, 7, 9, 11, 13, 15]
+    work_limit: 1_000_000_000
+  play:
+    graph: "grid:6x6"
+    variant: {name: two cops, game: classic, options: {cops: 2}}
+    seed: 0
+  memory_limit: 1
 
 pathology:
   trees: 30000
@@ -43,7 +82,7 @@ pathology:
     granularity: [2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 60, 100, 150, 200, 300]
   dependent:
     branching: [2, 3, 5, 10]
-    granularity: [2, 3, 5, 7, 10, 15, 30]
+    granularity: [2, 3, 5, 7, 10, 20]
     similarity: [0, 0.2, 0.4, 0.6, 0.8, 1]
   threshold: {limit: 5000, similarity: [0.4, 0.6, 0.8], sampled_limit: 40}
   puzzle:

@@ -46,10 +46,16 @@ def test_an_error_that_underflows_leaves_the_ratio_undefined():
 
 @pytest.mark.parametrize(
     ("branching", "expected"),
-    list(enumerate([11, 38, 109, 252, 503, 907, 1515, 2386, 3589], start=2)),
+    list(enumerate([11, 38, 109, 252, 503, 907], start=2)),
 )
 def test_thresholds(branching, expected):
     assert threshold(Model(branching, 2)) == expected
+
+
+@pytest.mark.parametrize(("branching", "expected"), [(8, 1515), (9, 2386), (10, 3589)])
+def test_large_thresholds_are_where_the_ratio_crosses_one(branching, expected):
+    before, at = (measure(Model(branching, g)).pathology for g in (expected - 1, expected))
+    assert before > 1 > at
 
 
 def test_a_threshold_is_found_up_to_the_limit_and_no_further():

@@ -29,6 +29,7 @@ def test_the_top_share_is_that_of_the_roots_children(branching):
         (Model(2, 5, 0.1), "sampler"),
         (Model(2, 5, 0.1, deep=7, tree_depth=7), "sampler"),
         (Model(2, 5, 0.1, tree_depth=7), "simulation"),
+        (Model(2, 50, 0.1), "simulation"),
         (Model(2, 5, 0.1, shallow=2), "simulation"),
     ],
 )

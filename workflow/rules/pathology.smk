@@ -18,9 +18,9 @@ pipeline.add_notebook(
     shows=[
         table(
             "pathology-verdicts",
-            "The paper's claims. A trend is tested on each pair of neighbours in the grid; a pair "
-            "is undecided if sampling error could explain its difference. Ratios that rest on "
-            "fewer than 100 shallow errors take no part.",
+            "The paper's claims. A trend is tested on every two cells that differ in that "
+            "parameter alone; a pair is undecided if sampling error could explain its difference. "
+            "Ratios that rest on fewer than 100 shallow errors take no part.",
         ),
         figure(
             "pathology-independent",

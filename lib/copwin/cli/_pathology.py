@@ -18,7 +18,7 @@ Trees = Annotated[int, typer.Option(help="Trees to draw. The exact method draws 
 Seed = Annotated[int, typer.Option(help="Mixed with the parameters to give the random stream.")]
 Method = Annotated[
     str | None,
-    typer.Option(help="exact, sampler or simulation. By default, the first of them that applies."),
+    typer.Option(help="exact, sampler or simulation. By default, the fastest that applies."),
 ]
 Noise = Annotated[float, typer.Option(help="Standard deviation of the heuristic's error.")]
 Shallow = Annotated[int, typer.Option(help="Depth of the shallow search.")]

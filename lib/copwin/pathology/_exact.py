@@ -26,7 +26,7 @@ from ._model import Floats, Model, class_probabilities
 _POINTS_PER_SIGMA = 20
 _SIGMAS_BELOW, _SIGMAS_ABOVE = 8, 11
 _MAX_TERMS = 10**8
-_TERMS_AT_ONCE = 2**17
+_TERMS_AT_ONCE = 2**14  # stays in cache
 _TINY = np.finfo(np.float64).tiny
 
 

@@ -32,7 +32,7 @@ def measure(
 
     Args:
         model: the trees and the searches.
-        method: one of `METHODS`; by default the first of them that applies.
+        method: one of `METHODS`; by default the fastest that applies.
         trees: how many to draw. The exact method draws none.
         seed: mixed with the model's parameters, so that each model has a stream of its own.
         progress: called now and then with the number of trees done.
@@ -65,8 +65,7 @@ def checked_method(model: Model, method: str | None, *, trees: int, seed: int) -
     """The method that `measure` would use. Refuses, before any work, what it could not do."""
     whole("seed", seed, 0, MAX_SEED)
     if method is None:
-        sampled = "sampler" if _sampler.applies(model) else "simulation"
-        method = "exact" if model.similarity == 0 else sampled
+        method = _best_method(model)
     if one_of("method", method, METHODS) == "exact":
         _exact.check(model)
         return method
@@ -86,6 +85,13 @@ def checked_method(model: Model, method: str | None, *, trees: int, seed: int) -
             f"and the limit is {_MAX_DRAWS:.0e}; ask for at most {_MAX_DRAWS // draws:,} trees"
         )
     return method
+
+
+def _best_method(model: Model) -> str:
+    if model.similarity == 0:
+        return "exact"
+    shortcut = draws_per_tree(model, "sampler") < draws_per_tree(model, "simulation")
+    return "sampler" if shortcut and _sampler.applies(model) else "simulation"
 
 
 def draws_per_tree(model: Model, method: str) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ._checks import MAX_GRANULARITY, whole
+from ._estimate import Estimate
 from ._measure import TREES, measure
 from ._model import Model
 
@@ -30,14 +31,21 @@ def threshold(
     is as noisy as the ratios behind it. `progress` is called with each g before it is tried; the
     other options are those of `measure`.
     """
-    limit = whole("limit", limit, 2, MAX_GRANULARITY)
-    excess: dict[int, float] = {}
 
-    def depth_helps(granularity: int) -> bool:
+    def estimate_at(granularity: int) -> Estimate:
         if progress:
             progress(granularity)
         cell = replace(model, granularity=granularity)
-        found = measure(cell, method=method, trees=trees, seed=seed)
+        return measure(cell, method=method, trees=trees, seed=seed)
+
+    return first_crossing(estimate_at, whole("limit", limit, 2, MAX_GRANULARITY))
+
+
+def first_crossing(estimate_at: Callable[[int], Estimate], limit: int) -> int | None:
+    excess: dict[int, float] = {}
+
+    def depth_helps(granularity: int) -> bool:
+        found = estimate_at(granularity)
         ratio = found.pathology if found.reliable else None
         excess[granularity] = math.inf if ratio is None else ratio - 1
         return excess[granularity] < 0
@@ -48,12 +56,12 @@ def threshold(
             return None
         low, high = high, min(limit, high + 1 if high < _TRY_EACH_UP_TO else 2 * high)
     while high - low > 1:
-        guess = _crossing(low, high, excess[low], excess[high])
+        guess = _guess(low, high, excess[low], excess[high])
         low, high = (low, guess) if depth_helps(guess) else (guess, high)
     return high
 
 
-def _crossing(low: int, high: int, above: float, below: float) -> int:
+def _guess(low: int, high: int, above: float, below: float) -> int:
     """A guess strictly inside the bracket. As p is close to linear in 1 / g, few are needed."""
     share = above / (above - below) if math.isfinite(above) else 0.5
     guess = math.ceil(1 / ((1 - share) / low + share / high))

@@ -1,7 +1,8 @@
 """A verdict on each claim of the paper, computed from the runs.
 
-Every measurement is an interval: two standard errors either side of a ratio, and 1 either side of a
-sampled threshold. A claim that something rises is tested on each pair of neighbours in the grid.
+Every measurement is an interval. Those of the ratios are widened by Bonferroni's rule, so that all
+hold together with probability 0.95, and a larger grid does not find more exceptions by chance. A
+claim that something rises with a parameter is tested on every two cells that differ in it alone.
 The pair agrees or disagrees if its intervals are apart, and is undecided if they overlap. Ratios
 that rest on too few errors take no part.
 """
@@ -10,11 +11,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from ._growth import MIN_POINTS, fit_laws
 from ._tables import Study
 
-_STANDARD_ERRORS = 2
+_RISK = 0.05
 _ROUNDING = 1e-9
 _CLOSE_FACTOR = 1.5
 _SYMBOLS = {"branching": "b", "granularity": "g", "similarity": "s"}
@@ -69,7 +71,7 @@ def verdicts(study: Study) -> pd.DataFrame:
         "The threshold grows exponentially with branching": _exponential(study.thresholds),
         "The model rises and falls with the 8-puzzle": _same_course(real, model),
         "The model's pathology is close to the 8-puzzle's": _closeness(real, model),
-        "The model fits the 8-puzzle worst at low granularity": _worst_when_coarse(real, model),
+        "The model fits the 8-puzzle worse at low granularity": _worse_when_coarse(real, model),
     }
     return pd.DataFrame(
         {"claim": claim, "verdict": finding.verdict, **vars(finding)}
@@ -79,23 +81,23 @@ def verdicts(study: Study) -> pd.DataFrame:
 
 def _ratios(table: pd.DataFrame) -> pd.DataFrame:
     rows = table[table["reliable"]]
-    value, margin = rows["pathology"], _STANDARD_ERRORS * rows["pathology_se"] + _ROUNDING
+    sampled = max(1, (rows["pathology_se"] > 0).sum())
+    standard_errors = -ndtri(_RISK / 2 / sampled)
+    value, margin = rows["pathology"], standard_errors * rows["pathology_se"] + _ROUNDING
     return rows.assign(value=value, low=value - margin, high=value + margin)
 
 
 def _thresholds(table: pd.DataFrame) -> pd.DataFrame:
-    """A threshold that was not found lies somewhere past the limit."""
-    rows = table[~table["crashed"]]
-    value, margin = rows["threshold"].astype(float).fillna(np.inf), rows["similarity"] > 0
-    low = np.minimum(value, rows["limit"].astype(float) + 1) - margin
-    return rows.assign(value=value, low=low, high=value + margin)
+    names = {"threshold": "value", "at_least": "low", "at_most": "high"}
+    rows = table[~table["crashed"]].astype(dict.fromkeys(names, float))
+    return rows.rename(columns=names).fillna(np.inf)
 
 
 def _steps(rows: pd.DataFrame, axis: str, fixed: list[str]) -> pd.DataFrame:
-    """Each row beside the one before it on `axis`, with `sign` 1 for a rise and -1 for a fall."""
-    rows = rows.sort_values(axis)
-    before = rows.groupby(fixed)[[axis, "value", "low", "high"]].shift().add_suffix("_before")
-    steps = rows.join(before).dropna(subset=f"{axis}_before")
+    """Each row beside each one before it on `axis`, with `sign` 1 for a rise and -1 for a fall."""
+    rows = rows[[*fixed, axis, "value", "low", "high"]]
+    pairs = rows.merge(rows, on=fixed, suffixes=("", "_before"))
+    steps = pairs[pairs[axis] > pairs[f"{axis}_before"]]
     rise, fall = steps["low"] > steps["high_before"], steps["high"] < steps["low_before"]
     return steps.assign(sign=rise.astype(int) - fall.astype(int))
 
@@ -106,13 +108,13 @@ def _trend(rows: pd.DataFrame, axis: str, direction: int) -> Finding:
     signs = direction * steps["sign"]
     against = steps[signs < 0]
     if against.empty:
-        return Finding.of(signs, f"Neighbours in {_SYMBOLS[axis]} compared: {len(steps):,}.")
+        return Finding.of(signs, f"No exception in {len(steps):,} pairs." if len(steps) else "")
     worst = against.iloc[int((against["value"] - against["value_before"]).abs().argmax())]
     place = ", ".join(f"{_SYMBOLS[name]} = {worst[name]:g}" for name in fixed)
     least = against["similarity"].min()
     return Finding.of(
         signs,
-        (f"Fails only at s ≥ {least:g}. " if least > steps["similarity"].min() else "")
+        (f"No exception below s = {least:g}. " if least > steps["similarity"].min() else "")
         + f"At {place} it goes from {worst['value_before']:.3g} to {worst['value']:.3g} as "
         f"{_SYMBOLS[axis]} goes from {worst[f'{axis}_before']:g} to {worst[axis]:g}.",
     )
@@ -144,15 +146,16 @@ def _same_course(real: pd.DataFrame, model: pd.DataFrame) -> Finding:
         _steps(rows, "granularity", _PUZZLE_CURVE) for rows in (real, model)
     )
     steps = puzzle_steps.merge(model_steps, on=["moves", "granularity", "granularity_before"])
-    evidence = f"Steps in g whose direction is compared: {len(steps):,}."
+    evidence = "Compares the direction of change between every two granularities."
     return Finding.of(steps["sign_x"] * steps["sign_y"], evidence)
 
 
 def _gaps(real: pd.DataFrame, model: pd.DataFrame) -> pd.DataFrame:
-    """The factor, 1 or more, between each point of a puzzle and the model's."""
+    """How far each point of a puzzle is from the model's, as a factor and as a difference."""
     pairs = real.merge(model[["moves", "granularity", "value"]], on=["moves", "granularity"])
     values = pairs[["value_x", "value_y"]]
-    return pairs.assign(factor=values.max(axis=1) / values.min(axis=1))
+    high, low = values.max(axis=1), values.min(axis=1)
+    return pairs.assign(factor=high / low, difference=high - low)
 
 
 def _closeness(real: pd.DataFrame, model: pd.DataFrame) -> Finding:
@@ -166,15 +169,15 @@ def _closeness(real: pd.DataFrame, model: pd.DataFrame) -> Finding:
     )
 
 
-def _worst_when_coarse(real: pd.DataFrame, model: pd.DataFrame) -> Finding:
+def _worse_when_coarse(real: pd.DataFrame, model: pd.DataFrame) -> Finding:
     gaps = _gaps(real, model).sort_values("granularity")
     curves = gaps.groupby(_PUZZLE_CURVE).filter(lambda curve: len(curve) > 1)
     if curves.empty:
         return Finding()
-    factors = curves.groupby(_PUZZLE_CURVE)["factor"]
-    coarse, fine = factors.first(), factors.last()
+    differences = curves.groupby(_PUZZLE_CURVE)["difference"]
+    coarse, fine = differences.first(), differences.last()
     return Finding.of(
         coarse - fine,
-        f"The median factor between them is {coarse.median():.1f} at a curve's lowest usable g, "
-        f"and {fine.median():.1f} at its highest.",
+        f"The median difference in p is {coarse.median():.2f} at a curve's lowest usable g, "
+        f"and {fine.median():.2f} at its highest.",
     )

@@ -24,6 +24,7 @@ _GRANULARITY = "granularity $g$"
 _BRANCHING = "branching $b$"
 _UNUSABLE = "too few errors, or crashed"
 _COLOUR_LIMIT = 4
+_DETAIL = 1.4
 _CURVES = {
     "manhattan": ("8-puzzle, Manhattan", COLOURS[0], "o"),
     "noisy": ("8-puzzle, noisy distance", COLOURS[2], "s"),
@@ -33,20 +34,35 @@ _CURVES = {
 
 def plot_independent(study: Study) -> Figure:
     """Figure 1: the pathology of independent trees over granularity, a line for each branching."""
-    figure, ax = plt.subplots()
     cells = study.independent
+    ratios = cells["pathology"].where(cells["reliable"])
+    near_one = cells[ratios.between(1 / _DETAIL, _DETAIL)]
+    detail = near_one["granularity"].nunique() > 1 and ratios.max() > 2 * _DETAIL
+    figure, grid = plt.subplots(1, 1 + detail, squeeze=False, figsize=(TEXT_WIDTH, 3.2))
     groups = cells.groupby("branching")
     marker = "o" if cells["granularity"].nunique() <= 20 else ""
-    for (b, rows), colour in zip(groups, _shades(len(groups)), strict=True):
-        ratios = rows["pathology"].where(rows["reliable"])
-        ax.plot(rows["granularity"], ratios, color=colour, marker=marker, ms=2.5, label=str(b))
-    ax.axhline(1, color="0.4", lw=0.8, ls="--", zorder=1)
-    _log_axis(ax.xaxis, cells["granularity"])
-    _log_axis(ax.yaxis, [1, *cells["pathology"]])
-    ax.set(xlabel=_GRANULARITY, ylabel=_PATHOLOGY)
-    ax.grid()
+    for ax in grid.flat:
+        for (b, rows), colour in zip(groups, _shades(len(groups)), strict=True):
+            g = rows["granularity"]
+            ax.plot(g, ratios[rows.index], c=colour, lw=1.1, marker=marker, ms=2, label=str(b))
+        ax.axhline(1, color="0.4", lw=0.8, ls="--", zorder=1)
+        ax.set_xlabel(_GRANULARITY)
+        ax.grid()
+    whole = grid[0, 0]
+    _log_axis(whole.xaxis, cells["granularity"], ticks=8)
+    _log_axis(whole.yaxis, [1, *ratios])
+    whole.set_ylabel(_PATHOLOGY)
+    if detail:
+        whole.set_title("(a) all values")
+        _log_axis(grid[0, 1].xaxis, near_one["granularity"], ticks=8)
+        bottom = min(1, near_one["pathology"].min()) - 0.03
+        grid[0, 1].set(title="(b) near $p = 1$", ylim=(bottom, _DETAIL))
     figure.legend(
-        title=_BRANCHING, loc="outside right upper", reverse=True, ncols=math.ceil(len(groups) / 16)
+        *whole.get_legend_handles_labels(),
+        title=_BRANCHING,
+        loc="outside right upper",
+        reverse=True,
+        ncols=math.ceil(len(groups) / 14),
     )
     return figure
 
@@ -98,14 +114,14 @@ def plot_thresholds(study: Study) -> Figure:
 
     groups = table.groupby("similarity")
     for (similarity, rows), colour in zip(groups, _shades(len(groups)), strict=True):
-        axes[0].plot("branching", "threshold", "o-", data=rows, c=colour, label=f"{similarity:g}")
+        axes[0].plot(rows["branching"], rows["threshold"], "o-", c=colour, label=f"{similarity:g}")
         missed = rows[rows["threshold"].isna()]
         axes[0].plot(missed["branching"], missed["limit"], "^", c=colour, mfc="none", ms=6)
     if table["threshold"].isna().any():
         axes[0].plot([], [], "^", c="0.3", mfc="none", ms=6, label="not found\nup to here")
     axes[0].set(ylabel="threshold granularity $g^*$", title="(a) by similarity")
     figure.legend(
-        *axes[0].get_legend_handles_labels(), title="similarity $s$", loc="outside left upper"
+        *axes[0].get_legend_handles_labels(), title="similarity $s$", loc="outside right upper"
     )
 
     if laws:
@@ -113,14 +129,14 @@ def plot_thresholds(study: Study) -> Figure:
         exact = table[table["similarity"] == 0].dropna(subset="threshold")
         b = np.linspace(exact["branching"].min(), exact["branching"].max())
         labels = (
-            rf"exponential, ${exponential.scale:.2f} \cdot {math.exp(exponential.rate):.2f}^b$",
-            rf"power law, ${power.scale:.2f}\,b^{{{power.rate:.2f}}}$",
+            rf"${exponential.scale:.2f} \cdot {math.exp(exponential.rate):.2f}^b$",
+            rf"${power.scale:.2f}\,b^{{{power.rate:.1f}}}$",
         )
         axes[1].plot(b, exponential(b), "--", c=COLOURS[1], label=labels[0])
         axes[1].plot(b, power(b), c=COLOURS[0], label=labels[1])
-        axes[1].plot("branching", "threshold", "o", data=exact, c="black", label="exact")
+        axes[1].plot(exact["branching"], exact["threshold"], "o", c="black", label="exact")
         axes[1].set_title("(b) growth in independent trees")
-        axes[1].legend(loc="lower right")
+        axes[1].legend(loc="lower right", handlelength=1.6, borderaxespad=0.1)
     for ax in axes:
         _log_axis(ax.yaxis, heights)
         ax.set(xlabel=_BRANCHING, xticks=_at_most(10, sorted(set(table["branching"]))))
@@ -173,7 +189,9 @@ def _draw_curve(ax: Axes, rows: pd.DataFrame, colour: str, marker: str) -> None:
         g, ratios["min"] - margin, ratios["max"] + margin, color=colour, alpha=0.2, lw=0
     )
     missing = g[~whole]
-    ax.plot(missing, [0.04] * len(missing), "x", color=colour, transform=ax.get_xaxis_transform())
+    if len(missing):
+        on_axis = ax.get_xaxis_transform()
+        ax.plot(missing, [0] * len(missing), "x", c=colour, transform=on_axis, clip_on=False)
 
 
 def _panels(

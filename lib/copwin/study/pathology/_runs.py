@@ -1,14 +1,17 @@
 """The study's four kinds of run. Each takes and returns JSON data."""
 
+import math
 from dataclasses import asdict, replace
 from functools import cache, lru_cache
 from typing import Any
 
-from ...pathology import Model, Puzzle, matching_similarity, measure, threshold
+from ...pathology import Estimate, Model, Puzzle, matching_similarity, measure
+from ...pathology._threshold import first_crossing
 
 Json = dict[str, Any]
 
 MATCHING_TREES = 2000
+_STANDARD_ERRORS = 3
 
 # A batch holds the runs of one puzzle, which share its distances.
 _puzzle = lru_cache(maxsize=1)(Puzzle)
@@ -19,7 +22,29 @@ def cell(model: Json, **sampling: Any) -> Json:
 
 
 def least_granularity(model: Json, limit: int, **sampling: Any) -> Json:
-    return {"threshold": threshold(Model(**model), limit=limit, **sampling), "limit": limit}
+    """The threshold, and the range in which sampling error leaves it. None is past the limit."""
+    side: dict[int, int] = {}  # 1 where p is clearly above 1, -1 where clearly below
+
+    @cache
+    def estimate_at(granularity: int) -> Estimate:
+        found = measure(replace(Model(**model), granularity=granularity), **sampling)
+        if found.reliable and found.pathology is not None:
+            margin = _STANDARD_ERRORS * (found.pathology_se or 0)
+            side[granularity] = (found.pathology > 1 + margin) - (found.pathology < 1 - margin)
+        return found
+
+    threshold = first_crossing(estimate_at, limit)
+    beyond = threshold or limit
+    while -1 not in side.values() and beyond < limit:
+        beyond = min(limit, math.ceil(1.2 * beyond))
+        estimate_at(beyond)
+    above = [g for g in side if side[g] > 0 and g < (threshold or math.inf)]
+    return {
+        "threshold": threshold,
+        "at_least": max(above, default=1) + 1,
+        "at_most": min((g for g in side if side[g] < 0), default=None),
+        "limit": limit,
+    }
 
 
 def puzzle(moves: str, heuristic: str, **options: Any) -> Json:

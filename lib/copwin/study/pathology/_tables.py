@@ -11,7 +11,8 @@ from ._config import PathologyConfig
 
 _ESTIMATE = [field.name for field in fields(Estimate)]
 _TEXT = {"moves", "heuristic", "method"}
-_WHOLE = {"granularity", "samples", "limit", "threshold", "solvable", "max_distance"}
+_THRESHOLD = ["threshold", "at_least", "at_most", "limit"]
+_WHOLE = {*_THRESHOLD, "granularity", "samples", "solvable", "max_distance"}
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Study:
         config: its section of the config.
         cells: a row for each branching, granularity and similarity.
         thresholds: a row for each branching and similarity; `threshold` is empty if not found.
+            Sampling error leaves it between `at_least` and `at_most`.
         puzzles: a row for each move set, heuristic and granularity (empty for none). The
             heuristic `model` is the tree model that is most like the puzzle.
     """
@@ -73,7 +75,7 @@ def read_study(config: PathologyConfig, records: Iterable[Record]) -> Study:
         return found.sort_values(keys, ignore_index=True)
 
     cells = table("cell", ["similarity", "branching", "granularity"], _ESTIMATE)
-    thresholds = table("threshold", ["similarity", "branching"], ["threshold", "limit"])
+    thresholds = table("threshold", ["similarity", "branching"], _THRESHOLD)
     puzzles = table(
         "puzzle",
         ["branching", "moves", "heuristic", "granularity"],
