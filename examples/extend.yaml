@@ -11,7 +11,7 @@ search:
     - {name: random, graph: "random-geometric:30:5:1", start: 0, prior: uniform}
   pod: [0.5, 0.8]
   rho: [0.6]
-  horizon: [6, 9]
+  horizon: [6, 8]
   solvers:
     - copwin
     - dmean

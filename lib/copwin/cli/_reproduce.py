@@ -25,9 +25,10 @@ class _Verbatim(TyperCommand):
 def reproduce(context: typer.Context) -> None:
     """Run the studies in the current folder, and make results/report.html.
 
-    Every argument goes to Snakemake, such as --cores 4 or --configfile FILE. The packaged
-    presets and profile go by their paths in a checkout: config/smoke.yaml, config/thesis.yaml,
-    config/optima.yaml and workflow/profiles/slurm.
+    Every argument goes to Snakemake, such as --cores 4 or --configfile FILE.
+    The packaged presets and profile go by their paths in a checkout:
+    config/smoke.yaml, config/thesis.yaml, config/optima.yaml and
+    workflow/profiles/slurm.
     """
     home = _workflow_home()
     arguments = [_packaged_or_own(argument, home) for argument in context.args]

@@ -1,0 +1,57 @@
+import matplotlib.pyplot as plt
+import pandas as pd
+import pytest
+
+from copwin import InputError
+from copwin.study import Results, plain
+
+
+@pytest.fixture
+def results(tmp_path):
+    return Results(tmp_path)
+
+
+def saved(results, table, **options):
+    results.save_table(table, "t", **options)
+    return {form: path.read_text("utf-8") for form, path in results.table_files("t").items()}
+
+
+def test_text_stays_text_in_every_format(results):
+    table = pd.DataFrame({"<i>_": ["=A1", r"[R&D] 5% \x", "<script>"], "n": [-1, 2, 3]})
+    files = saved(results, table)
+    assert files["csv"] == "<i>_,n\n'=A1,-1\n[R&D] 5% \\x,2\n<script>,3\n"
+    assert r"\textless{}i\textgreater{}\_ & n" in files["tex"]
+    assert r"{[}R\&D{]} 5\% \textbackslash{}x & 2" in files["tex"]
+    assert "&lt;script&gt;" in files["html"]
+    assert "<i>" not in files["html"]
+
+
+def test_formats_and_bold_leave_the_csv_exact(results):
+    table = pd.DataFrame({("ours", "value"): [0.123456789, None], ("ours", "n"): [12345, 1]})
+    files = saved(results, table, formats={("ours", "value"): "{:.2f}"}, bold=table > 10)
+    assert files["csv"] == "ours value,ours n\n0.123456789,12345\n,1\n"
+    assert r"0.12 & \bfseries 12,345 \\" in files["tex"]
+    assert "\N{EN DASH} & 1 " in files["tex"]
+
+
+def test_an_empty_table_keeps_its_header(results):
+    assert saved(results, pd.DataFrame(columns=["a", "b"]))["csv"] == "a,b\n"
+
+
+def test_a_figure_with_a_users_label_is_saved_the_same_each_time(results):
+    contents = []
+    for _ in range(2):
+        figure, axes = plt.subplots()
+        axes.set_title(plain(r"$\no such macro$"))
+        results.save_figure(figure, "f")
+        contents.append([path.read_bytes() for path in results.figure_files("f").values()])
+    assert contents[0] == contents[1]
+    assert [content[:4] for content in contents[0]] == [b"%PDF", b"\x89PNG"]
+
+
+def test_missing_results_and_other_formats_are_refused(results):
+    with pytest.raises(InputError, match="run the workflow first"):
+        results.records("search")
+    results.provenance_file.write_text('{"format_version": 99}')
+    with pytest.raises(InputError, match="has format 99"):
+        _ = results.config

@@ -1,0 +1,95 @@
+"""Every rule and notebook, for real: from the checkout, and from a wheel."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from workflow_harness import ENVIRONMENT, ROOT
+
+import copwin
+
+
+def reproduce(folder, *arguments, python=sys.executable):
+    command = [python, "-m", "copwin", "reproduce", *arguments]
+    done = subprocess.run(command, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout + done.stderr
+
+
+@pytest.fixture(scope="module")
+def smoke(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("smoke study")
+    reproduce(folder, "--configfile", "config/smoke.yaml")
+    return folder
+
+
+def test_every_notebook_is_executed(smoke):
+    executed = {path.name for path in (smoke / "results/notebooks").iterdir()}
+    assert executed == {path.name for path in (ROOT / "notebooks").glob("*.ipynb")}
+
+
+def test_every_row_is_the_score_of_its_plan_on_its_problem_file(smoke):
+    runs = pd.read_csv(smoke / "results/runs.csv")
+    assert len(runs) == 8 * 6
+    for run in runs.itertuples():
+        problem = copwin.read_problem(smoke / run.instance)
+        assert problem.horizon == run.horizon
+        assert copwin.score(problem, json.loads(run.path)) == pytest.approx(run.value, abs=1e-12)
+
+
+def test_the_report_holds_every_figure_and_table_and_loads_nothing(smoke):
+    page = (smoke / "results/report.html").read_text(encoding="utf-8")
+    figures = {path.stem for path in (smoke / "results/figures").glob("*.pdf")}
+    tables = {path.stem for path in (smoke / "results/tables").glob("*.tex")}
+    assert set(re.findall(r'<figure id="figure-(.*?)"', page)) == figures != set()
+    assert set(re.findall(r'<figure id="table-(.*?)"', page)) == tables != set()
+    assert page.count("<figcaption>") == len(figures) + len(tables)
+    assert set(re.findall(r'src="(.{15})', page)) == {"data:image/png;"}
+    for link in re.findall(r'href="([^#].*?)"', page):
+        assert (smoke / "results" / link).exists()
+
+
+def test_provenance_is_recorded(smoke):
+    recorded = json.loads((smoke / "results/provenance.json").read_text(encoding="utf-8"))
+    assert recorded["format_version"] == 1
+    assert recorded["config"]["search"]["horizon"] == [7, 17]
+    assert recorded["versions"]["pandas"] == pd.__version__
+    assert len(recorded["cpu"]) == 1
+
+
+def test_running_again_does_nothing(smoke):
+    assert "Nothing to be done" in reproduce(smoke, "--configfile", "config/smoke.yaml")
+
+
+def test_a_wheel_runs_the_example_grid_outside_the_checkout(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    environment = tmp_path / "environment"
+    venv.create(environment)
+    python = environment / "bin/python"
+    install = [sys.executable, "-m", "pip", "--python", python, "install", "--no-index"]
+    subprocess.run([*install, "--no-deps", wheel], check=True, capture_output=True)
+    # The dependencies are borrowed, to spare a download. That does not bring the checkout along.
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": environment}))
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+
+    folder = tmp_path / "study"
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    output = reproduce(folder, "--configfile", "examples/extend.yaml", python=python)
+
+    assert str(packages / "copwin_workflow") in output
+    runs = pd.read_csv(folder / "results/runs.csv")
+    assert set(runs.solver) == {"copwin", "dmean", "sweep", "reach"}
+    harbour = runs.query("name == 'Harbour patrol' and horizon == 6 and pod == 0.5")
+    assert list(harbour.status) == ["optimal"] * 4
+    best = copwin.solve(copwin.read_problem(folder / harbour.instance.iloc[0])).value
+    assert list(harbour.value) == pytest.approx([best] * 4)
+    assert "Harbour patrol" in (folder / "results/report.html").read_text(encoding="utf-8")

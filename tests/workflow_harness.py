@@ -1,0 +1,95 @@
+"""A private copy of the project, in which tests run the workflow and edit its source."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import yaml
+
+ROOT = Path(__file__).parents[1]
+# The empty value leaves compiled kernels beside their source, so all tests share one compilation.
+ENVIRONMENT = os.environ | {"NUMBA_CACHE_DIR": ""}
+
+TINY_GRID = {
+    "graphs": [{"name": "ring", "graph": "ring.csv", "start": "a", "prior": {"c": 1, "d": 2}}],
+    "pod": [0.5, 0.9],
+    "rho": [0.6],
+    "horizon": [4],
+    "solvers": ["copwin", "dmean+td", "sweep"],
+}
+SMALL_STUDY_RULES = """
+pipeline.add_notebook("small", title="Small", summary="One table.", shows=[table("n", "Count.")])
+"""
+SMALL_NOTEBOOK = """
+from copwin.study import Results
+from copwin.study.search import load_search
+results = Results(folder)
+results.save_table(load_search(results).runs[["solver", "status"]], "n")
+"""
+
+
+class Project:
+    """A folder with the workflow, the library, a tiny grid and one quick notebook."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.results = folder / "results"
+
+    @classmethod
+    def create(cls, folder):
+        from copwin.search import warm_up
+
+        warm_up()
+        for part in ("config", "lib", "workflow"):
+            shutil.copytree(ROOT / part, folder / part)
+        shutil.copy(ROOT / "Snakefile", folder)
+        (folder / "workflow/rules/analysis.smk").write_text(SMALL_STUDY_RULES)
+        (folder / "ring.csv").write_text("from,to\na,b\nb,c\nc,d\nd,e\ne,f\nf,a\n")
+        (folder / "notebooks").mkdir()
+        project = cls(folder)
+        project.write_notebook(SMALL_NOTEBOOK)
+        project.configure()
+        return project
+
+    def write_notebook(self, code):
+        parameters = nbformat.v4.new_code_cell("folder = ''", metadata={"tags": ["parameters"]})
+        notebook = nbformat.v4.new_notebook(cells=[parameters, nbformat.v4.new_code_cell(code)])
+        nbformat.write(notebook, self.folder / "notebooks/small.ipynb")
+
+    def configure(self, **changes):
+        config = {"studies": ["search"], "search": TINY_GRID | changes}
+        (self.folder / "grid.yaml").write_text(yaml.safe_dump(config))
+
+    def append(self, file, text):
+        with (self.folder / file).open("a") as stream:
+            stream.write(text)
+
+    def start(self, *arguments, before=()):
+        return subprocess.Popen(
+            [*before, sys.executable, "-m", "snakemake", *arguments, "--configfile", "grid.yaml"],
+            cwd=self.folder,
+            env=ENVIRONMENT | {"PYTHONPATH": str(self.folder / "lib")},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+
+    def run(self, *arguments, succeeds=True, before=()):
+        """Run the workflow to its end, and return all that it printed."""
+        process = self.start(*arguments, before=before)
+        output, _ = process.communicate(timeout=900)
+        assert (process.returncode == 0) == succeeds, output
+        return output
+
+    def stored(self):
+        """Each finished run, with the time at which it was made."""
+        files = (self.results / "store/search").glob("*.json")
+        return {(f.name, f.stat().st_mtime_ns) for f in files if ".error" not in f.name}
+
+    def table(self, name="runs"):
+        return pd.read_csv(self.results / f"{name}.csv")
