@@ -11,6 +11,17 @@ search:
     dfs: {work_limit: 30_000_000}
     sweep: {work_limit: 200_000_000}
 
+games:
+  curves: {graphs: ["cycle:6"], rounds: 6}
+  cop_numbers: {graphs: ["cycle:8"], probability: [0.5, 1], rounds: [1, null], max_cops: 2}
+  randomness:
+    families: [{name: paths, graphs: ["path:4", "path:8"]}]
+  census_order: 4
+  seeing:
+    problems: [{name: tunnels, graph: tunnels, start: 0, prior: {5: 1}, pod: 0.6, rho: 0.6}]
+    horizon: [3, 5]
+  play: {graph: "grid:3x3"}
+
 pathology:
   trees: 2000
   independent: {branching: [2, 3, 4, 5], granularity: [2, 5, 10, 50]}

@@ -13,6 +13,13 @@ search:
       time_limit: 300
       memory_limit: 2
 
+games:
+  curves: {graphs: ["king:11x11", "grid:11x11", tunnels], rounds: 25}
+  seeing:
+    horizon: [5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25]
+    work_limit: 20_000_000_000
+  memory_limit: 4
+
 pathology:
   independent:
     granularity: [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20,

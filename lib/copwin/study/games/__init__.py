@@ -1,1 +1,5 @@
-"""The games study."""
+"""The games study, and the drawing of played-out strategies."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

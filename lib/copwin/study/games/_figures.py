@@ -1,0 +1,166 @@
+"""The study's figures. Each adapts to any number of graphs and variants."""
+
+from collections.abc import Iterator
+from itertools import cycle
+from math import ceil
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, NullFormatter, ScalarFormatter
+
+from .._style import COLOURS, TEXT_WIDTH, plain
+from ._tables import GamesResults, cop_number_labels, rounds_label
+
+_MARKERS = "os^Dv<>"
+
+
+def _styles(names: pd.Series) -> dict[str, dict[str, Any]]:
+    """Hollow markers of different shapes keep curves that coincide visible."""
+    looks = zip(names.unique(), cycle(COLOURS), cycle(_MARKERS))
+    return {
+        name: {"color": colour, "marker": marker, "markerfacecolor": "none", "markeredgewidth": 0.8}
+        for name, colour, marker in looks
+    }
+
+
+def _legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:
+    handles = [Line2D([], [], **style) for style in styles.values()]
+    columns = ceil(len(styles) / ceil(len(styles) / 4))
+    figure.legend(handles, list(map(plain, styles)), loc="outside upper center", ncols=columns)
+
+
+def _panels(table: pd.DataFrame, key: str) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
+    """A titled panel of probabilities for each value of `key`, with its rows that have results."""
+    groups = list(table.groupby(key, sort=False))
+    rows = ceil(len(groups) / 3)
+    figure, grid = plt.subplots(
+        rows,
+        ceil(len(groups) / rows),
+        figsize=(TEXT_WIDTH, 0.9 + 2 * rows),
+        sharey=True,
+        squeeze=False,
+    )
+    for ax in grid.flat[len(groups) :]:
+        ax.remove()
+    panels = []
+    for ax, (name, group) in zip(grid.flat, groups, strict=False):
+        ax.set(title=_title(name, group), ylim=(-0.03, 1.03))
+        ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+        ax.grid(axis="y")
+        panels.append((ax, group[group["note"].isna()]))
+    return figure, panels
+
+
+def _title(name: object, group: pd.DataFrame) -> str:
+    missing = group["note"].notna().sum()
+    return plain(name) + (f" ({missing} missing)" if missing else "")
+
+
+def capture_figure(data: GamesResults) -> Figure:
+    """The probability of capture against rounds, with the limit at the right of each panel."""
+    styles = _styles(data.curves["variant"])
+    figure, panels = _panels(data.curves, "graph")
+    for ax, runs in panels:
+        if runs.empty:
+            continue
+        last = len(runs["curve"].iloc[0]) - 1
+        step = ceil(last / 5)
+        for i, run in enumerate(runs.to_dict("records")):
+            style = styles[run["variant"]]
+            ax.plot(run["curve"], markevery=(i % step, step), linewidth=1.1, **style)
+            ax.plot(1.15 * last, run["limit"], **style)
+        ticks = [tick for tick in ax.get_xticks() if 0 <= tick <= last]
+        ax.set_xticks([*ticks, 1.15 * last], [*map(rounds_label, ticks), rounds_label(np.inf)])
+        ax.axvline(1.075 * last, color="0.8", linewidth=0.6)
+    figure.supxlabel("rounds")
+    figure.supylabel("probability of capture")
+    _legend(figure, styles)
+    return figure
+
+
+def _cells(numbers: pd.DataFrame, column: str) -> pd.DataFrame:
+    return numbers.pivot(index="probability", columns="rounds", values=column)
+
+
+def cop_number_figure(data: GamesResults) -> Figure:
+    """A grid of (p, n)-cop numbers for each graph (row) and variant (column)."""
+    numbers = data.cop_numbers.assign(
+        label=cop_number_labels(data.cop_numbers),
+        shade=data.cop_numbers["cops"].fillna(data.cop_numbers["tried"] + 1).astype(float),
+    )
+    graphs, variants = numbers["graph"].unique(), numbers["variant"].unique()
+    height = 0.8 + len(graphs) * (0.25 + 0.24 * numbers["probability"].nunique())
+    figure, grid = plt.subplots(
+        len(graphs),
+        len(variants),
+        figsize=(TEXT_WIDTH, height),
+        sharex=True,
+        sharey=True,
+        squeeze=False,
+    )
+    darkest = numbers["shade"].fillna(1).max() + 1
+    for ax, (_, panel) in zip(
+        grid.flat, numbers.groupby(["graph", "variant"], sort=False), strict=True
+    ):
+        shades, labels = _cells(panel, "shade"), _cells(panel, "label")
+        ax.pcolormesh(shades, cmap="Blues", vmin=0.5, vmax=darkest, edgecolors="white", linewidth=1)
+        for (row, column), label in np.ndenumerate(labels):
+            ink = "white" if shades.iloc[row, column] > 0.62 * darkest else "black"
+            ax.text(column + 0.5, row + 0.5, label, ha="center", va="center", color=ink, size=8)
+        ax.set_xticks(np.arange(labels.shape[1]) + 0.5, map(rounds_label, labels.columns))
+        ax.set_yticks(np.arange(len(labels)) + 0.5, [f"{p:g}" for p in labels.index])
+        ax.tick_params(length=0)
+        ax.spines[:].set_visible(False)
+    for ax, variant in zip(grid[0], variants, strict=True):
+        ax.set_title(plain(variant))
+    for ax, graph in zip(grid[:, -1], graphs, strict=True):
+        ax.yaxis.set_label_position("right")
+        ax.set_ylabel(plain(graph), rotation=0, ha="left", va="center")
+    figure.supxlabel("rounds $n$")
+    figure.supylabel("probability of capture $p$")
+    return figure
+
+
+def _families(data: GamesResults) -> Iterator[tuple[str, pd.DataFrame]]:
+    for name, family in data.randomness.groupby("family", sort=False):
+        yield _title(name, family), family[family["note"].isna()].sort_values("vertices")
+
+
+def randomness_figure(data: GamesResults) -> Figure:
+    """The cost of randomness against the number of vertices, by family."""
+    figure, ax = plt.subplots(figsize=(TEXT_WIDTH, 3.4))
+    styles = _styles(data.randomness["family"]).values()
+    lines, names = [], []
+    for (name, family), style in zip(_families(data), styles, strict=True):
+        lines += ax.plot(family["vertices"].astype(float), family["cost"].astype(float), **style)
+        names.append(name)
+    ax.set(xlabel="vertices", ylabel="cost of randomness")
+    if data.randomness["note"].isna().any():
+        ax.set_xscale("log", base=2)
+        ax.xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
+    ax.grid(axis="y")
+    figure.legend(lines, names, loc="outside right upper")
+    return figure
+
+
+def seeing_figure(data: GamesResults) -> Figure:
+    """The chance of finding a visible target and a hidden one, against the horizon."""
+    styles = _styles(pd.Series(["visible target: the game", "hidden target: the best search"]))
+    visible, hidden = styles.values()
+    figure, panels = _panels(data.seeing.sort_values("horizon", kind="stable"), "problem")
+    for ax, runs in panels:
+        horizon, seen, found, bound = (
+            runs[column].astype(float) for column in ("horizon", "visible", "hidden", "upper_bound")
+        )
+        ax.plot(horizon, seen, **visible)
+        ax.plot(horizon, found, **hidden)
+        ax.fill_between(horizon, found, bound, color=hidden["color"], alpha=0.2, linewidth=0)
+    figure.supxlabel("searches")
+    figure.supylabel("probability of detection")
+    _legend(figure, styles)
+    return figure

@@ -1,0 +1,84 @@
+"""The runs that the games section asks for, in batches."""
+
+from collections.abc import Iterable
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from ...graphs import graph_files
+from .._runs import Batch, Run
+from ._config import GamesConfig, NamedGraph, Variant
+
+_SOURCES = ("games", "graphs", "_files", "study/games/_jobs.py")
+
+
+def _run(
+    job: str,
+    settings: dict[str, Any],
+    labels: dict[str, Any],
+    files: Iterable[Path] = (),
+    sources: tuple[str, ...] = _SOURCES,
+) -> Run:
+    return Run(
+        function=f"copwin.study.games._jobs:{job}",
+        settings=settings,
+        sources=sources,
+        files=tuple(map(str, files)),
+        labels={"kind": job, **labels},
+    )
+
+
+def batches(config: GamesConfig) -> list[Batch]:
+    """One batch for each part of the study."""
+    from ...search._problem_file import referenced_files
+
+    memory = {"memory_limit": config.memory_limit}
+
+    def played(job: str, entry: NamedGraph, variant: Variant, **settings: Any) -> Run:
+        rules = {"graph": entry.graph, "game": variant.game, "options": memory | variant.options}
+        labels = {"graph": entry.name, "variant": variant.name}
+        return _run(job, rules | settings, labels, graph_files(entry.graph))
+
+    curves, numbers, seeing = config.curves, config.cop_numbers, config.seeing
+    demands = [list(demand) for demand in product(numbers.probability, numbers.rounds)]
+    parts = {
+        "curves": [
+            played("capture_curve", entry, variant, rounds=curves.rounds)
+            for entry, variant in product(curves.graphs, curves.variants)
+        ],
+        "cop-numbers": [
+            played("cop_numbers", entry, variant, demands=demands, max_cops=numbers.max_cops)
+            for entry, variant in product(numbers.graphs, numbers.variants)
+        ],
+        "graphs": [
+            _run(
+                "randomness",
+                {"graph": entry.graph, "walk": config.randomness.walk, **memory},
+                {"family": family.name, "graph": entry.name},
+                graph_files(entry.graph),
+            )
+            for family in config.randomness.families
+            for entry in family.graphs
+        ]
+        + [_run("census", {"order": n}, {"order": n}) for n in range(1, config.census_order + 1)],
+        "seeing": [
+            _run(
+                "seeing",
+                {"problem": entry.problem(horizon), "work_limit": seeing.work_limit, **memory},
+                {"problem": entry.name, "horizon": horizon},
+                referenced_files(entry.problem(horizon)),
+                (*_SOURCES, "search"),
+            )
+            for entry, horizon in product(seeing.problems, seeing.horizon)
+        ],
+    }
+    # A game's time grows with its size, which the memory limit bounds.
+    seconds = dict.fromkeys(parts, 15 * config.memory_limit) | {
+        "seeing": 1 + seeing.work_limit / 1e9
+    }
+    return [
+        Batch(
+            name=name, runs=runs, seconds=seconds[name] * len(runs), memory_gb=config.memory_limit
+        )
+        for name, runs in parts.items()
+    ]
