@@ -12,9 +12,9 @@ MAX_TABLE_BYTES = 100_000_000
 MAX_TABLE_ROWS = 5_000_000
 MAX_YAML_BYTES = 16_000_000
 
-# Measured on networkx graphs that carry drawing positions.
-_BYTES_PER_VERTEX = 600
-_BYTES_PER_EDGE = 160
+# Roughly what a problem on a large grid takes, most of it in networkx.
+_BYTES_PER_VERTEX = 700
+_BYTES_PER_EDGE = 280
 
 
 def bytes_text(size: int) -> str:

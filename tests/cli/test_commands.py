@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -108,6 +109,13 @@ def test_outputs_are_checked_before_solving(run, monkeypatch, options, message):
     Path("p.yaml").write_text(GRID.read_text().replace("grid:11x11", "g.csv"))
     monkeypatch.setattr(search, "solve", lambda *_, **__: pytest.fail("it began to solve"))
     assert message in run("solve", "p.yaml", *options, status=2)
+
+
+def test_files_are_written_even_if_printing_fails(run, monkeypatch):
+    monkeypatch.setattr("copwin.cli._search.print_json", Mock(side_effect=OSError("no space")))
+    with pytest.raises(OSError, match="no space"):
+        run("solve", HARBOUR, "--csv", "p.csv", "--json")
+    assert len(Path("p.csv").read_bytes().splitlines()) == 9
 
 
 def test_bad_input_is_one_line(run):

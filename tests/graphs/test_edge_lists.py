@@ -22,6 +22,7 @@ def read(tmp_path):
     [
         CLEAN,
         ROWS,
+        CLEAN.replace(" ", "\xa0", 2),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "Links of the harbour, 2024\nDraft\n\n" + CLEAN + ",\n\n",
         "# a comment\n" + CLEAN + CLEAN,
@@ -84,7 +85,7 @@ def test_columns_and_direction(read):
         ("Baker Street Bond Street\nBond Street Bank\n", "line 1 has 4 cells"),
         ('source,target\na,"b\nb,c\n', "line 2.*quote left open"),
         ("source,target\nEarl's,b\nb,Earl\u2019s\n", "look like one vertex"),
-        ("source,target\nA b,c\nc,A\xa0b\n", "look like one vertex"),
+        ("source,target\nA b,c\nc,A  b\n", "look like one vertex"),
         ("source,target\n1,2.0\n2,3.0\n", "look like one vertex"),
         ("source,target,from,to\n1,2,3,4\n", "may hold the vertices"),
         (CLEAN.encode("cp1252"), "line 3 is not UTF-8"),

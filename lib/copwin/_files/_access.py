@@ -26,6 +26,8 @@ def accessing() -> Iterator[None]:
 
 def check_size(path: Path, limit: int = MAX_FILE_BYTES) -> None:
     """Refuse a file that is missing or too large, without reading it."""
+    if "\0" in str(path):
+        raise InputError("a file's name cannot hold a NUL character")
     with accessing():
         size = path.stat().st_size
     if size > limit:

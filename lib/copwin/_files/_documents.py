@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import yaml
+from yaml._yaml import CParser
 from yaml.composer import Composer
 from yaml.constructor import ConstructorError, SafeConstructor
-from yaml.cyaml import CParser
 from yaml.resolver import BaseResolver
 
 from .._errors import InputError
@@ -62,7 +62,7 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 # libyaml parses, for speed. Python composes, because libyaml's composer crashes on deep nesting.
-class _Loader(Composer, CParser, SafeConstructor, BaseResolver):  # type: ignore[misc]
+class _Loader(Composer, CParser, SafeConstructor, BaseResolver):
     yaml_implicit_resolvers: ClassVar = {  # type: ignore[misc]
         None: [
             ("tag:yaml.org,2002:int", PLAIN_INTEGER),

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -60,14 +61,18 @@ class PlanFiles:
             taken.append(file)
         return problem
 
-    def write(self, problem: "Problem", path: Sequence[Hashable]) -> None:
-        """Write the files, once the result that was printed is safely out."""
+    @contextmanager
+    def written_after(self, problem: "Problem", path: Sequence[Hashable]) -> Iterator[None]:
+        """Let the block print the result, then write the files, even if printing failed."""
         from .._files import accessing
 
-        sys.stdout.flush()
-        for option, file in self._files.items():
-            with within(f"--{option} {file}"), accessing(), status_line(f"writing {file}"):
-                getattr(plans, _WRITERS[option])(problem, path, file)
+        try:
+            yield
+            sys.stdout.flush()
+        finally:
+            for option, file in self._files.items():
+                with within(f"--{option} {file}"), accessing(), status_line(f"writing {file}"):
+                    getattr(plans, _WRITERS[option])(problem, path, file)
 
 
 def _check_writable(file: Path, taken: Sequence[Path]) -> None:

@@ -90,12 +90,12 @@ def solve(
             threads=threads,
             progress=lambda progress: show(_progress_text(progress)),
         )
-    if as_json:
-        print_json({key: getattr(result, key) for key in _RESULT_KEYS})
-    else:
-        _print_plan(problem, result.path)
-        print(result.summary())
-    outputs.write(problem, result.path)
+    with outputs.written_after(problem, result.path):
+        if as_json:
+            print_json({key: getattr(result, key) for key in _RESULT_KEYS})
+        else:
+            _print_plan(problem, result.path)
+            print(result.summary())
     if result.status == "interrupted":
         raise typer.Exit(_INTERRUPTED)
 
@@ -120,12 +120,12 @@ def score(
     problem = outputs.read_and_check(file)
     with within(file):
         value = search.score(problem, path)
-    if as_json:
-        print_json({"value": value})
-    else:
-        _print_plan(problem, path)
-        print_fields({"value": f"{value:.6f}"})
-    outputs.write(problem, path)
+    with outputs.written_after(problem, path):
+        if as_json:
+            print_json({"value": value})
+        else:
+            _print_plan(problem, path)
+            print_fields({"value": f"{value:.6f}"})
 
 
 @app.command()

@@ -16,7 +16,7 @@ from ._edge_list import read_edges
 from ._families import built_in, built_in_order
 from ._names import VertexIndex, labels, vertex_text
 from ._position_table import add_positions
-from ._spec import Format, GraphFile, InlineGraph, is_path, model_for
+from ._spec import Format, GraphFile, InlineGraph, is_path
 
 GraphLike: TypeAlias = "nx.Graph | str | Path | Mapping[str, Any] | GraphFile | InlineGraph"
 
@@ -87,11 +87,7 @@ def _source(spec: GraphLike) -> nx.Graph | str | GraphFile | InlineGraph:
     if isinstance(spec, Path) or (isinstance(spec, str) and is_path(spec)):
         return GraphFile(file=Path(spec))
     if isinstance(spec, Mapping):
-        return (
-            validated(GraphFile, spec)
-            if model_for(spec) is GraphFile
-            else validated(InlineGraph, spec)
-        )
+        return validated(GraphFile, spec) if "file" in spec else validated(InlineGraph, spec)
     if isinstance(spec, nx.Graph | str | GraphFile | InlineGraph):
         return spec
     raise InputError(f"expected a graph, a built-in's name or a path, not {type(spec).__name__}")

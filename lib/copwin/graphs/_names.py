@@ -15,8 +15,8 @@ _PLAIN_PUNCTUATION = str.maketrans(
 
 
 def vertex_text(vertex: object) -> str:
-    """The text of a vertex. An accent is the same whether it is typed composed or not."""
-    return unicodedata.normalize("NFC", str(vertex))
+    """The text of a vertex, without the differences that nobody can see."""
+    return unicodedata.normalize("NFC", str(vertex)).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def labels(names: Iterable[Hashable]) -> dict[Hashable, Hashable]:

@@ -20,12 +20,14 @@ def add_positions(graph: nx.Graph, path: Path) -> None:
         raise InputError("head its columns vertex, longitude, latitude; or vertex, x, y")
     place, columns = header
     geographic = column(table.rows[place].cells, LONGITUDE_NAMES) is not None
-    rows = [(row.line, *row.pick(columns)) for row in table.below(place)]
-    numbers = parse_numbers([(row[0], cell) for row in rows for cell in row[2:]], table.delimiter)
+    rows = table.below(place)
+    cells = [(row.line, cell) for row in rows for cell in row.pick(columns[1:])]
+    numbers = parse_numbers(cells, table.delimiter)
     vertices, index = list(graph), VertexIndex(graph)
     places = {}
-    for (line, name, *_), x, y in zip(rows, numbers[::2], numbers[1::2], strict=True):
-        with within(f"line {line}"):
+    for row, x, y in zip(rows, numbers[::2], numbers[1::2], strict=True):
+        name = row.pick(columns)[0]
+        with within(f"line {row.line}"):
             if vertices[index[name]] in places:
                 raise InputError(f"duplicate vertex {name!r}; keep one row")
             if geographic and not (abs(x) <= 180 and abs(y) <= 90):

@@ -43,19 +43,15 @@ def is_path(text: str) -> bool:
     return any(mark in text for mark in "./\\")
 
 
-def model_for(spec: Mapping[str, Any]) -> type[GraphFile] | type[InlineGraph]:
-    """The model that a mapping is meant to be."""
-    return GraphFile if "file" in spec else InlineGraph
-
-
-def _tag(spec: Any) -> str:
-    kind = model_for(spec) if isinstance(spec, Mapping) else type(spec)
-    return {GraphFile: "<file>", InlineGraph: "<edges>"}.get(kind, "<name>")
+def _form(spec: Any) -> str:
+    if isinstance(spec, GraphFile) or (isinstance(spec, Mapping) and "file" in spec):
+        return "<file>"
+    return "<edges>" if isinstance(spec, InlineGraph | Mapping) else "<name>"
 
 
 GraphSpec = Annotated[
     Annotated[str, Tag("<name>")]
     | Annotated[GraphFile, Tag("<file>")]
     | Annotated[InlineGraph, Tag("<edges>")],
-    Discriminator(_tag),
+    Discriminator(_form),
 ]

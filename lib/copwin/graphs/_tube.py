@@ -27,7 +27,7 @@ def tube() -> nx.Graph:
     graph: nx.Graph = nx.Graph()
     places = _data("tube_positions.yaml")
     graph.add_nodes_from((name, {"pos": tuple(places[name])}) for name in sorted(network))
-    graph.add_edges_from(sorted(map(sorted, network.edges)))
+    graph.add_edges_from(sorted((min(edge), max(edge)) for edge in network.edges))
     return graph
 
 

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from math import ceil
 from pathlib import Path
 from textwrap import fill
+from typing import Any
 
 import matplotlib.pyplot as plt
 import networkx as nx
@@ -127,7 +128,7 @@ def _points_across(ax: Axes) -> float:
     return min(box.width, box.height) / ax.figure.dpi * _POINTS_PER_INCH
 
 
-def _add_legend(figure: Figure, scene: Scene, place: str = "outside lower center") -> None:
+def _add_legend(figure: Figure, scene: Scene, place: Any = "outside lower center") -> None:
     legend = figure.legend(
         handles=scene.legend_handles,
         loc=place,

@@ -41,7 +41,7 @@ class Map:
         self._segments = self.points[ends]
         self._one_way = np.array([not graph.has_edge(b, a) for a, b in edges], dtype=bool)
         span = float(np.ptp(self.points, axis=0).max()) or 1.0
-        gaps = KDTree(self.points).query(self.points, k=2)[0][:, 1]
+        gaps = np.asarray(KDTree(self.points).query(self.points, k=[2])[0])
         gap = float(np.clip(np.median(gaps), span / 1000, span / 10))
         margin = 0.5 if self.shape else (span + 20 * gap) / 40
         self._whole = np.array([self.points.min(axis=0) - margin, self.points.max(axis=0) + margin])

@@ -61,7 +61,7 @@ class Scene:
         bar = ax.figure.colorbar(self._mass, cax=ax.inset_axes((1.03, 0.1, 0.03, 0.8)))
         bar.locator, bar.formatter = MaxNLocator(4), StrMethodFormatter("{x:.3g}")
         bar.ax.tick_params(labelsize=7, length=2, width=0.4)
-        bar.outline.set(linewidth=0.4)  # type: ignore[operator]
+        bar.outline.set(linewidth=0.4)
 
     def show(self, moment: Moment) -> None:
         """Show the mass that this search meets, and the route on either side of it."""

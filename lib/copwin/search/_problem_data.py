@@ -99,10 +99,8 @@ def _entries(
     index: VertexIndex,
 ) -> dict[tuple[int, ...], float]:
     """The number in the last column, by the indices of the vertices in those before it."""
-    if header is None:
-        rows, columns = _positional_rows(table, headings, index), range(len(headings))
-    else:
-        rows, columns = table.below(header[0]), header[1]  # type: ignore[assignment]
+    rows = table.below(header[0]) if header else _positional_rows(table, headings, index)
+    columns = header[1] if header else range(len(headings))
     if not rows:
         raise InputError(f"it is empty; it needs rows of {', '.join(headings)}")
     picked = [(row.line, row.pick(columns)) for row in rows]

@@ -59,7 +59,7 @@ def pod_vector(pod: Any, graph: nx.Graph, index: VertexIndex) -> Floats:
 
 def floats(values: Any) -> Floats:
     """A float64 copy of an array of real numbers. Masked cells become NaN."""
-    if sparse.issparse(values):
+    if hasattr(values, "toarray"):
         values = values.toarray()
     try:
         if not np.iscomplexobj(values):

@@ -57,7 +57,7 @@ def _lazy_walk(stay: float, moves: sparse.csr_array) -> sparse.csr_array:
 
 
 def _from_array(motion: Any, order: int) -> sparse.csr_array:
-    array = motion if sparse.issparse(motion) else floats(motion)
+    array: Any = motion if sparse.issparse(motion) else floats(motion)
     if array.shape != (order, order):
         raise InputError(
             f"give {{stay: rho}}, transitions, or a {order} x {order} matrix, "
