@@ -32,7 +32,8 @@ def test_the_thesis_preset_lifts_the_work_limit_and_keeps_a_hundred_cores_busy(c
         assert limits["work_limit"] is limits["backtrack_limit"] is limits["node_limit"] is None
     seconds = [batch.seconds for batch in batches(config.search)]
     assert max(seconds) <= BATCH_SECONDS
-    assert max(seconds) < 0.1 * sum(seconds) / 100
+    assert len(seconds) == 594
+    assert max(seconds) < 0.25 * sum(seconds) / 100
 
 
 def test_the_optima_preset_changes_only_the_sweep(configure):

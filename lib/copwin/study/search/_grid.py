@@ -15,7 +15,7 @@ from ._instances import Instance, instances, instances_folder
 from ._solve import is_extension
 
 SOURCES = ("_files", "graphs", "search", "study/search/_solve.py")
-BATCH_SECONDS = 900
+BATCH_SECONDS = 2400
 """A batch is split while it may take longer, so that a long study keeps many cores busy."""
 
 
