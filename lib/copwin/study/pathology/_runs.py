@@ -15,19 +15,20 @@ _STANDARD_ERRORS = 3
 
 # A batch holds the runs of one puzzle, which share its distances.
 _puzzle = lru_cache(maxsize=1)(Puzzle)
+# The search for a threshold passes through cells of its batch.
+_measure = cache(measure)
 
 
 def cell(model: Json, **sampling: Any) -> Json:
-    return asdict(measure(Model(**model), **sampling))
+    return asdict(_measure(Model(**model), **sampling))
 
 
 def least_granularity(model: Json, limit: int, **sampling: Any) -> Json:
     """The threshold, and the range in which sampling error leaves it. None is past the limit."""
     side: dict[int, int] = {}  # 1 where p is clearly above 1, -1 where clearly below
 
-    @cache
     def estimate_at(granularity: int) -> Estimate:
-        found = measure(replace(Model(**model), granularity=granularity), **sampling)
+        found = _measure(replace(Model(**model), granularity=granularity), **sampling)
         if found.reliable and found.pathology is not None:
             margin = _STANDARD_ERRORS * (found.pathology_se or 0)
             side[granularity] = (found.pathology > 1 + margin) - (found.pathology < 1 - margin)
