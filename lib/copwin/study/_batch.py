@@ -57,7 +57,7 @@ def compile_once(warm_up: str, folder: Path) -> None:
 
 def run_batch(tasks: Sequence[Task], store: Store) -> None:
     """Make every run that the store lacks. A crash is stored as an error, and stops nothing."""
-    pending = [task for task in tasks if not store.has(task["key"])]
+    pending = list({task["key"]: task for task in tasks if not store.has(task["key"])}.values())
     context = multiprocessing.get_context("fork")
     while pending:
         position = context.RawValue("i", 0)

@@ -108,8 +108,7 @@ class Pipeline(Layout):
             orders = {"study": study, "warm_up": warm_up, "tasks": [_task(run) for run in runs]}
             self.plan(f"{study}/batches/{batch.name}", orders, renew=unfinished)
         grid = [[run.key, run.labels] for batch in listed for run in batch.runs]
-        orders = {"study": study, "runs": grid}
-        self.plan(f"{study}/collect", orders, renew=retried)
+        self.plan(f"{study}/collect", {"study": study, "runs": grid}, renew=retried)
 
     def add_notebook(
         self, name: str, *, title: str, summary: str, shows: Sequence[Exhibit]
