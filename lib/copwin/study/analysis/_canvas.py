@@ -1,0 +1,115 @@
+"""What the figures share: panels, labels, and one look for each solver and graph."""
+
+from collections.abc import Iterable
+from itertools import cycle
+from math import ceil
+from textwrap import fill
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
+
+from .._style import COLOURS, TEXT_WIDTH, plain
+from ._study import Study
+
+BLUE, RED, GREEN, PINK, ORANGE, SKY, BLACK = COLOURS[:7]
+GREY = "0.55"
+# The thesis draws COPWIN in red and DMEAN in blue. The sweep has no bound.
+_BOUND_COLOURS = {"copwin": RED, "dmean": BLUE, "copwin-tight": ORANGE, "none": GREY, None: BLACK}
+_ORDER_LINES = {"index": "-", "td": "--"}
+_MARKERS = "os^Dvx"
+_LEGEND_CHARACTERS = 96
+_LEGEND_LINE_INCHES = 0.17
+
+
+def label(text: object, width: int = 26) -> str:
+    """A user's text as a plain label, wrapped or shortened lest it crowd out the data."""
+    whole = str(text)
+    half = width - 4
+    if len(whole) > 2 * half:  # Long names tend to differ at one end or the other.
+        return plain(f"{whole[:half]}\N{HORIZONTAL ELLIPSIS}\n{whole[-half:]}")
+    return plain(fill(whole, width))
+
+
+def graph_label(study: Study, name: str) -> str:
+    """A graph's name, with its symbol and standing if it is one of the thesis's."""
+    known = study.thesis_graphs.get(name)
+    return label(f"{name} ({known.symbol}, {known.standing})" if known else name)
+
+
+def crash_note(count: int, space: str = " ") -> str:
+    """What to add to a label whose data lack this many runs."""
+    return f"{space}[{count:,} crashed]" if count else ""
+
+
+def columns_for(count: int, across: int = 3) -> int:
+    """How many of `count` panels go in a row."""
+    return 2 if count == 4 else min(count, across)
+
+
+def panels(
+    count: int, height: float, *, across: int = 3, extra: float = 0.6, **options: Any
+) -> tuple[Figure, list[Axes]]:
+    """A page-wide figure with `count` panels, each `height` inches high, and `extra` for labels."""
+    columns = columns_for(count, across)
+    rows = ceil(count / columns)
+    width = TEXT_WIDTH if columns > 1 else 0.65 * TEXT_WIDTH
+    figure, grid = plt.subplots(
+        rows, columns, figsize=(width, rows * height + extra), squeeze=False, **options
+    )
+    axes = list(grid.flat)
+    for spare in range(count, len(axes)):
+        axes[spare].remove()
+        axes[spare - columns].tick_params(labelbottom=True)
+    return figure, axes[:count]
+
+
+def notice(text: str) -> Figure:
+    """What stands in for a figure that this grid cannot fill."""
+    figure = plt.figure(figsize=(TEXT_WIDTH, 0.6))
+    figure.text(0.5, 0.5, plain(text), ha="center", va="center", color="0.3")
+    return figure
+
+
+def legend_below(figure: Figure, entries: Iterable[tuple[Any, str]]) -> None:
+    """Add a legend of artists and their labels, and the height that it needs."""
+    handles, labels = zip(*entries, strict=True)
+    lines = [text.split("\n") for text in labels]
+    widest = max(len(line) for text in lines for line in text) + 6
+    fitting = max(1, int(_LEGEND_CHARACTERS * figure.get_figwidth() / TEXT_WIDTH / widest))
+    rows = ceil(len(labels) / fitting)
+    figure.legend(handles, labels, loc="outside lower center", ncols=ceil(len(labels) / rows))
+    height = rows * max(map(len, lines)) * _LEGEND_LINE_INCHES
+    figure.set_figheight(figure.get_figheight() + height)
+
+
+def whole_decades(ax: Axes) -> None:
+    """Widen a logarithmic x axis to powers of ten, so that it has two labels at least."""
+    low, high = np.log10(ax.get_xlim())
+    ax.set_xlim(10 ** np.floor(low), 10 ** np.ceil(high))
+    ax.xaxis.set_minor_locator(NullLocator())
+
+
+def bound_colours(bounds: Iterable[str | None]) -> dict[str | None, str]:
+    """A colour for each bound. The built-in ones keep theirs on every grid."""
+    spare = cycle([GREEN, PINK, SKY])
+    return {bound: _BOUND_COLOURS.get(bound) or next(spare) for bound in dict.fromkeys(bounds)}
+
+
+def solver_lines(study: Study) -> dict[str, dict[str, Any]]:
+    """Line styles by solver: the colour shows the bound, and the dashes the order."""
+    solvers = study.config.solvers
+    colours = bound_colours(solver.bound for solver in solvers)
+    spare = cycle([":", "-."])
+    orders = dict.fromkeys(solver.order for solver in solvers)
+    dashes = {order: _ORDER_LINES.get(order) or next(spare) for order in orders}
+    return {s.name: {"color": colours[s.bound], "linestyle": dashes[s.order]} for s in solvers}
+
+
+def graph_marks(study: Study) -> dict[str, dict[str, Any]]:
+    """Marker styles by graph. Six shapes and seven colours repeat only after 42 graphs."""
+    styles = zip(study.problems, cycle(COLOURS[:7]), cycle(_MARKERS), strict=False)
+    return {name: {"color": colour, "marker": marker} for name, colour, marker in styles}

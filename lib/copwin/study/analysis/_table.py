@@ -1,0 +1,61 @@
+"""A table with its formatting, and the parts that several tables share."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from .._results import Results
+from .._tables import Formats
+from ._study import Study
+
+if TYPE_CHECKING:
+    from IPython.display import HTML
+
+VALUE = "{:.3f}"
+COUNT = "{:,.0f}"
+RHO = "\N{GREEK SMALL LETTER RHO}"
+Columns = dict[tuple[str, str], pd.Series]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A data frame, the format of each column, and the cells to set in bold."""
+
+    frame: pd.DataFrame
+    formats: Formats = field(default_factory=dict)
+    bold: pd.DataFrame | None = None
+
+    def save(self, results: Results, name: str) -> "HTML":
+        """Save it as CSV, LaTeX and HTML. A notebook shows what is returned."""
+        return results.save_table(self.frame, name, formats=self.formats, bold=self.bold)
+
+
+def note(text: str) -> Table:
+    """What stands in for a table that this grid cannot fill."""
+    return Table(pd.DataFrame({"note": [text]}))
+
+
+def table_rows(study: Study) -> pd.DataFrame:
+    """The instances of Table 4.7: one horizon, less the unpublished pods between the extremes."""
+    grid = study.instances[study.instances["horizon"] == study.horizon]
+    pods = grid.groupby("name")["pod"]
+    inner = grid["pod"].between(pods.transform("min"), pods.transform("max"), inclusive="neither")
+    return grid[~inner | grid["dmean_value"].notna()]
+
+
+def instance_table(
+    rows: pd.DataFrame,
+    columns: Columns,
+    formats: Formats,
+    bold: Columns | None = None,
+) -> Table:
+    """`columns` for the instances in `rows`, after their names and before their crashes."""
+    names: Columns = {("", "graph"): rows["name"]}
+    if rows["symbol"].notna().any():
+        names["", "thesis"] = rows["symbol"].str.cat(rows["standing"], sep=", ")
+    names |= {("", "T"): rows["horizon"], ("", "pod"): rows["pod_label"]}
+    names["", "rho"] = rows["rho_label"]
+    crashes = {("", "crashed"): rows["crashed"]} if rows["crashed"].notna().any() else {}
+    frame = pd.DataFrame(names | columns | crashes, index=rows.index)
+    return Table(frame, formats, pd.DataFrame(bold) if bold else None)

@@ -1,0 +1,57 @@
+"""The table of graphs, and the thesis's Table 4.7 beside ours."""
+
+import pandas as pd
+
+from ._published import BOUNDS, MEASURES
+from ._study import TIE, Study
+from ._table import COUNT, VALUE, Columns, Table, instance_table, note, table_rows
+
+_FORMATS = {"value": VALUE, "seconds": "{:.4f}", "backtracks": COUNT}
+
+
+def graph_table(study: Study) -> Table:
+    """Each graph's size, and its standing as one of the thesis's."""
+    runs, rows = study.data.runs, []
+    for name, problem in study.problems.items():
+        known, own = study.thesis_graphs.get(name), runs[runs["name"] == name]
+        rows.append(
+            {
+                "name": name,
+                "thesis": known.symbol if known else None,
+                "standing": known.standing if known else "not in the thesis",
+                "vertices": len(problem.vertices),
+                "edges": problem.graph.number_of_edges(),
+                "instances": own["instance"].nunique(),
+                "runs": len(own),
+                "crashed": (own["status"] == "error").sum(),
+            }
+        )
+    return Table(pd.DataFrame(rows))
+
+
+def results_table(study: Study) -> Table:
+    """Table 4.7: each run's value, and its seconds and backtracks at its last improvement."""
+    rows = table_rows(study)
+    lasts = {
+        bound: runs.last_improvement().loc[rows.index]
+        for bound in BOUNDS
+        if (runs := study.runs_with(bound))
+    }
+    columns: Columns = {}
+    bold: Columns = {}
+    formats = {}
+    for measure in MEASURES:
+        groups = {measure: {bound: last[measure] for bound, last in lasts.items()}}
+        if rows["dmean_value"].notna().any():
+            groups[f"published {measure}"] = {b: rows[f"{b}_{measure}"] for b in BOUNDS}
+        for title, group in groups.items():
+            for bound, cells in group.items():
+                key = title, bound.upper()
+                columns[key] = cells.astype("Int64") if measure == "backtracks" else cells
+                formats[key] = COUNT if title == "published seconds" else _FORMATS[measure]
+                for rival in group.keys() - {bound}:
+                    lead = (cells - group[rival]).astype(float)
+                    bold[key] = lead > TIE if measure == "value" else lead < 0
+    if not columns:
+        return note("Table 4.7 needs the solver copwin or dmean.")
+    return instance_table(rows, columns, formats, bold)
