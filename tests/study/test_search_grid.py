@@ -8,6 +8,7 @@ from copwin.search._problem_file import build_problem
 from copwin.study import Results
 from copwin.study.search._grid import BATCH_SECONDS, batches
 from copwin.study.search._instances import instances, write_instances
+from copwin.study.search._solve import solve_instance
 
 
 def runs_of(config):
@@ -22,6 +23,16 @@ def test_the_default_is_the_whole_grid(configure):
     assert len({run.key for run in runs}) == len(runs)
     assert all(run.settings["limits"]["work_limit"] for run in runs)
     assert not any(run.settings["limits"]["time_limit"] for run in runs)
+
+
+def test_the_default_budget_outlasts_the_thesis_on_the_costliest_instances(configure):
+    most_published_backtracks = 11_603
+    solvers = ["copwin", "dmean", "copwin+td", "dmean+td", "copwin-tight"]
+    for run in runs_of(configure(pod=[0.3], rho=[0.3], horizon=[25], solvers=solvers)):
+        if run.labels["table"] == "runs":
+            result = solve_instance(**run.settings)
+            enough = result["backtracks"] > most_published_backtracks
+            assert enough or result["status"] == "optimal", (run.labels, result["backtracks"])
 
 
 def test_the_thesis_preset_lifts_the_work_limit_and_keeps_a_hundred_cores_busy(configure):
