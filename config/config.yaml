@@ -44,7 +44,7 @@ games:
       - {name: two zombies, game: zombies, options: {cops: 2}}
     rounds: 20
   cop_numbers:
-    graphs: ["cycle:12", "grid:4x4", petersen, heawood]
+    graphs: ["cycle:12", "grid:4x4", petersen]
     variants: [classic, drunk, zombies]
     probability: [0.5, 0.75, 0.9, 1]
     rounds: [1, 2, 3, 5, 10, null]
@@ -52,7 +52,7 @@ games:
   randomness:
     families:
       - {name: paths, graphs: ["path:4", "path:8", "path:16", "path:32", "path:64"]}
-      - {name: cycles, graphs: ["cycle:4", "cycle:8", "cycle:16", "cycle:32", "cycle:64"]}
+      - {name: cycles, graphs: ["cycle:4", "cycle:8", "cycle:16", "cycle:32", "cycle:48"]}
       - name: complete graphs
         graphs: ["complete:4", "complete:8", "complete:16", "complete:32", "complete:64"]
       - {name: grids, graphs: ["grid:2x2", "grid:3x3", "grid:4x4", "grid:6x6", "grid:8x8"]}

@@ -14,7 +14,16 @@ search:
       memory_limit: 2
 
 games:
-  curves: {graphs: ["king:11x11", "grid:11x11", tunnels], rounds: 25}
+  curves:
+    graphs: ["king:11x11", "grid:11x11", tunnels]
+    variants:
+      - classic
+      - drunk
+      - evasive
+      - fast
+      - fast-evasive
+      - {name: one zombie, game: zombies}
+    rounds: 25
   seeing:
     horizon: [5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25]
     work_limit: 20_000_000_000

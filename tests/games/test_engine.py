@@ -166,6 +166,7 @@ def test_play_is_seeded_and_ends():
     assert solution.play(seed=3) == solution.play(seed=3)
     assert len({solution.play(seed=seed) for seed in range(10)}) > 1
     endless = games.solve(games.classic(C(5))).play(max_rounds=7)
+    assert games.solve(games.classic(C(5)), rounds=10**9).play(max_rounds=7) == endless
     assert (endless.captured, endless.rounds, len(endless.by_round)) == (False, 7, 8)
 
 

@@ -1,5 +1,6 @@
 """The cases on which the printed thesis, or a tempting shortcut, goes wrong."""
 
+import random
 from fractions import Fraction as F
 from itertools import product
 
@@ -42,16 +43,34 @@ def test_the_relation_of_nowakowski_and_winkler_lags_by_one(graph):
         }
 
 
-def test_no_index_shift_helps_when_the_evader_is_forced_into_capture():
-    game = games.Game(start="s", captured={"F"}, robber_actions={"s": ["F"]})
-    assert games.solve(game, rounds=1).probability("s", "robber") == 1
-    later = games.Game(
-        start="s",
-        captured={"F"},
-        cop_actions={"s": ["s"], "x": ["F"]},
-        robber_actions=lambda _: ["x"],
-    )
-    assert [games.solve(later, rounds=n).probability("s", "robber") for n in (1, 2)] == [0, 1]
+def test_no_index_shift_helps_when_the_evader_can_be_forced_into_capture():
+    places = range(5)
+    pairs = list(product(places, places))
+    early = late = False
+    for rng in map(random.Random, range(20)):
+        pursuer, evader = ({s: rng.sample(places, rng.randint(1, 2)) for s in pairs} for _ in "pe")
+        final = set(rng.sample(pairs, 5))
+        game = games.bonato_macgillivray(
+            dict.fromkeys(places, places),
+            pursuer_moves=lambda *state, moves=pursuer: moves[state],
+            evader_moves=lambda *state, moves=evader: moves[state],
+            final=lambda *state, final=final: state in final,
+        )
+        related = final
+        for rounds in (1, 2, 3):
+            solution = games.solve(game, rounds=rounds)
+            won = {state for state in pairs if solution.probability(state, "robber") == 1}
+            wider = related | {
+                (p, q)
+                for p, q in pairs
+                if all(
+                    (p, x) in final or any((y, x) in related for y in pursuer[p, x])
+                    for x in evader[p, q]
+                )
+            }
+            assert related <= won <= wider
+            early, late, related = early or related < won, late or won < wider, wider
+    assert (early, late) == (True, True)
 
 
 def test_a_stall_at_the_number_of_states_is_not_convergence():

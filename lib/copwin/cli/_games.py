@@ -179,7 +179,8 @@ def cop_number(
     from ..games._numbers import as_probability
     from ..graphs import load_graph, load_graphs
 
-    options = _options(context) | {"game": variant, "rounds": rounds, "start": start}
+    options = _options(context)
+    options.update(game=variant, rounds=rounds, start=start)
     # Mistakes in the options show here, so that they are not blamed on each graph in turn.
     wanted = None if probability is None else as_probability(probability, "probability")
     games.cop_number(load_graph("path:1"), probability=0, max_cops=max_cops, **options)

@@ -174,8 +174,10 @@ def cops_win(
         return cops >= order
     teams = comb(order + cops - 1, cops)
     what = f"the cop number is at least {cops}, and trying those {teams:,} teams"
-    check_memory(what, teams * (16 * (order // 64 + 1) + 12 * cops + 24), memory_limit)
-    if comb(order + cops, cops) >= NEVER:
+    with_smaller = comb(order + cops, cops)
+    size = teams * (16 * (order // 64 + 1) + 4 * cops + 16) + with_smaller * (4 * cops + 8)
+    check_memory(what, size, memory_limit)
+    if with_smaller >= NEVER:
         raise InputError(f"{what} is too large: the most is {NEVER:,} teams")
     members, joined = (_small_teams if teams < 10_000 else _teams)(order, cops)
     degrees = np.array([len(near) for near in neighbourhoods])

@@ -198,7 +198,8 @@ class Board:
         if self._jail and state == JAIL:
             return self.positions
         try:
-            cops, robber, phase = state if self._phases else (*state, 0)
+            full: State = state if self._phases else (*state, 0)
+            cops, robber, phase = full
             if self.cops == 1 and isinstance(cops, Hashable) and cops in self.numbers:
                 cops = (cops,)
             team = self.team_numbers[tuple(sorted(self.numbers[cop] for cop in cops))]

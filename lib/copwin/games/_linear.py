@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from fractions import Fraction
+from functools import partial
 
 import networkx as nx
 import numpy as np
 from flint import fmpq, fmpq_mat
+from numba import njit
 from scipy.sparse import csr_array, diags_array
-from scipy.sparse.linalg import bicgstab, splu
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import LinearOperator, bicgstab, splu
 
 from copwin._errors import InputError
 
@@ -17,6 +20,7 @@ from ._numbers import Values
 MAX_EXACT_BLOCK = 2000
 _MAX_FACTORISED = 5000
 _RESIDUAL = 1e-14
+_CORRECTIONS = 4
 
 TOO_DELICATE = "floats are too coarse for this game's probabilities: solve it with exact fractions"
 
@@ -38,23 +42,54 @@ def _solve_floats(rows: Indices, columns: Indices, odds: Values, gains: Values) 
     diagonal = np.bincount(rows, odds * away)
     inner = away & (columns >= 0)
     steps = csr_array((odds[inner], (rows[inner], columns[inner])), shape=(size, size))
-    matrix = diags_array(diagonal, format="csr") - steps
-    if size > _MAX_FACTORISED:
-        # Factors of a large chain can fill in badly, and pursuit chains suit a Krylov method.
-        # Its answer counts only if it satisfies the equations as well as a factorisation's would.
-        solution = np.zeros(size)
-        residual = constants
-        for _ in range(3):
-            scale = np.abs(residual).max() or 1.0
-            with np.errstate(all="ignore"):
-                solution += scale * bicgstab(matrix, residual / scale, rtol=1e-8, maxiter=150)[0]
-                residual = constants - matrix @ solution
-                if np.abs(residual).max() <= _RESIDUAL * np.abs(solution).max() < np.inf:
-                    return solution
+    if size > _MAX_FACTORISED and (solution := _iterate(diagonal, steps, constants)) is not None:
+        return solution
     try:
-        return splu(matrix.tocsc()).solve(constants)
+        return splu(diags_array(diagonal, format="csc") - steps.tocsc()).solve(constants)
     except RuntimeError:
         raise InputError(TOO_DELICATE) from None
+
+
+@njit(cache=True)
+def _substitute(
+    offsets: Indices,
+    columns: Indices,
+    odds: Values,
+    diagonal: Values,
+    order: Indices,
+    right: Values,
+) -> Values:
+    """A Gauss-Seidel pass from 0: exact if every step leads to a state earlier in `order`."""
+    solution = np.zeros(len(right))
+    for row in order:
+        total = right[row]
+        for step in range(offsets[row], offsets[row + 1]):
+            total += odds[step] * solution[columns[step]]
+        solution[row] = total / diagonal[row]
+    return solution
+
+
+def _iterate(diagonal: Values, steps: csr_array, constants: Values) -> Values | None:
+    """Solve a chain whose factors might not fit in memory, or give up.
+
+    A pursuit seldom returns to a state, so substitution in the order of the strong components
+    nearly solves it, and BiCGSTAB does the rest. The answer counts only if it satisfies the
+    equations as closely as a factorisation's would.
+    """
+    order = np.argsort(connected_components(steps, connection="strong")[1]).astype(np.int32)
+    substitute = partial(_substitute, steps.indptr, steps.indices, steps.data, diagonal, order)
+    matrix = LinearOperator(steps.shape, lambda x: diagonal * x - steps @ x, dtype=np.float64)
+    inverse = LinearOperator(steps.shape, substitute, dtype=np.float64)
+    solution: Values = substitute(constants)
+    for _ in range(_CORRECTIONS):
+        residual = constants - matrix @ solution
+        scale = np.abs(residual).max()
+        if not np.isfinite(scale):
+            break
+        if scale <= _RESIDUAL * np.abs(solution).max():
+            return solution
+        solution += scale * bicgstab(matrix, residual / scale, rtol=1e-8, maxiter=100, M=inverse)[0]
+    return None
 
 
 def _solve_fractions(rows: Indices, columns: Indices, odds: Values, gains: Values) -> Values:

@@ -56,7 +56,7 @@ def is_winning(
     if wanted == 1 and rounds is not None:
         half_rounds = sure_arrival(arena, arena.captured)
         return game._placement.ensures(half_rounds <= min(2 * rounds, NEVER - 1))
-    if abs(solution.value - wanted) > _TOO_CLOSE:
+    if abs(float(solution.value - wanted)) > _TOO_CLOSE:
         return solution.value > wanted
     try:
         return solve(game, rounds=rounds, start=start, exact=True).value >= wanted
@@ -125,7 +125,8 @@ def warm_up() -> None:
     square: nx.Graph = nx.cycle_graph(4)
     cop_number(square, rounds=2)
     cop_number(square, game="drunk")
-    cop_number(square, game="drunk", probability=Fraction(1, 7), rounds=1)
+    solve(drunk(square), rounds=1).probability((0, 2))
+    solve(drunk(nx.complete_graph(72))).time((0, 1))  # just large enough for the iterative solver
 
 
 def _drunk_time(graph: nx.Graph, cops: int, walk: Walk, exact: bool, memory_limit: float) -> Number:

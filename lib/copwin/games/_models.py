@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import issparse
 
 from copwin._errors import InputError
 
@@ -19,13 +19,13 @@ Targets = Container[State] | Callable[[State], bool]
 
 def matrix_rows(matrix: Matrix, what: str, names: Sequence[State]) -> Iterator[dict[int, Fraction]]:
     """The checked rows of a stochastic matrix with a row and a column for each of `names`."""
-    table = csr_array(matrix) if issparse(matrix) else np.array(matrix, dtype=object)
+    sparse = issparse(matrix)
+    table: Any = matrix.tolil() if sparse else np.array(matrix, dtype=object)
     if table.shape != (len(names), len(names)):
         raise InputError(f"{what} must be a {len(names)} x {len(names)} matrix, not {table.shape}")
     for i, name in enumerate(names):
-        if isinstance(table, csr_array):
-            span = slice(table.indptr[i], table.indptr[i + 1])
-            row = dict(zip(table.indices[span].tolist(), table.data[span].tolist(), strict=True))
+        if sparse:
+            row = dict(zip(table.rows[i], table.data[i], strict=True))
         else:
             row = {j: p for j, p in enumerate(table[i]) if p != 0}
         yield as_distribution(row, f"row {name!r} of {what}")
@@ -43,7 +43,7 @@ def markov_chain(
     `transitions` maps each state to its row, or is a stochastic matrix on the states 0, 1, ...
     """
     if not isinstance(transitions, Mapping):
-        size = transitions.shape[0] if issparse(transitions) else len(transitions)
+        size = transitions.shape[0] if hasattr(transitions, "shape") else len(transitions)
         transitions = dict(enumerate(matrix_rows(transitions, "transitions", range(size))))
     actions = {state: [row] for state, row in transitions.items()}
     return decision_process(actions, start=start, targets=targets, memory_limit=memory_limit)

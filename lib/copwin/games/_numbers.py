@@ -56,7 +56,7 @@ def as_distribution(row: Mapping[Key, Any], what: str) -> dict[Key, Fraction]:
     total = sum(odds.values())
     if total != 1:
         rounded = not all(isinstance(p, Fraction | int) for p in row.values())
-        if not rounded or abs(total - 1) > ROW_TOLERANCE:
+        if not rounded or abs(float(total) - 1) > ROW_TOLERANCE:
             shown = float(total) if rounded else total
             raise InputError(f"{what}: the probabilities sum to {shown}, not 1")
     return {outcome: p / total for outcome, p in odds.items() if p}

@@ -47,6 +47,8 @@ class Play:
 class _Solved(ABC):
     """What solutions with and without a limit on rounds have in common."""
 
+    _horizon: float = inf
+
     def __init__(self, game: Game, exact: bool, start: Start) -> None:
         self.game = game
         self._exact = exact
@@ -100,7 +102,11 @@ class _Solved(ABC):
             return int(rng.choice(replies))
         return min(replies, key=lambda state: [scores[state] for scores in self._scores])
 
-    def _play(self, seed: int | np.random.Generator, state: State, rounds: int) -> Play:
+    def play(
+        self, *, seed: int | np.random.Generator = 0, state: State = None, max_rounds: int = 1000
+    ) -> Play:
+        """Play the optimal strategies against each other, from `state` or from the opening."""
+        rounds = min(as_count(max_rounds, "max_rounds"), self._horizon)
         rng = np.random.default_rng(as_count(seed, "seed") if isinstance(seed, int) else seed)
         arena = self.game._arena
         nodes = [self._opening(rng) if state is None else self.game.states.index(state)]
@@ -115,9 +121,11 @@ class _Solved(ABC):
 class FiniteSolution(_Solved):
     """A game of `rounds` rounds, solved. The best action depends on the rounds left."""
 
+    rounds: int
+
     def __init__(self, game: Game, rounds: int, exact: bool, start: Start) -> None:
         super().__init__(game, exact, start)
-        self.rounds = as_count(rounds, "rounds")
+        self.rounds = self._horizon = as_count(rounds, "rounds")
         self._fractions = game._needs_fractions(exact)
 
     def __repr__(self) -> str:
@@ -158,10 +166,6 @@ class FiniteSolution(_Solved):
         """The robber's optimal action. This round counts as left."""
         return self._strategy(state, "robber", self._played(rounds_left))
 
-    def play(self, *, seed: int | np.random.Generator = 0, state: State = None) -> Play:
-        """Play the optimal strategies against each other, from `state` or from the opening."""
-        return self._play(seed, state, self.rounds)
-
 
 class Solution(_Solved):
     """A game with no limit on rounds, solved.
@@ -198,7 +202,7 @@ class Solution(_Solved):
         if not placement.ensures(self._limit.certain):
             return inf
         scores = -self._limit.time.values
-        return abs(placement.value(scores, uniform=self._uniform, exact=self._exact))
+        return 0 - placement.value(scores, uniform=self._uniform, exact=self._exact)  # never -0.0
 
     def time(self, state: State, turn: Turn = "cops") -> Number:
         """The expected number of moves that the cops still make from `state`."""
@@ -218,12 +222,6 @@ class Solution(_Solved):
     def robber_strategy(self, state: State) -> Action:
         """The robber's optimal action, one of `game.actions(state, "robber")`."""
         return self._strategy(state, "robber", 0)
-
-    def play(
-        self, *, seed: int | np.random.Generator = 0, state: State = None, max_rounds: int = 1000
-    ) -> Play:
-        """Play the optimal strategies against each other, from `state` or from the opening."""
-        return self._play(seed, state, as_count(max_rounds, "max_rounds"))
 
 
 @overload

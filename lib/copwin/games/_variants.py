@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from inspect import signature
-from math import factorial, inf, prod
+from math import factorial, inf, lcm, prod
 from typing import Any, Literal
 
 import networkx as nx
@@ -29,10 +29,16 @@ Walk = Literal["lazy", "simple"] | Matrix
 Zone = Literal["star", "induced", "touch"]
 
 
-def _steps(board: Board, walk: Walk) -> list[Mapping[int, Any]]:
+def _whole(row: Mapping[int, Fraction]) -> Mapping[int, int]:
+    """The same odds in whole numbers, which are many times quicker to work with."""
+    scale = lcm(*(p.denominator for p in row.values()))
+    return {outcome: int(p * scale) for outcome, p in row.items()}
+
+
+def _steps(board: Board, walk: Walk) -> list[Mapping[int, int]]:
     """A random walk's weights from each vertex."""
     if not isinstance(walk, str):
-        return list(matrix_rows(walk, "walk", board.vertices))
+        return [_whole(row) for row in matrix_rows(walk, "walk", board.vertices)]
     check_choice(walk, "walk", ("lazy", "simple"))
     stays = walk == "lazy" or board.order == 1
     return [
@@ -40,7 +46,7 @@ def _steps(board: Board, walk: Walk) -> list[Mapping[int, Any]]:
     ]
 
 
-def _mean_length(rows: Sequence[Mapping[int, Any]]) -> int:
+def _mean_length(rows: Sequence[Mapping[int, int]]) -> int:
     return -(-sum(map(len, rows)) // len(rows))
 
 
@@ -101,7 +107,7 @@ def evasive(
         odds = [as_probability(capture_probability, "the capture probability")] * board.order
     if isinstance(walk, str):
         check_choice(walk, "walk", ("lazy", "simple", "adversarial"))
-    options: list[list[Mapping[int, Any]]]
+    options: list[list[Mapping[int, int]]]
     if isinstance(walk, str) and walk == "adversarial":
         options = [[{x: 1} for x in around] for around in board.neighbourhoods]
         board.reserve(actions=board.mean_moves)
@@ -110,9 +116,9 @@ def evasive(
         options = [[step] for step in steps]
         board.reserve(actions=1, outcomes=_mean_length(steps))
 
-    def flight(first: int, step: Mapping[int, Any], jailed: Fraction | int) -> Move:
-        free = {first + x: weight * (1 - jailed) for x, weight in step.items()}
-        return free | {board.positions: jailed * sum(step.values())}
+    def flight(first: int, step: Mapping[int, int], p: Fraction | int) -> Move:
+        free = {first + x: weight * (p.denominator - p.numerator) for x, weight in step.items()}
+        return free | {board.positions: p.numerator * sum(step.values())}
 
     robber = Half.of(
         [flight(first, step, odds[r] if r in team else 0) for step in options[r]]
@@ -183,8 +189,8 @@ def fast_evasive(
 
     def runs() -> Iterator[list[Move]]:
         for first, (cop,) in board.each_team():
-            near = np.isin([tails, heads], [cop] if zone == "star" else around[cop])
-            watched = near.all(axis=0) if zone == "induced" else near.any(axis=0)
+            at_tail, at_head = np.isin([tails, heads], [cop] if zone == "star" else around[cop])
+            watched = at_tail & at_head if zone == "induced" else at_tail | at_head
             # The safest walk crosses the fewest watched edges, so shortest paths find it exactly.
             crossings = dijkstra(csr_array((watched.astype(float), (tails, heads))))
             for r in range(board.order):
@@ -216,9 +222,9 @@ def zombies(
     plain = _graph_of(board)
     towards = []
     for r in plain:
-        nearer, distance = nx.predecessor(plain, r, return_seen=True)
+        nearer: Any = nx.predecessor(plain, r)
         weight = {r: 1}
-        for v in sorted(plain, key=distance.__getitem__)[1:]:
+        for _, v in nx.bfs_edges(plain, r):
             weight[v] = sum(weight[u] for u in nearer[v]) if weighting == "path" else 1
         towards.append([{u: weight[u] for u in nearer[v]} for v in range(board.order)])
     outcomes = sum(board.team_move_bound(map(len, steps)) for steps in towards)
@@ -267,7 +273,7 @@ def dynamic(
             raise InputError(f"vertex {strays.pop()!r} is in only one of graphs 0 and {phase}")
         union.add_edges_from(graph.edges())
     board = Board(union, cops, memory_limit, phases=len(graphs))
-    rows = list(matrix_rows(switching, "switching", range(len(graphs))))
+    rows = [_whole(row) for row in matrix_rows(switching, "switching", range(len(graphs)))]
     board.reserve(actions=board.mean_moves, outcomes=board.mean_moves * _mean_length(rows))
     phases = [closed_neighbourhoods(graph, numbers) for graph in graphs]
     halves = [board.cop_moves(around, j * board.positions) for j, around in enumerate(phases)]

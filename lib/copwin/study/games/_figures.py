@@ -69,7 +69,7 @@ def capture_figure(data: GamesResults) -> Figure:
         if runs.empty:
             continue
         last = len(runs["curve"].iloc[0]) - 1
-        step = ceil(last / 5)
+        step = min(len(runs), ceil(last / 3))
         for i, run in enumerate(runs.to_dict("records")):
             style = styles[run["variant"]]
             ax.plot(run["curve"], markevery=(i % step, step), linewidth=1.1, **style)
@@ -112,7 +112,9 @@ def cop_number_figure(data: GamesResults) -> Figure:
         for (row, column), label in np.ndenumerate(labels):
             ink = "white" if shades.iloc[row, column] > 0.62 * darkest else "black"
             ax.text(column + 0.5, row + 0.5, label, ha="center", va="center", color=ink, size=8)
-        ax.set_xticks(np.arange(labels.shape[1]) + 0.5, map(rounds_label, labels.columns))
+        ax.set_xticks(
+            np.arange(labels.shape[1]) + 0.5, [rounds_label(float(n)) for n in labels.columns]
+        )
         ax.set_yticks(np.arange(len(labels)) + 0.5, [f"{p:g}" for p in labels.index])
         ax.tick_params(length=0)
         ax.spines[:].set_visible(False)

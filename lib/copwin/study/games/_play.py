@@ -21,7 +21,7 @@ from .._style import COLOURS, TEXT_WIDTH
 
 _COP: dict[str, Any] = {"marker": "o", "color": COLOURS[0], "markersize": 9}
 _ROBBER: dict[str, Any] = {"marker": "D", "color": COLOURS[1], "markersize": 6}
-_CAUGHT: dict[str, Any] = {"marker": "X", "color": COLOURS[1], "markersize": 9}
+_CAUGHT: dict[str, Any] = {"marker": "X", "color": COLOURS[1], "markersize": 7}
 
 
 def draw_play(graph: nx.Graph, play: games.Play, *, panels: int = 12) -> Figure:
@@ -94,7 +94,7 @@ def _arrows(
     """Cops are alike, so a state does not say who went where. Pair them off along edges."""
     strain = [[0 if a == b else 1 if graph.has_edge(a, b) else 1000 for b in heads] for a in tails]
     arrow = {"arrowstyle": "-|>", "color": colour, "shrinkA": 0, "shrinkB": 4, "linewidth": 1.2}
-    for i, j in zip(*linear_sum_assignment(np.array(strain)), strict=True):
+    for i, j in np.transpose(linear_sum_assignment(np.array(strain))).tolist():
         if tails[i] != heads[j]:
             ax.annotate("", points[heads[j]], points[tails[i]], arrowprops=arrow, size=7, zorder=4)
 
