@@ -54,6 +54,14 @@ def test_play_and_plot(run, tmp_path):
     assert (tmp_path / "play.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_an_endless_play_is_cut_short(run):
+    out, _ = run("game classic cycle:4 --play --play-limit 3")
+    assert [line.split()[:2] for line in out.splitlines()[-2:]] == [
+        ["round", "3"],
+        ["end", "still"],
+    ]
+
+
 def write_graph6(path, graphs):
     path.write_bytes(b"".join(nx.to_graph6_bytes(graph, header=False) for graph in graphs))
     return path

@@ -92,6 +92,9 @@ def game(
     play: Annotated[bool, typer.Option("--play", help="Play the strategies out.")] = False,
     plot: Annotated[Path | None, typer.Option(help="Draw that play: .png, .pdf or .svg.")] = None,
     seed: Annotated[int, typer.Option(help="For the chance in that play.")] = 0,
+    play_limit: Annotated[
+        int, typer.Option(min=0, help="End that play after so many rounds.")
+    ] = 50,
     walk: Walk = None,
     capture_probability: Capture = None,
     speed: Speed = None,
@@ -118,7 +121,7 @@ def game(
         result = {"value": solution.value}
         if rounds is None:
             result["capture_time"] = solution.capture_time
-        played = solution.play(seed=seed) if play or plot else None
+        played = solution.play(seed=seed, max_rounds=play_limit) if play or plot else None
     sys.set_int_max_str_digits(0)  # exact answers can run to thousands of digits
     if as_json:
         finite = {key: None if value == inf else value for key, value in result.items()}
@@ -148,7 +151,7 @@ def _print_play(play: "Play") -> None:
         )
         lines[f"round {number}" if number else "start"] = where
     print()
-    print_fields({**lines, "end": "captured" if play.captured else "free"})
+    print_fields({**lines, "end": "captured" if play.captured else "still free"})
 
 
 @app.command("cop-number")

@@ -93,10 +93,11 @@ def _arrows(
 ) -> None:
     """Cops are alike, so a state does not say who went where. Pair them off along edges."""
     strain = [[0 if a == b else 1 if graph.has_edge(a, b) else 1000 for b in heads] for a in tails]
-    arrow = {"arrowstyle": "-|>", "color": colour, "shrinkA": 0, "shrinkB": 4, "linewidth": 1.2}
+    arrow = {"arrowstyle": "-|>", "color": colour, "shrinkA": 0, "shrinkB": 0, "linewidth": 1.2}
     for i, j in np.transpose(linear_sum_assignment(np.array(strain))).tolist():
         if tails[i] != heads[j]:
-            ax.annotate("", points[heads[j]], points[tails[i]], arrowprops=arrow, size=7, zorder=4)
+            tail, head = points[tails[i]], points[heads[j]]
+            ax.annotate("", tail + 0.85 * (head - tail), tail, arrowprops=arrow, size=7, zorder=4)
 
 
 def play_figure(results: Results) -> Figure:
