@@ -21,8 +21,8 @@ ODD_GRAPH = r"_<b>$\bad{$ & 5% | Gare d'Orléans"
 ODD_SOLVER = r"=1+$\nope$"
 
 
-def ring(name, size=7, **more):
-    return {"name": name, "graph": f"cycle:{size}", "start": 0, "prior": {2: 1}} | more
+def ring(name, **more):
+    return {"name": name, "graph": "cycle:7", "start": 0, "prior": {2: 1}} | more
 
 
 def some_crash(run):
@@ -38,7 +38,10 @@ KING = {"name": "king", "graph": "king:11x11", "start": 0, "prior": {60: 1}}
 GRIDS = {
     "one instance, one solver": {"solvers": ["sweep"], "horizon": [1], "unbounded_horizons": []},
     "twelve graphs, other solvers": {
-        "graphs": [ring(f"ring {size}", size) for size in range(3, 15)],
+        "graphs": [
+            ring(f"graph {size}", graph=f"{'path' if size % 4 == 0 else 'cycle'}:{size}")
+            for size in range(3, 15)
+        ],
         "solvers": ["mean", "none", "copwin-tight+td", "dmean"],
         "cuts": {"bounds": ["mean"], "horizon": 17},
     },
@@ -70,6 +73,10 @@ def execute(monkeypatch):
 
     def keep_texts(self, figure, name):
         figure.draw_without_rendering()
+        page, drawn = figure.bbox_inches.padded(0.03), figure.get_tightbbox()
+        assert page.count_contains(drawn.corners()) == 4, f"{name} runs off the page"
+        panels = [ax for ax in figure.axes if ax.get_label() != "<colorbar>"]
+        assert all(ax.bbox.width > figure.dpi for ax in panels), f"{name} has a tiny panel"
         shown[name] = " ".join(" ".join(t.get_text() for t in figure.findobj(Text)).split())
         plt.close(figure)
 

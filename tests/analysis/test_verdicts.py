@@ -5,7 +5,7 @@ import pytest
 from copwin.search import read_problem, solve
 from copwin.study import analysis
 from copwin.study.analysis import _duels
-from copwin.study.analysis._claims import verdict
+from copwin.study.analysis._claims import headline, verdict
 from copwin.study.analysis._thesis_figures import typical_instances
 
 LOW = ("limit", (0.2, 10, 1), (0.2, 1000, 100))
@@ -155,3 +155,9 @@ def test_a_value_read_off_a_trace_is_that_of_a_run_stopped_there(make_study):
     for count in runs.trace["backtracks"].astype(int) + 1:
         read = runs.value_within("backtracks", runs.table["horizon"] * 0 + count).item()
         assert read == solve(problem, bound="copwin", backtrack_limit=count).value
+
+
+def test_the_headline_counts_crashes_whenever_there_are_any(invent):
+    whole = WIN | {"cuts": {"copwin": [1], "dmean": [2]}}
+    assert "crashed" not in headline(invent(whole)).frame
+    assert headline(invent(CRASH, whole)).frame["crashed"].iloc[0] == 1

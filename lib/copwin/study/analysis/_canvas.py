@@ -86,10 +86,11 @@ def legend_below(figure: Figure, entries: Iterable[tuple[Any, str]]) -> None:
     figure.set_figheight(figure.get_figheight() + height)
 
 
-def whole_decades(ax: Axes) -> None:
-    """Widen a logarithmic x axis to powers of ten, so that it has two labels at least."""
+def label_decades(ax: Axes) -> None:
+    """Label a logarithmic x axis at powers of ten, widening it if it has fewer than two."""
     low, high = np.log10(ax.get_xlim())
-    ax.set_xlim(10 ** np.floor(low), 10 ** np.ceil(high))
+    if np.floor(high) <= np.ceil(low):
+        ax.set_xlim(10 ** np.floor(low), 10 ** np.ceil(high))
     ax.xaxis.set_minor_locator(NullLocator())
 
 

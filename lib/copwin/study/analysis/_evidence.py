@@ -9,8 +9,8 @@ import pandas as pd
 
 from ...search import read_problem, score
 from ._published import BOUNDS, RECOVERED, ROUNDING
-from ._study import TIE, UNBOUNDED, Runs, Study
-from ._table import COUNT, VALUE, Columns, Table, instance_table, note
+from ._study import TIE, UNBOUNDED, Study
+from ._table import COUNT, VALUE, Columns, Table, instance_table, note, with_crashes_of
 
 PLAN = (12, 24, 36, 48, 60, 72, 84, 96, 108, 120, 120, 120, 120, 108, 96, 84, 72)
 """Down the diagonal of `king:11x11`, a wait in the far corner, and back."""
@@ -30,7 +30,7 @@ def plan_behind_dmean(study: Study) -> Table:
         ("value", "the plan"): worth,
         ("backtracks", "published DMEAN"): rows["dmean_backtracks"],
     }
-    for bound, runs in _searches(study, (UNBOUNDED, "dmean")).items():
+    for bound, runs in study.searches((UNBOUNDED, "dmean")).items():
         met = runs.first_reaching(worth - TIE)
         columns["backtracks", bound] = (
             met["backtracks"].where(met["value"] <= worth + TIE).astype("Int64")
@@ -53,7 +53,7 @@ def backtracks_to_published(study: Study) -> Table:
             ("published", "value"): values,
             ("published", "backtracks"): rows[f"{published}_backtracks"],
         }
-        for bound, runs in _searches(study, _WEAKEST_FIRST).items():
+        for bound, runs in study.searches(_WEAKEST_FIRST).items():
             needed = runs.first_reaching(values - ROUNDING)["backtracks"]
             columns["our backtracks", bound] = needed.astype("Int64")
         parts.append(instance_table(rows, columns, formats).frame)
@@ -64,13 +64,4 @@ def _recovered(study: Study) -> pd.DataFrame:
     """The published instances on G*, with the crashes of the searches that these tables read."""
     grid = study.instances
     rows = grid[(grid["standing"] == RECOVERED) & grid["dmean_value"].notna()]
-    searches = _searches(study, _WEAKEST_FIRST)
-    crashed = [
-        ", ".join(bound for bound, runs in searches.items() if runs.crashed.get(file)) or None
-        for file in rows.index
-    ]
-    return rows.assign(crashed=pd.Series(crashed, rows.index, dtype=object))
-
-
-def _searches(study: Study, bounds: tuple[str, ...]) -> dict[str, Runs]:
-    return {bound: runs for bound in bounds if (runs := study.runs_with(bound))}
+    return with_crashes_of(rows, study.searches(_WEAKEST_FIRST))

@@ -53,7 +53,8 @@ def draw_hardness(study: Study) -> Figure:
     least = min(works, default=1)
     scale = LogNorm(least, max([*works, 10 * least]))
     settings = grid.groupby(["name", "horizon"]).size().max()
-    figure, axes = panels(len(study.problems), height=0.7 + 0.15 * settings, across=2, extra=0.2)
+    height = 0.7 + 0.15 * settings
+    figure, axes = panels(len(study.problems), height, across=2, extra=max(0.2, 2.2 - height))
     for ax, name in zip(axes, study.problems, strict=True):
         _draw_cells(ax, grid[grid["name"] == name], scale)
         ax.set_title(graph_label(study, name))

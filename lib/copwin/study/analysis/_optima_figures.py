@@ -13,11 +13,11 @@ from ._canvas import (
     GREY,
     crash_note,
     label,
+    label_decades,
     legend_below,
     notice,
     panels,
     solver_lines,
-    whole_decades,
 )
 from ._optima import shortfall
 from ._study import Study
@@ -68,9 +68,9 @@ def draw_cactus(study: Study) -> Figure:
         efforts = proof_efforts(study, effort)
         spent = {name: runs.table[effort].max() for name, runs in study.solvers.items()}
         ax.set_xscale("log")
-        span = 0.9 * efforts.min().min(), 1.1 * max(efforts.max().max(), *spent.values())
+        span = efforts.min().min() / 1.5, 1.5 * max(efforts.max().max(), *spent.values())
         _count_up(ax, study, efforts, span, share=False, ends=spent)
-        whole_decades(ax)
+        label_decades(ax)
         ax.axhline(len(efforts), color=GREY, linestyle=":", linewidth=1)
         ax.set_xlabel("time for an instance (s)" if effort == "seconds" else "work for an instance")
     axes[0].set_ylabel(f"instances proved, of {len(study.instances):,}")

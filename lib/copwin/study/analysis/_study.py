@@ -1,6 +1,6 @@
 """The runs of the search study, with what they establish about each instance."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -75,6 +75,10 @@ class Study:
         if (bound, order) == (UNBOUNDED, "index") and len(self.data.unbounded):
             return self._runs(self.data.unbounded, UNBOUNDED)
         return None
+
+    def searches(self, bounds: Iterable[str]) -> dict[str, Runs]:
+        """The runs in the order `index` with each of these bounds that the grid has."""
+        return {bound: runs for bound in bounds if (runs := self.runs_with(bound))}
 
     @cached_property
     def problems(self) -> Mapping[str, Problem]:

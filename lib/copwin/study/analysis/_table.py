@@ -7,7 +7,7 @@ import pandas as pd
 
 from .._results import Results
 from .._tables import Formats
-from ._study import Study
+from ._study import Runs, Study
 
 if TYPE_CHECKING:
     from IPython.display import HTML
@@ -42,6 +42,15 @@ def table_rows(study: Study) -> pd.DataFrame:
     pods = grid.groupby("name")["pod"]
     inner = grid["pod"].between(pods.transform("min"), pods.transform("max"), inclusive="neither")
     return grid[~inner | grid["dmean_value"].notna()]
+
+
+def with_crashes_of(rows: pd.DataFrame, searches: dict[str, Runs]) -> pd.DataFrame:
+    """The instances in `rows`, with `crashed` naming only the given searches."""
+    crashed = [
+        ", ".join(name for name, runs in searches.items() if runs.crashed.get(file)) or None
+        for file in rows.index
+    ]
+    return rows.assign(crashed=pd.Series(crashed, rows.index, dtype=object))
 
 
 def instance_table(

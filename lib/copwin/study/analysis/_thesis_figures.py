@@ -17,23 +17,22 @@ from ._canvas import BLUE, GREY, RED, crash_note, graph_label, label, legend_bel
 from ._study import UNBOUNDED, Runs, Study
 from ._table import RHO
 
+_ON_TOP: dict[str, Any] = {"mec": "white", "zorder": 5, "clip_on": False, "in_layout": False}
+_HOLLOW: dict[str, Any] = {"linestyle": "", "ms": 3.4, "fillstyle": "none", "mew": 0.7}
 _EFFORT_LABELS = {"seconds": "time (s)", "backtracks": "backtracks"}
 
 
 def draw_graphs(study: Study) -> Figure:
     """Figure 4.4: each graph, with the searcher's start and the target's likeliest vertex."""
-    figure, axes = panels(len(study.problems), height=2.2, extra=0.1)
+    figure, axes = panels(len(study.problems), height=2.35, extra=0.15)
     for ax, (name, problem) in zip(axes, study.problems.items(), strict=True):
         draw_graph(problem.graph, ax=ax)
         points = np.array(list(positions(problem.graph).values()))
-        mark: dict[str, Any] = {"linestyle": "", "markeredgecolor": "white", "zorder": 5}
-        (start,) = ax.plot(*points[list(problem.starts)].T, "s", color=BLUE, ms=7, **mark)
+        (start,) = ax.plot(*points[list(problem.starts)].T, "s", color=BLUE, ms=7, **_ON_TOP)
         peak = points[[problem.prior.argmax()]] if np.ptp(problem.prior) else points[:0]
-        (target,) = ax.plot(*peak.T, "*", color=RED, ms=13, **mark)
-        start.set_clip_on(False)
-        target.set_clip_on(False)
+        (target,) = ax.plot(*peak.T, "*", color=RED, ms=13, **_ON_TOP)
         ax.set_title(graph_label(study, name))
-        ax.set_anchor("N")
+        _square(ax)
     legend_below(figure, [(start, "searcher's start"), (target, "peak of the prior")])
     return figure
 
@@ -98,9 +97,9 @@ def draw_incumbents(study: Study) -> Figure:
         for ax, effort in zip(axes[column :: len(picks)], _EFFORT_LABELS, strict=True):
             lines = [_staircase(ax, r, file, effort, c) for r, c in ((copwin, RED), (dmean, BLUE))]
             best = ax.axhline(instance["best"], color=GREY, linestyle=":", linewidth=1)
-            ax.set(xscale="log", xlabel=_EFFORT_LABELS[effort], xmargin=0)
+            ax.set(xscale="log", xlabel=_EFFORT_LABELS[effort])
             ax.set_ylim(0, 1.08 * instance["best"] or 1)
-            _canvas.whole_decades(ax)
+            _canvas.label_decades(ax)
             ax.set_ylabel("" if column else "incumbent's value")
         setting = f"pod {instance['pod_label']}, {RHO} {instance['rho_label']}, T {study.horizon}"
         axes[column].set_title(label(f"{role}: {instance['name']}") + "\n" + label(setting))
@@ -129,6 +128,13 @@ def typical_instances(study: Study, copwin: Runs, dmean: Runs) -> dict[str, str]
     return {"Best": ranked[0], "Median": ranked[len(ranked) // 2], "Worst": ranked[-1]}
 
 
+def _square(ax: Axes) -> None:
+    """Centre the view in a square, so that the titles of a row line up."""
+    limits = np.array([ax.get_xlim(), ax.get_ylim()])
+    x, y = limits.mean(axis=1, keepdims=True) + np.ptp(limits, axis=1).max() * np.array([-0.5, 0.5])
+    ax.set(xlim=x, ylim=y)
+
+
 def _staircase(ax: Axes, runs: Runs, file: str, effort: str, colour: str) -> Line2D:
     trace, end = runs.trace[runs.trace["instance"] == file], runs.table.loc[file]
     spent = np.append(trace[effort], end[effort]).clip(1e-6 if effort == "seconds" else 1)
@@ -139,18 +145,17 @@ def _staircase(ax: Axes, runs: Runs, file: str, effort: str, colour: str) -> Lin
 
 
 def _scatters(study: Study, duels: Mapping[str, pd.DataFrame], first: str, second: str) -> Figure:
-    figure, axes = panels(len(duels), height=6.2 / len(duels), extra=0.45, sharey=True)
+    figure, axes = panels(len(duels), height=5.6 / len(duels), extra=0.85, sharey=True)
     marks, dots = _canvas.graph_marks(study), {}
     for ax, (title, duel) in zip(axes, duels.items(), strict=True):
         ax.axline((0, 0), slope=1, color=GREY, linewidth=0.7, zorder=0)
         for name, mark in marks.items():
             own = duel[study.instances["name"].loc[duel.index] == name]
-            style = mark | {"ms": 3.4, "markerfacecolor": "none", "markeredgewidth": 0.7}
-            (dots[name],) = ax.plot(own["first"], own["second"], linestyle="", **style)
+            (dots[name],) = ax.plot(own["first"], own["second"], **mark, **_HOLLOW)
         counts = _duels.tally(duel)
         score = "wins {wins}, ties {ties}, loses {losses}".format(**counts)
         ax.set_title(f"{title}{crash_note(counts['crashed'])}\nCOPWIN {score}", size=8.5)
-        ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), aspect="equal", xlabel=f"value, {first}")
+        ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xlabel=f"value, {first}")
         ax.text(0.98, 0.02, "COPWIN ahead", ha="right", color=GREY, size=8, style="italic")
     axes[0].set_ylabel(f"value, {second}")
     legend_below(figure, [(dot, graph_label(study, name)) for name, dot in dots.items()])

@@ -4,7 +4,7 @@ import pandas as pd
 
 from ._published import BOUNDS, MEASURES
 from ._study import TIE, Study
-from ._table import COUNT, VALUE, Columns, Table, instance_table, note, table_rows
+from ._table import COUNT, VALUE, Columns, Table, instance_table, note, table_rows, with_crashes_of
 
 _FORMATS = {"value": VALUE, "seconds": "{:.4f}", "backtracks": COUNT}
 
@@ -31,12 +31,9 @@ def graph_table(study: Study) -> Table:
 
 def results_table(study: Study) -> Table:
     """Table 4.7: each run's value, and its seconds and backtracks at its last improvement."""
-    rows = table_rows(study)
-    lasts = {
-        bound: runs.last_improvement().loc[rows.index]
-        for bound in BOUNDS
-        if (runs := study.runs_with(bound))
-    }
+    searches = study.searches(BOUNDS)
+    rows = with_crashes_of(table_rows(study), searches)
+    lasts = {bound: runs.last_improvement().loc[rows.index] for bound, runs in searches.items()}
     columns: Columns = {}
     bold: Columns = {}
     formats = {}
