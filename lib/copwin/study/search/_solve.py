@@ -19,7 +19,9 @@ def solve_instance(
     problem: dict[str, Any], solver: dict[str, Any], limits: dict[str, Any]
 ) -> dict[str, Any]:
     """The result of `copwin.search.solve`, as JSON data."""
-    options: dict[str, Any] = {key: _load(value) if is_extension(value) else value for key, value in solver.items()}
+    options: dict[str, Any] = {
+        key: _load(value) if is_extension(value) else value for key, value in solver.items()
+    }
     result = search.solve(build_problem(problem), **options, **limits)
     if result.status == "interrupted":
         raise KeyboardInterrupt  # Half a run must not be stored as a whole one.
