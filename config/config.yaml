@@ -16,13 +16,13 @@ search:
   solvers: [copwin, dmean, copwin+td, dmean+td, copwin-tight, sweep]
   budget:
     dfs:
-      work_limit: 150_000_000
+      work_limit: 80_000_000
       time_limit: null
       node_limit: null
       backtrack_limit: null
       memory_limit: 0.5
     sweep:
-      work_limit: 1_500_000_000
+      work_limit: 3_000_000_000
       time_limit: null
       node_limit: null
       backtrack_limit: null

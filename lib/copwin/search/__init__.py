@@ -1,4 +1,4 @@
-"""The Optimal Search Path problem: plan the searches most likely to find an unseen, moving target."""
+"""The Optimal Search Path problem: plan the best searches for an unseen, moving target."""
 
 from ._admissibility import Counterexample, check_bound
 from ._bounds import BOUNDS, ORDERS

@@ -33,7 +33,7 @@ class Counterexample:
         moves = {vertex: problem.neighbours(vertex).tolist() for vertex in range(len(self.mass))}
         return "\n".join(
             [
-                f"From vertex {self.vertex}, with {self.searches_left} left to search, the bound is "
+                f"From vertex {self.vertex}, searches left {self.searches_left}: the bound is "
                 f"{self.bound:.9g}, but the path {list(self.path)} gains {self.gain:.9g}.",
                 f"mass    {self.mass.round(6).tolist()}",
                 f"pod     {problem.pod.round(6).tolist()}",

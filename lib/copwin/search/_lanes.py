@@ -6,6 +6,7 @@ give each lane a mass vector of its own and walk the matrix once for all of them
 
 import operator
 from collections.abc import Callable
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -16,18 +17,25 @@ from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import DTypeLike, NDArray
 
 LINE_BYTES = 64
-
-
-def lane_count(dtype: DTypeLike) -> int:
-    return LINE_BYTES // np.dtype(dtype).itemsize
+LANES = LINE_BYTES // 8
 
 
 def lane_array(*shape: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     """Zeros with a last axis of lanes, aligned so that no load straddles two cache lines."""
-    size = int(np.prod(shape)) * LINE_BYTES
+    size = prod(shape) * LINE_BYTES
     spare = np.zeros(size + LINE_BYTES, np.uint8)
     first = -spare.ctypes.data % LINE_BYTES
-    return spare[first : first + size].view(dtype).reshape(*shape, lane_count(dtype))
+    return (
+        spare[first : first + size]
+        .view(dtype)
+        .reshape(*shape, LINE_BYTES // np.dtype(dtype).itemsize)
+    )
+
+
+def padded_array(*shape: int) -> NDArray[np.float64]:
+    """Aligned zeros whose last axis is rounded up to whole lines."""
+    lines = -(-shape[-1] // LANES)
+    return lane_array(*shape[:-1], lines).reshape(*shape[:-1], lines * LANES)
 
 
 class _Lanes(types.Type):

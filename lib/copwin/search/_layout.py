@@ -10,13 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ._kernel import kernel
+from ._kernel import as_int, subroutine, view
+from ._lanes import load, multiply_add, splat, store
 from ._problem import Problem
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.uint32]
+Integers = NDArray[np.int64]
 
-_REACH_CACHE_ENTRIES = 1 << 23
+REACH_CACHE_BYTES = 1 << 24
 
 
 class Rows(NamedTuple):
@@ -32,6 +34,13 @@ def rows_of(matrix: sparse.csr_array) -> Rows:
         matrix.indptr.astype(np.uint32),
         matrix.indices.astype(np.uint32),
         matrix.data.astype(np.float64),
+    )
+
+
+def entries_of(rows: Rows) -> tuple[Integers, Integers]:
+    """Each entry's row and column."""
+    return np.repeat(np.arange(len(rows.start) - 1), np.diff(rows.start)), rows.index.astype(
+        np.int64
     )
 
 
@@ -60,21 +69,28 @@ def arrivals(problem: Problem) -> Rows:
 class Reach(NamedTuple):
     """Vertices by their distance from a centre, filled in on demand.
 
-    A step of distance is a move of the searcher, or one of the target backwards. With K searches
+    A step of distance is a move of the searcher, or one of the target either way. With K searches
     left, search k falls within k of the centre and only mass within 2K - k can matter by then.
     A large map has fewer slots than centres, and shares them.
     """
 
+    link_start: Indices
+    link: Indices
     centre: NDArray[np.int64]
     order: Indices
     within: Indices
     seen: NDArray[np.bool_]
 
 
-def empty_reach(problem: Problem) -> Reach:
-    size, radii = len(problem.vertices) + 1, 2 * problem.horizon + 2
-    slots = max(1, min(size, _REACH_CACHE_ENTRIES // (size + radii)))
+def empty_reach(moves: Rows, incoming: Rows, horizon: int) -> Reach:
+    size, radii = len(incoming.start) - 1, 2 * horizon + 2
+    slots = max(1, min(size + 1, REACH_CACHE_BYTES // 4 // (size + radii)))
+    (searcher, steps), (target, sources) = entries_of(moves), entries_of(incoming)
+    tails = np.concatenate([searcher, target, sources])
+    heads = np.concatenate([steps, sources, target])[np.argsort(tails, kind="stable")]
     return Reach(
+        np.append(0, np.bincount(tails, minlength=size + 1).cumsum()).astype(np.uint32),
+        heads.astype(np.uint32),
         np.full(slots, -1),
         np.empty((slots, size), np.uint32),
         np.empty((slots, radii), np.uint32),
@@ -82,38 +98,70 @@ def empty_reach(problem: Problem) -> Reach:
     )
 
 
-@kernel
-def _visit(rows: Rows, vertex: int, order: Indices, seen: NDArray[np.bool_], count: int) -> int:
-    for entry in range(rows.start[vertex], rows.start[vertex + 1]):
-        other = rows.index[entry]
-        if not seen[other]:
-            seen[other] = True
+class Ball(NamedTuple):
+    """The vertices within r of a centre are `order[: within[r]]`."""
+
+    order: Indices
+    within: Indices
+
+
+@subroutine
+def _add_linked(reach: Reach, vertex: int, order: Indices, count: int) -> int:
+    for other in reach.link[reach.link_start[vertex] : reach.link_start[vertex + 1]]:
+        if not reach.seen[other]:
+            reach.seen[other] = True
             order[count] = other
             count += 1
     return count
 
 
-@kernel
-def find_reach(reach: Reach, moves: Rows, incoming: Rows, centre: int) -> tuple[int, int]:
-    """The slot that lists the vertices around `centre`, and the work that it took to fill."""
+@subroutine
+def ball_around(reach: Reach, centre: int) -> Ball:
+    """Radii count from 1, since the origin is no vertex and lies in no ball."""
     slot = centre % len(reach.centre)
-    if reach.centre[slot] == centre:
-        return slot, 0
-    reach.centre[slot] = centre
     order, within = reach.order[slot], reach.within[slot]
-    at_origin = centre == len(order) - 1
-    count, done = 0, 0
-    if at_origin:
-        within[0] = 0
-        count = _visit(moves, centre, order, reach.seen, count)
-    else:
-        order[0], reach.seen[centre], count = centre, True, count + 1
-    for radius in range(1 if at_origin else 0, len(within)):
-        within[radius] = shell_end = count
-        for vertex in order[done:shell_end]:
-            count = _visit(moves, np.int64(vertex), order, reach.seen, count)
-            count = _visit(incoming, np.int64(vertex), order, reach.seen, count)
-        done = shell_end
-    for vertex in order[:count]:
-        reach.seen[vertex] = False
-    return slot, 40 * count
+    if reach.centre[slot] != centre:
+        reach.centre[slot] = centre
+        done = as_int(0)
+        count = _add_linked(reach, centre, order, done)
+        for radius in range(1, len(within)):
+            within[radius] = shell_end = count
+            for vertex in order[done:shell_end]:
+                count = _add_linked(reach, as_int(vertex), order, count)
+            done = shell_end
+        for vertex in order[:count]:
+            reach.seen[vertex] = False
+    return Ball(order, within)
+
+
+@view
+def near(ball: Ball, radius: int) -> Indices:
+    return ball.order[: ball.within[radius]]
+
+
+@subroutine
+def gather(rows: Rows, vertices: Indices, source: Floats, out: Floats) -> int:
+    """`out = rows @ source` on `vertices`, in every lane. Returns the work."""
+    entries = 0
+    for vertex in vertices:
+        first, last = rows.start[vertex], rows.start[vertex + 1]
+        arrived = splat(out, 0.0)
+        for entry in range(first, last):
+            arrived = multiply_add(load(source, rows.index[entry]), rows.weight[entry], arrived)
+        store(out, vertex, arrived)
+        entries += as_int(last - first)
+    return entries + 2 * len(vertices)
+
+
+@subroutine
+def move_target(incoming: Rows, vertices: Indices, mass: Floats, out: Floats) -> int:
+    """`out = mass @ M` on `vertices`, for a single mass. Returns the work."""
+    entries = 0
+    for vertex in vertices:
+        first, last = incoming.start[vertex], incoming.start[vertex + 1]
+        arrived = 0.0
+        for entry in range(first, last):
+            arrived += incoming.weight[entry] * mass[incoming.index[entry]]
+        out[vertex] = arrived
+        entries += as_int(last - first)
+    return entries + len(vertices)

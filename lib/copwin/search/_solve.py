@@ -17,7 +17,7 @@ from ._layout import first_vertices
 from ._meter import Limits, Meter
 from ._problem import Problem
 from ._result import Progress, Result
-from ._sweep import sweep
+from ._sweep import exercise_kernels, sweep
 from ._tables import table_gigabytes
 
 Part = TypeVar("Part", Bound, Order)
@@ -117,7 +117,7 @@ def _compile(method: str) -> None:
     )
     meter = Meter(toy, Limits(), None)
     if method == "sweep":
-        sweep(meter, 1)
+        exercise_kernels(meter)
     else:
         depth_first(meter, {"copwin": BOUNDS["copwin"]}, ORDERS["td"])
 

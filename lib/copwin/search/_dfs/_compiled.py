@@ -8,23 +8,17 @@ from numpy.typing import NDArray
 from copwin._errors import InputError
 
 from .._bounds import Bound, Order, PathBound, TableBound, TableOrder
-from .._lanes import LINE_BYTES, lane_array
-from .._layout import Floats, arrivals, empty_reach, searcher_moves
+from .._lanes import LANES, LINE_BYTES, lane_array, padded_array
+from .._layout import arrivals, empty_reach, searcher_moves
 from .._meter import CHUNK_WORK, Meter
 from .._problem import Problem
 from .._result import Incumbent
 from .._tables import BYTES_PER_GB, layer_work
-from ._kernels import FOUND, LANES, WORK, Model, Stack, advance, expand, open_ceiling
+from ._kernels import FOUND, WORK, Model, Stack, advance, expand, open_ceiling
 
 _SETUP_WORK = 500_000
 _FIRST_CHUNK_WORK = 50_000
 _IMPROVEMENTS_PER_CHUNK = 256
-
-
-def _padded(*shape: int) -> Floats:
-    """Zeros whose last axis is rounded up to whole lines."""
-    lines = -(-shape[-1] // LANES)
-    return lane_array(*shape[:-1], lines).reshape(*shape[:-1], lines * LANES)
 
 
 def _build_model(
@@ -33,7 +27,7 @@ def _build_model(
     """None if a limit is reached while the tables are built."""
     problem, size = meter.problem, len(meter.problem.vertices)
     users = [*lookups, order] if isinstance(order, TableOrder) else lookups
-    tables = _padded(len(users), problem.horizon + 1, size, size)
+    tables = padded_array(len(users), problem.horizon + 1, size, size)
     spans = np.zeros((*tables.shape[:-1], 2), np.uint32)
     for which, user in enumerate(users):
         for left, layer in zip(range(problem.horizon + 1), user.table(problem), strict=False):
@@ -55,7 +49,7 @@ def _root_stack(problem: Problem, model: Model) -> Stack:
     size, horizon = len(problem.vertices), problem.horizon
     widest = int(np.diff(model.moves.start).max())
     bounds = len(model.move_weights) + model.table_bounds
-    mass = _padded(horizon, size)
+    mass = padded_array(horizon, size)
     mass[0, :size] = problem.prior
     return Stack(
         counts=np.zeros(6, np.int64),
@@ -115,7 +109,10 @@ def search_compiled(
     model = _build_model(meter, paths, lookups, order)
     if model is None:
         return False, cuts
-    stack, reach = _root_stack(problem, model), empty_reach(problem)
+    stack, reach = (
+        _root_stack(problem, model),
+        empty_reach(model.moves, model.incoming, problem.horizon),
+    )
     stack.counts[WORK] = meter.work
     expand(model, stack, reach, 0)
     chunk, finished = _FIRST_CHUNK_WORK, False

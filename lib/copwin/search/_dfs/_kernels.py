@@ -8,16 +8,24 @@ kept up to date only where it can still matter.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._bounds import TIE
-from .._kernel import kernel
-from .._lanes import lane_count, larger, load, multiply_add, splat, store, total
-from .._layout import Floats, Indices, Reach, Rows, find_reach
+from .._kernel import as_int, kernel, subroutine
+from .._lanes import LANES, larger, load, multiply_add, splat, store, total
+from .._layout import (
+    Ball,
+    Floats,
+    Indices,
+    Integers,
+    Reach,
+    Rows,
+    ball_around,
+    gather,
+    move_target,
+    near,
+)
 
-LANES = lane_count(np.float64)
 NODES, BACKTRACKS, WORK, DEPTH, FOUND, EXPANSIONS = range(6)
-Integers = NDArray[np.int64]
 
 
 class Model(NamedTuple):
@@ -55,17 +63,17 @@ class Stack(NamedTuple):
     lane_longest: Floats
 
 
-@kernel
+@subroutine
 def _dot(model: Model, which: int, left: int, searcher: int, mass: Floats) -> tuple[float, int]:
     row = model.tables[which, left, searcher]
     first, last = model.spans[which, left, searcher, 0], model.spans[which, left, searcher, 1]
     product = splat(mass, 0.0)
     for line in range(first, last):
         product = multiply_add(load(row, line), load(mass, line), product)
-    return total(product), 8 + np.int64(last - first)
+    return total(product), 8 + as_int(last - first)
 
 
-@kernel
+@subroutine
 def _order_children(model: Model, stack: Stack, depth: int, left: int, count: int) -> int:
     children, scores, work = stack.children[depth], stack.scores, 0
     last = model.moves.start[stack.vertex[depth] + 1] - 1
@@ -74,7 +82,7 @@ def _order_children(model: Model, stack: Stack, depth: int, left: int, count: in
     if len(model.tables) > model.table_bounds:
         for rank in range(count):
             child = children[rank]
-            score, cost = _dot(model, model.table_bounds, left, np.int64(child), stack.mass[depth])
+            score, cost = _dot(model, model.table_bounds, left, as_int(child), stack.mass[depth])
             place = rank
             while place > 0 and scores[place - 1] < score - TIE:
                 children[place], scores[place] = children[place - 1], scores[place - 1]
@@ -84,7 +92,7 @@ def _order_children(model: Model, stack: Stack, depth: int, left: int, count: in
     return work
 
 
-@kernel
+@subroutine
 def _table_bounds(
     model: Model, stack: Stack, which: int, depth: int, left: int, count: int, out: Floats
 ) -> int:
@@ -99,7 +107,7 @@ def _table_bounds(
             after = model.moves.index[move]
             if stack.dot_stamp[after] != stamp:
                 stack.dot_stamp[after] = stamp
-                stack.dot[after], cost = _dot(model, which, left, np.int64(after), mass)
+                stack.dot[after], cost = _dot(model, which, left, as_int(after), mass)
                 work += cost
             best = max(best, stack.dot[after] - gain * model.tables[which, left, after, child])
             work += 2
@@ -107,13 +115,12 @@ def _table_bounds(
     return work
 
 
-@kernel
+@subroutine
 def _path_bounds(
     model: Model,
     stack: Stack,
     weights: Floats,
-    order: Indices,
-    within: Indices,
+    ball: Ball,
     mass: Floats,
     children: Indices,
     left: int,
@@ -122,31 +129,24 @@ def _path_bounds(
     """The longest path of `left` searches after each of up to a line of siblings."""
     moves, incoming, layers = model.moves, model.incoming, stack.lane_mass
     zero, entries = splat(mass, 0.0), 0
-    for vertex in order[: within[2 * left + 1]]:
+    for vertex in near(ball, 2 * left + 1):
         store(layers[0], vertex, splat(mass, mass[vertex]))
     for lane, child in enumerate(children):
         layers[0, child, lane] *= 1 - model.pod[child]
     for step in range(1, left + 1):
-        before, after = layers[step - 1], layers[step]
-        for vertex in order[: within[2 * left + 1 - step]]:
-            arrived = zero
-            for entry in range(incoming.start[vertex], incoming.start[vertex + 1]):
-                source = load(before, incoming.index[entry])
-                arrived = multiply_add(source, incoming.weight[entry], arrived)
-            store(after, vertex, arrived)
-            entries += 2 + np.int64(incoming.start[vertex + 1] - incoming.start[vertex])
+        entries += gather(incoming, near(ball, 2 * left + 1 - step), layers[step - 1], layers[step])
     later, longest = stack.lane_longest[0], stack.lane_longest[1]
-    for vertex in order[: within[left + 1]]:
+    for vertex in near(ball, left + 1):
         store(later, vertex, load(layers[left], vertex) * model.pod[vertex])
     for step in range(left - 1, 0, -1):
         layer = layers[step]
-        for vertex in order[: within[step + 1]]:
+        for vertex in near(ball, step + 1):
             gain, best = load(layer, vertex) * model.pod[vertex], zero
             for move in range(moves.start[vertex], moves.start[vertex + 1]):
                 onward = load(later, moves.index[move])
                 best = larger(multiply_add(gain, weights[move], onward), best)
             store(longest, vertex, best)
-            entries += 2 + np.int64(moves.start[vertex + 1] - moves.start[vertex])
+            entries += 2 + as_int(moves.start[vertex + 1] - moves.start[vertex])
         later, longest = longest, later
     for lane, child in enumerate(children):
         out[lane] = 0.0
@@ -155,37 +155,30 @@ def _path_bounds(
     return 100 + entries
 
 
-@kernel
+@subroutine
 def _descend(model: Model, stack: Stack, depth: int, needed: Indices) -> int:
     """Search the vertex of the node at `depth`, and move the target."""
-    before, after, incoming = stack.mass[depth - 1], stack.mass[depth], model.incoming
-    searched, work = stack.vertex[depth], 0
+    before, searched = stack.mass[depth - 1], stack.vertex[depth]
     unsearched = before[searched]
     before[searched] *= 1 - model.pod[searched]
-    for vertex in needed:
-        arrived = 0.0
-        for entry in range(incoming.start[vertex], incoming.start[vertex + 1]):
-            arrived += incoming.weight[entry] * before[incoming.index[entry]]
-        after[vertex] = arrived
-        work += 1 + np.int64(incoming.start[vertex + 1] - incoming.start[vertex])
+    work = move_target(model.incoming, needed, before, stack.mass[depth])
     before[searched] = unsearched
     return work
 
 
-@kernel
+@subroutine
 def _child_count(model: Model, vertex: int) -> int:
-    return np.int64(model.moves.start[vertex + 1] - model.moves.start[vertex])
+    return as_int(model.moves.start[vertex + 1] - model.moves.start[vertex])
 
 
 @kernel
 def expand(model: Model, stack: Stack, reach: Reach, depth: int) -> None:
     """Order and bound the children of the node at `depth`."""
     left, count = len(stack.vertex) - depth, _child_count(model, stack.vertex[depth])
-    slot, work = find_reach(reach, model.moves, model.incoming, stack.vertex[depth])
-    order, within = reach.order[slot], reach.within[slot]
+    ball, work = ball_around(reach, stack.vertex[depth]), 0
     if depth > 0:
         # Only the copwin bound, with its extra move, looks as far as 2K.
-        work += _descend(model, stack, depth, order[: within[2 * left if left > 1 else 1]])
+        work += _descend(model, stack, depth, near(ball, 2 * left if left > 1 else 1))
     work += _order_children(model, stack, depth, left, count)
     stack.tried[depth] = 0
     if left > 1:
@@ -195,16 +188,14 @@ def expand(model: Model, stack: Stack, reach: Reach, depth: int) -> None:
             for first in range(0, count, LANES):
                 siblings = stack.children[depth, first : min(first + LANES, count)]
                 out = bounds[which, first:]
-                work += _path_bounds(
-                    model, stack, weights, order, within, mass, siblings, left - 1, out
-                )
+                work += _path_bounds(model, stack, weights, ball, mass, siblings, left - 1, out)
         for which in range(model.table_bounds):
             out = bounds[len(model.move_weights) + which]
             work += _table_bounds(model, stack, which, depth, left - 1, count, out)
     stack.counts[WORK] += 40 + work
 
 
-@kernel
+@subroutine
 def _improve(stack: Stack, value: float, last: int) -> None:
     stack.best_value[0] = value
     for step in range(1, len(stack.vertex)):
@@ -242,7 +233,7 @@ def advance(model: Model, stack: Stack, reach: Reach, limits: Integers) -> bool:
         if depth + 1 == horizon:
             counts[BACKTRACKS] += 1
             if value > stack.best_value[0] + TIE:
-                _improve(stack, value, np.int64(child))
+                _improve(stack, value, as_int(child))
             continue
         least = np.inf
         for which in range(len(stack.cuts)):

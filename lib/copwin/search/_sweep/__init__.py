@@ -1,6 +1,106 @@
-from .._bounds import BOUNDS, ORDERS
-from .._dfs import depth_first
+"""The sweep: an exact method that builds all promising partial plans, a time step at a time.
+
+Three things keep the layers small: bounds against the incumbent, dominance among the states on one
+vertex, and symmetry. Narrow passes find good plans; a pass that drops no promising move is a proof.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .._greedy import offer_greedy_plan
+from .._meter import Meter
+from .._result import Result
+from ._children import apply_dmean
+from ._crew import Crew
+from ._effort import Effort, path_work
+from ._memory import bench_bytes, cut_bytes, usable_bytes
+from ._model import model_of, root_layer
+from ._pass import Pass
+from ._symmetry import find_symmetries, no_symmetries
+from ._window import unsearched_masses, windows_of
+
+_SETUP_WORK = 500_000
+_LARGE_PATH_WORK = 1_000_000
+# A pass this narrow is there to find plans, for which the cuts' ranking matters most.
+_NARROW = 256
+_NOTABLE_GAIN = 0.002
+# The window holds the vertices that can yield this share of the incumbent's mean gain.
+_WINDOW_GAIN = 0.1
 
 
-def sweep(meter, threads):
-    return depth_first(meter, {"dmean": BOUNDS["dmean"]}, ORDERS["td"])
+class _Sweep:
+    def __init__(self, meter: Meter, threads: int, spare_bytes: float) -> None:
+        problem = meter.problem
+        self.meter, self.model = meter, model_of(problem)
+        self.crew = Crew(meter, self.model, threads)
+        self.root = root_layer(problem, self.model)
+        self.marks = np.zeros((1, problem.horizon, len(problem.vertices)), np.uint8)
+        self.effort = Effort(1, spare_bytes, no_symmetries(len(problem.vertices)))
+        self.path_work = path_work(self.model, problem.horizon)
+        meter.work += _SETUP_WORK + 100 * len(self.model.moves.index)
+        meter.work += apply_dmean(self.model, self.root, self.crew.benches[0].space, 0, 1)
+
+    def new_pass(self, width: int) -> Pass:
+        effort = replace(self.effort, width=width)
+        if width <= _NARROW:
+            effort = replace(effort, least_cut_rounds=5, most_dominance_rounds=4)
+        return Pass(self.meter, self.crew, self.model, effort)
+
+    def prove(self) -> bool:
+        meter = self.meter
+        self.new_pass(1).complete_best(self.root)
+        for width in (1, 8) if self.path_work > _LARGE_PATH_WORK else (8,):
+            if self.new_pass(width).run(self.root, self.marks):
+                return True
+        if not meter.must_stop():
+            self.add_symmetries_and_cuts()
+        width = 32
+        while not meter.must_stop():
+            attempt, before = self.new_pass(width), meter.value
+            if self.effort.windows:
+                self.marks = attempt.cut(self.root, self.marks)
+            if attempt.run(self.root, self.marks):
+                return True
+            if attempt.lacked_memory and not meter.must_stop():
+                meter.stopped_by = "memory"
+            # Once wider passes find little better, all but the one that proves it are waste.
+            still_improving = meter.value > before * (1 + _NOTABLE_GAIN)
+            width *= 8 if width < _NARROW or still_improving else 1024
+        return False
+
+    def add_symmetries_and_cuts(self) -> None:
+        meter, problem = self.meter, self.meter.problem
+        symmetries, work = find_symmetries(problem, self.model)
+        meter.work += work
+        self.effort = replace(self.effort, symmetries=symmetries)
+        needed, spare = len(self.crew.benches) * cut_bytes(problem), self.effort.spare_bytes
+        if needed <= spare / 2 and self.model.top_pod > 0:
+            windows = windows_of(problem, self.model, _WINDOW_GAIN * meter.value / problem.horizon)
+            meter.work += 4 * _SETUP_WORK + self.path_work
+            self.effort = replace(self.effort, spare_bytes=spare - needed, windows=windows)
+
+
+def _loosest_bound(meter: Meter) -> float:
+    """The best unsearched gain anywhere, summed over the steps. It needs no lanes."""
+    problem = meter.problem
+    return sum(float((problem.pod * mass).max()) for mass in unsearched_masses(problem))
+
+
+def sweep(meter: Meter, threads: int) -> Result:
+    offer_greedy_plan(meter)
+    room, each = usable_bytes(meter.limits.gigabytes), bench_bytes(meter.problem)
+    if room < each:
+        meter.stopped_by = meter.stopped_by or "memory"
+        meter.tighten(_loosest_bound(meter))
+        return meter.result(proved=meter.upper_bound <= meter.value)
+    threads = max(1, int(min(threads, room / 2 / each)))
+    return meter.result(proved=_Sweep(meter, threads, room - threads * each).prove())
+
+
+def exercise_kernels(meter: Meter) -> None:
+    """Call every kernel, on a toy problem that a single pass might settle without them."""
+    toy = _Sweep(meter, 1, usable_bytes(meter.limits.gigabytes))
+    toy.new_pass(1).complete_best(toy.root)
+    toy.add_symmetries_and_cuts()
+    toy.new_pass(8).run(toy.root, toy.new_pass(8).cut(toy.root, toy.marks))

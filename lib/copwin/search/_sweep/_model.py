@@ -1,0 +1,144 @@
+"""The arrays that the sweep's kernels share."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .._kernel import as_int, subroutine, view
+from .._lanes import LANES, lane_array, padded_array
+from .._layout import (
+    Floats,
+    Indices,
+    Integers,
+    Reach,
+    Rows,
+    arrivals,
+    empty_reach,
+    rows_of,
+    searcher_moves,
+)
+from .._problem import Problem
+
+IDLE = -1  # a lane with no state in it
+
+
+class Model(NamedTuple):
+    moves: Rows
+    incoming: Rows
+    outgoing: Rows
+    leak: Floats  # the chance of leaving the map
+    pod: Floats
+    top_pod: float
+
+
+def model_of(problem: Problem) -> Model:
+    return Model(
+        moves=searcher_moves(problem),
+        incoming=arrivals(problem),
+        outgoing=rows_of(problem.motion),
+        leak=1 - problem.motion @ np.ones(len(problem.vertices)),
+        pod=problem.pod.copy(),
+        top_pod=float(problem.pod.max()),
+    )
+
+
+class Layer(NamedTuple):
+    """Partial plans of one length, by vertex and then by falling value.
+
+    `ceilings[i, j]` bounds every plan that goes on from state i by its vertex's move j. It is
+    minus infinity if there is no such move, or if other states are as good on all those plans.
+    """
+
+    left: int  # searches still to make
+    vertex: Integers
+    value: Floats
+    mass: Floats
+    ceilings: Floats
+    parent: Integers
+    frame: Integers  # the symmetry that took the state from its parent's frame to its own
+
+
+def root_layer(problem: Problem, model: Model) -> Layer:
+    """The empty plan, on the origin."""
+    size, zero = len(problem.vertices), np.zeros(1, np.int64)
+    mass = padded_array(1, size)
+    mass[0, :size] = problem.prior
+    ceilings = np.ones((1, model.moves.start[size + 1] - model.moves.start[size]))
+    return Layer(problem.horizon, zero + size, np.zeros(1), mass, ceilings, zero, zero)
+
+
+class Workspace(NamedTuple):
+    """One thread's lanes for longest paths. Steps count from 1."""
+
+    reach: Reach
+    state: Integers  # [lane]
+    rounds: Integers  # [lane]
+    mass: Floats  # [step, vertex, lane]
+    longest: Floats  # [step, vertex, lane]
+    rolling: Floats  # [4, vertex, lane]
+    path: Indices  # [lane, step]
+    path_weight: Floats  # [lane, step]
+
+
+def new_workspace(problem: Problem, model: Model) -> Workspace:
+    steps, size = problem.horizon + 1, len(problem.vertices)
+    return Workspace(
+        reach=empty_reach(model.moves, model.incoming, problem.horizon),
+        state=np.full(LANES, IDLE),
+        rounds=np.zeros(LANES, np.int64),
+        mass=lane_array(steps, size),
+        longest=lane_array(steps, size),
+        rolling=lane_array(4, size),
+        path=np.zeros((LANES, steps), np.uint32),
+        path_weight=np.zeros((LANES, steps)),
+    )
+
+
+@view
+def next_vertices(moves: Rows, vertex: int) -> Indices:
+    return moves.index[moves.start[vertex] : moves.start[vertex + 1]]
+
+
+@subroutine
+def is_open(layer: Layer, state: int, cutoff: float) -> bool:
+    """Whether some move from the state may still beat `cutoff`."""
+    highest = -np.inf
+    for ceiling in layer.ceilings[state]:
+        highest = max(highest, ceiling)
+    return highest > cutoff
+
+
+@subroutine
+def group_end(layer: Layer, first: int, last: int) -> int:
+    """Where the run of states on the vertex of state `first` ends, at most at `last`."""
+    end = first
+    while end < last and layer.vertex[end] == layer.vertex[first]:
+        end += 1
+    return end
+
+
+@subroutine
+def fill_lane(vertices: Indices, source: Floats, out: Floats, lane: int) -> int:
+    for vertex in vertices:
+        out[vertex, lane] = source[vertex]
+    return len(vertices) // 2
+
+
+@subroutine
+def best_open_move(
+    moves: Rows, layer: Layer, state: int, cutoff: float, longest: Floats, lane: int
+) -> int:
+    """The open next vertex with the longest path, or IDLE if none is open."""
+    best, best_length = IDLE, -np.inf
+    for rank, vertex in enumerate(next_vertices(moves, layer.vertex[state])):
+        if layer.ceilings[state, rank] > cutoff and longest[vertex, lane] > best_length:
+            best, best_length = as_int(vertex), longest[vertex, lane]
+    return best
+
+
+@subroutine
+def lower_ceilings(
+    moves: Rows, layer: Layer, state: int, base: float, longest: Floats, lane: int
+) -> None:
+    for rank, vertex in enumerate(next_vertices(moves, layer.vertex[state])):
+        layer.ceilings[state, rank] = min(layer.ceilings[state, rank], base + longest[vertex, lane])

@@ -1,0 +1,55 @@
+"""Turns a state back into the plan that led to it."""
+
+import numpy as np
+
+from .._kernel import kernel
+from .._layout import Floats, Indices, Integers, move_target
+from .._meter import Meter
+from ._model import Layer, Model
+from ._symmetry import Symmetries
+
+LINEAGE_BYTES = 12
+
+
+class Lineage:
+    """Each layer's vertices, parents and frames: all that is kept once a layer is done."""
+
+    def __init__(self, symmetries: Symmetries) -> None:
+        self._sources = symmetries.source
+        self._layers: list[Indices] = []
+
+    def extend(self, layer: Layer) -> None:
+        self._layers.append(np.array([layer.vertex, layer.parent, layer.frame], np.uint32))
+
+    def plan(self, state: int, ending: Indices) -> Integers:
+        """The way to a state of the last layer and then along `ending`, in true vertices."""
+        steps = []
+        for layer in reversed(self._layers):
+            vertex, state, frame = layer[:, state].tolist()
+            steps.append((vertex, frame))
+        true_vertex, plan = self._sources[0], []
+        for vertex, frame in reversed(steps):
+            true_vertex = true_vertex[self._sources[frame]] if frame else true_vertex
+            plan.append(true_vertex[vertex])
+        return np.array([*plan, *true_vertex[ending]], np.int64)
+
+
+@kernel
+def _value_of(
+    model: Model, plan: Integers, vertices: Indices, mass: Floats, spare: Floats
+) -> float:
+    value = 0.0
+    for vertex in plan:
+        value += model.pod[vertex] * mass[vertex]
+        mass[vertex] *= 1 - model.pod[vertex]
+        move_target(model.incoming, vertices, mass, spare)
+        mass, spare = spare, mass
+    return value
+
+
+def offer_plan(meter: Meter, model: Model, plan: Integers) -> None:
+    """Score a plan from the prior, so that no reported value rests on a state's bookkeeping."""
+    prior = meter.problem.prior
+    vertices = np.arange(len(prior), dtype=np.uint32)
+    meter.work += len(plan) * (1000 + len(model.incoming.index))
+    meter.offer(_value_of(model, plan, vertices, prior.copy(), prior.copy()), plan.tolist())

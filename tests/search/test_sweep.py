@@ -1,0 +1,142 @@
+import tracemalloc
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from search_oracle import roomy_problem, solved, thesis_problem
+
+from copwin import Problem, score, solve
+from copwin.search._greedy import offer_greedy_plan
+from copwin.search._meter import Limits, Meter
+from copwin.search._sweep import _crew, _pass, _Sweep
+
+
+def after_one_pass(problem, width):
+    """A pass with every rule, and none of the earlier passes that settle most small problems."""
+    meter = Meter(problem, Limits(), None)
+    offer_greedy_plan(meter)
+    sweep = _Sweep(meter, 1, 1e9)
+    sweep.add_symmetries_and_cuts()
+    return meter, sweep.new_pass(width).run(sweep.root, sweep.marks)
+
+
+def test_sweep_proves_the_enumerated_optimum():
+    for seed in range(2000):
+        problem, optimum = solved(seed)
+        result = solve(problem)
+        assert (result.status, result.stopped_by) == ("optimal", None), seed
+        assert result.value == pytest.approx(optimum, abs=1e-9), seed
+        assert optimum - 1e-12 <= result.upper_bound <= result.value + 1e-9
+        assert score(problem, result.path) == pytest.approx(result.value, abs=1e-14)
+        assert result.path[0] in problem.neighbours(result.start)
+
+
+@pytest.mark.parametrize("width", [1, 10**6])
+def test_one_pass_from_a_greedy_plan_brackets_the_optimum(width):
+    unproved = 0
+    for seed in range(1000):
+        problem, optimum = solved(seed)
+        meter, proved = after_one_pass(problem, width)
+        assert meter.value - 1e-12 <= optimum <= meter.upper_bound + 1e-12, seed
+        assert not proved or meter.value == pytest.approx(optimum, abs=1e-9)
+        unproved += not proved
+    assert unproved > 50 if width == 1 else unproved == 0
+
+
+def test_sweep_agrees_with_finished_depth_first_search():
+    for seed in range(90):
+        problem = roomy_problem(seed)
+        optimum = solve(problem, bound=["dmean", "copwin-tight"], order="td").value
+        assert solve(problem).value == pytest.approx(optimum, abs=1e-9), seed
+        meter, proved = after_one_pass(problem, 10**6)
+        assert proved
+        assert meter.value == pytest.approx(optimum, abs=1e-9), seed
+
+
+@pytest.mark.parametrize(
+    ("limit", "amounts", "reason"),
+    [
+        ("work_limit", np.geomspace(1, 3e7, 25), "work"),
+        ("node_limit", range(1, 400, 16), "nodes"),
+        ("memory_limit", np.geomspace(1e-6, 4e-4, 25), "memory"),
+    ],
+)
+def test_a_stop_at_any_point_brackets_the_optimum(limit, amounts, reason, monkeypatch):
+    monkeypatch.setattr(_crew, "_TASK_WORK", 1)
+    stopped = 0
+    for problem in map(roomy_problem, range(8)):
+        optimum = solve(problem).value
+        for amount in amounts:
+            result = solve(problem, **{limit: amount})
+            assert result.value - 1e-9 <= optimum <= result.upper_bound + 1e-12
+            assert score(problem, result.path) == pytest.approx(result.value, abs=1e-14)
+            assert result.status == "limit" or result.value == pytest.approx(optimum, abs=1e-9)
+            stopped += result.stopped_by == reason
+    assert stopped > 50
+
+
+def test_threads_prove_the_same_optimum(monkeypatch):
+    monkeypatch.setattr(_crew, "_TASK_WORK", 100_000)
+    for problem in map(roomy_problem, range(20)):
+        result = solve(problem, threads=3)
+        assert result.status == "optimal"
+        assert result.value == pytest.approx(solve(problem).value, abs=1e-9)
+
+
+def test_proofs_survive_a_spent_allowance_for_close_calls(monkeypatch):
+    monkeypatch.setattr(_pass, "CLOSE_CALL_BUDGET", 0)
+    for problem, optimum in map(solved, range(100)):
+        assert solve(problem).value == pytest.approx(optimum, abs=1e-9)
+
+
+def test_a_work_limit_gives_the_same_run_every_time():
+    problem = thesis_problem("tube", 0.9, 0.9, 21)
+    first, second = (solve(problem, work_limit=1e8) for _ in range(2))
+    assert first.stopped_by == "work"
+    assert (first.path, first.work, first.upper_bound) == (
+        second.path,
+        second.work,
+        second.upper_bound,
+    )
+
+
+def test_arrays_stay_under_the_memory_limit():
+    problem = thesis_problem("tunnels", 0.9, 0.9, 25)
+    solve(problem, work_limit=1)
+    tracemalloc.start()
+    result = solve(problem, memory_limit=0.005)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert result.stopped_by == "memory"
+    assert 1e6 < peak < 5e6
+
+
+def test_a_large_map_beats_the_greedy_plan_and_is_bounded():
+    motion = {"stay": 0.6}
+    problem = Problem("king:100x100", start=0, prior={2020: 1}, pod=0.6, motion=motion, horizon=100)
+    result = solve(problem, work_limit=2e8)
+    greedy = result.trace[0].value
+    assert greedy < 0.1 < result.value <= result.upper_bound < 1
+    assert score(problem, result.path) == pytest.approx(result.value)
+
+
+def test_progress_closes_in_on_the_optimum(monkeypatch):
+    monkeypatch.setattr("copwin.search._meter._REPORT_SECONDS", 0)
+    reports = []
+    result = solve(thesis_problem("tube", 0.6, 0.9, 13), progress=reports.append)
+    assert reports[0].gap > reports[-1].gap
+    for earlier, later in pairwise([*reports, result]):
+        assert earlier.value <= later.value <= later.upper_bound <= earlier.upper_bound
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_value_is_how_often_a_simulated_target_is_found(seed):
+    problem, random, targets = roomy_problem(seed), np.random.default_rng(seed), 40_000
+    result, size = solve(problem), len(problem.vertices)
+    # Place `size` is off the map, which a target never leaves.
+    cumulative = np.vstack([problem.motion.toarray().cumsum(axis=1), np.zeros(size)])
+    place, found = random.choice(size, targets, p=problem.prior), np.zeros(targets, bool)
+    for vertex in map(problem.index, result.path):
+        found |= (place == vertex) & (random.random(targets) < problem.pod[vertex])
+        place = (cumulative[place] <= random.random(targets)[:, None]).sum(axis=1)
+    assert found.mean() == pytest.approx(result.value, abs=4 * 0.5 / targets**0.5)
