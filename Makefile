@@ -5,10 +5,14 @@ CORES ?= all
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: reproduce test lint test-cluster benchmark format schema requirements
+.PHONY: reproduce optima test lint test-cluster benchmark format schema requirements
 
 reproduce: $(VENV)/.run
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
+
+optima: $(VENV)/.run
+	$(BIN)/snakemake --cores $(CORES) --configfile config/optima.yaml $(ARGS)
+	$(BIN)/python benchmarks/optima.py
 
 test: lint
 	$(BIN)/pytest $(ARGS)

@@ -113,7 +113,7 @@ def test_arrays_stay_under_the_memory_limit():
 
 def test_a_large_map_beats_the_greedy_plan_and_is_bounded():
     motion = {"stay": 0.6}
-    problem = Problem("king:100x100", start=0, prior={2020: 1}, pod=0.6, motion=motion, horizon=100)
+    problem = Problem("king:100x100", start=0, prior={5050: 1}, pod=0.6, motion=motion, horizon=100)
     result = solve(problem, work_limit=2e8)
     greedy = result.trace[0].value
     assert greedy < 0.1 < result.value <= result.upper_bound < 1

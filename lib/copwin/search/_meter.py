@@ -36,7 +36,8 @@ class Meter:
         self.stopped_by: StopReason | None = None
         self._trace: list[Incumbent] = []
         self._progress = progress
-        self._began = self._reported = perf_counter()
+        self._began = self._reported = self._checked = perf_counter()
+        self._longest_stretch = 0.0
 
     @property
     def seconds(self) -> float:
@@ -55,6 +56,14 @@ class Meter:
         """Record that no plan beats both `upper_bound` and the best plan so far."""
         self.upper_bound = min(self.upper_bound, max(upper_bound, self.value))
 
+    def _out_of_time(self) -> bool:
+        """Stop a little early if the next stretch of work, and winding up, might overrun."""
+        now = perf_counter()
+        self._longest_stretch, self._checked = max(self._longest_stretch, now - self._checked), now
+        return self.seconds >= max(
+            self.limits.seconds - 2 * self._longest_stretch, 0.95 * self.limits.seconds
+        )
+
     def must_stop(self) -> bool:
         """Whether a limit is reached. Also reports progress, a few times a second."""
         if self.stopped_by is None:
@@ -65,7 +74,7 @@ class Meter:
                 self.stopped_by = "backtracks"
             elif self.work >= self.limits.work:
                 self.stopped_by = "work"
-            elif self.seconds >= self.limits.seconds:
+            elif self._out_of_time():
                 self.stopped_by = "time"
         if self._progress and perf_counter() - self._reported >= _REPORT_SECONDS:
             self._reported = perf_counter()

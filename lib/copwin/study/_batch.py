@@ -49,7 +49,8 @@ def compile_once(warm_up: str, folder: Path) -> None:
     done = folder / digest([warm_up, os.environ["NUMBA_CACHE_DIR"]])
     if not done.exists():
         folder.mkdir(parents=True, exist_ok=True)
-        with done.with_suffix(".lock").open("w") as lock:
+        # One lock for all, since two studies may compile the same kernels.
+        with (folder / "lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             resolve_name(warm_up)()
         done.touch()

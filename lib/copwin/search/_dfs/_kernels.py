@@ -192,7 +192,7 @@ def expand(model: Model, stack: Stack, reach: Reach, depth: int) -> None:
         for which in range(model.table_bounds):
             out = bounds[len(model.move_weights) + which]
             work += _table_bounds(model, stack, which, depth, left - 1, count, out)
-    stack.counts[WORK] += 40 + work
+    stack.counts[WORK] += 100 + work
 
 
 @subroutine

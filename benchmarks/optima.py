@@ -1,0 +1,26 @@
+"""Writes optima.csv, the best plan and bound for each instance, from a study's runs.
+
+`make optima` runs the study with the sweep's long budget, and then this.
+"""
+
+from pathlib import Path
+
+import pandas as pd
+
+from copwin import read_problem
+
+RESULTS = Path("results")
+TABLE = Path(__file__).with_suffix(".csv")
+
+if __name__ == "__main__":
+    runs = pd.read_csv(RESULTS / "runs.csv", float_precision="round_trip")
+    best = runs[runs.solver == "sweep"].copy()
+    problems = [read_problem(instance) for instance in best.instance]
+    best["start"] = [problem.vertices[problem.starts[0]] for problem in problems]
+    best["target"] = [problem.vertices[problem.prior.argmax()] for problem in problems]
+    best["seconds"] = best.seconds.round(3)
+    which = ["graph", "start", "target", "pod", "rho", "horizon"]
+    best[[*which, "status", "value", "upper_bound", "seconds", "path"]].to_csv(TABLE, index=False)
+    proved = best.status == "optimal"
+    print(f"{proved.sum()} of {len(best)} proved, {(best.seconds[proved] < 1).sum()} in under 1 s")
+    print(f"largest gap: {(best.upper_bound / best.value - 1).max():.2%}")

@@ -1,0 +1,134 @@
+"""Benchmarks of the search solvers, on one core. Prints the tables of docs/benchmarks.md.
+
+python benchmarks/search.py [peers] [nodes] [work] [growth]
+"""
+
+import argparse
+from concurrent.futures import ProcessPoolExecutor
+from itertools import product
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import geometric_mean, median
+
+from search_milp import solve_milp
+
+from copwin import Problem, Result, score, solve
+from copwin.search import warm_up
+
+ENDS = {
+    "king:11x11": (0, 60),
+    "grid:11x11": (0, 60),
+    "hex:7x7": (0, 54),
+    "hex-spokes:7x7": (0, 54),
+    "tube": ("Richmond", "Baker Street"),
+    "tunnels": (0, 5),
+}
+# Each graph meets each pod and each rho once, at horizons from 13 to 21.
+PEER_INSTANCES = [
+    (graph, (0.3, 0.6, 0.9)[(row + turn) % 3], rho, 13 + 2 * ((3 * row + turn) % 5))
+    for row, graph in enumerate(ENDS)
+    for turn, rho in enumerate((0.3, 0.6, 0.9))
+] + [("grid:11x11", 0.6, 0.6, 13), ("grid:11x11", 0.6, 0.6, 17)]
+PEER_SECONDS = 30
+SOLVERS = {
+    **{bound: {"bound": bound} for bound in ("none", "mean", "dmean", "copwin", "copwin-tight")},
+    **{f"{bound}+td": {"bound": bound, "order": "td"} for bound in ("dmean", "copwin")},
+    "sweep": {},
+}
+
+
+def instance(
+    graph: str, pod: float, rho: float, horizon: int, ends: tuple | None = None
+) -> Problem:
+    start, target = ends or ENDS[graph]
+    motion = {"stay": rho}
+    return Problem(graph, start=start, prior={target: 1}, pod=pod, motion=motion, horizon=horizon)
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*names: str) -> None:
+    print()
+    row(*names)
+    row(*["---"] * len(names))
+
+
+def peers() -> None:
+    header("graph", "pod", "rho", "T", "optimum", "sweep (s)", "dmean+td (s)", "MILP (s)")
+    ratios = {"dmean+td": [], "MILP": []}
+    for name in PEER_INSTANCES:
+        problem = instance(*name)
+        sweep = solve(problem, time_limit=PEER_SECONDS)
+        dfs = solve(problem, bound="dmean", order="td", time_limit=PEER_SECONDS)
+        plan, proved, seconds = solve_milp(problem, PEER_SECONDS)
+        outcomes = {
+            "sweep": (sweep.value, sweep.status == "optimal", sweep.seconds),
+            "dmean+td": (dfs.value, dfs.status == "optimal", dfs.seconds),
+            "MILP": (score(problem, plan) if plan else 0.0, proved, seconds),
+        }
+        for solver, (value, proved, seconds) in outcomes.items():
+            if value > sweep.upper_bound + 1e-9 or (proved and value < sweep.value - 2e-6):
+                raise SystemExit(f"{solver} gives {value} on {name}, the sweep {sweep.value}")
+            if solver in ratios and seconds >= 1:
+                ratios[solver].append(min(seconds, PEER_SECONDS) / sweep.seconds)
+        times = [f"{t:.3g}" if done else f"> {PEER_SECONDS}" for _, done, t in outcomes.values()]
+        row(f"`{name[0]}`", *name[1:], f"{sweep.value:.6f}", *times)
+    header("peer", "instances on which it needs 1 s or more", "the sweep is faster by")
+    for solver, faster in ratios.items():
+        row(solver, len(faster), f"{geometric_mean(faster):.0f} times")
+
+
+def nodes() -> None:
+    header("bound", "million nodes a second")
+    problem = instance("grid:11x11", 0.6, 0.6, 17)
+    for bound in ("copwin", "copwin-tight", "dmean", "mean"):
+        runs = [solve(problem, bound=bound, time_limit=1) for _ in range(3)]
+        row(bound, f"{median(run.nodes / run.seconds for run in runs) / 1e6:.2f}")
+
+
+def work() -> None:
+    header("solver", "least ns per unit", "median", "most")
+    problems = [instance(graph, 0.6, *rest) for graph, *rest in product(ENDS, (0.3, 0.9), (15, 25))]
+    for name, options in SOLVERS.items():
+        runs = [solve(problem, work_limit=1e8, **options) for problem in problems]
+        pace = [1e9 * run.seconds / run.work for run in runs]
+        row(name, *(f"{pick(pace):.2f}" for pick in (min, median, max)))
+
+
+def _in_a_new_process(side: int, horizon: int, target: int) -> tuple[Result, float]:
+    result = solve(instance(f"king:{side}x{side}", 0.6, 0.6, horizon, (0, target)), time_limit=10)
+    # getrusage would report the parent's peak if that is higher.
+    status = Path("/proc/self/status").read_text()
+    return result, int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
+def growth() -> None:
+    header("graph", "T", "status", "greedy", "value", "upper bound", "seconds", "peak MB")
+    cases = [(11, horizon, 5) for horizon in (13, 17, 21, 25)]
+    cases += [(side, 17, 5) for side in (25, 50, 100)] + [(100, 100, 50)]
+    for side, horizon, away in cases:
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            run, peak = pool.submit(_in_a_new_process, side, horizon, away * (side + 1)).result()
+        values = (f"{value:.4f}" for value in (run.trace[0].value, run.value, run.upper_bound))
+        row(
+            f"`king:{side}x{side}`",
+            horizon,
+            run.status,
+            *values,
+            f"{run.seconds:.3g}",
+            f"{peak:.0f}",
+        )
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (peers, nodes, work, growth)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"some of {', '.join(parts)}; all by default")
+    chosen = parser.parse_args().parts or parts
+    if unknown := set(chosen) - set(parts):
+        parser.error(f"no part named {', '.join(unknown)}")
+    warm_up()
+    for name in chosen:
+        parts[name]()
