@@ -36,7 +36,12 @@ def test_bad_options_are_refused_by_name(options, message):
 @pytest.mark.parametrize("method", ["sweep", "dfs"])
 def test_ctrl_c_returns_the_best_plan_so_far(method):
     problem = thesis_problem("king:11x11", 0.9, 0.9, 25)
-    result = solve(problem, method=method, progress=lambda _: signal.raise_signal(signal.SIGINT))
+    result = solve(
+        problem,
+        method=method,
+        work_limit=1e10,
+        progress=lambda _: signal.raise_signal(signal.SIGINT),
+    )
     assert (result.status, result.stopped_by) == ("interrupted", "interrupt")
     assert 0 < score(problem, result.path) == pytest.approx(result.value)
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler

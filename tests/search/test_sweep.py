@@ -16,7 +16,8 @@ def after_one_pass(problem, width):
     meter = Meter(problem, Limits(), None)
     offer_greedy_plan(meter)
     sweep = _Sweep(meter, 1, 1e9)
-    sweep.add_symmetries_and_cuts()
+    sweep.add_symmetries()
+    sweep.add_cuts()
     return meter, sweep.new_pass(width).run(sweep.root, sweep.marks)
 
 

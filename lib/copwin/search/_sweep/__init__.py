@@ -24,7 +24,10 @@ _SETUP_WORK = 500_000
 _LARGE_PATH_WORK = 1_000_000
 # A pass this narrow is there to find plans, for which the cuts' ranking matters most.
 _NARROW = 256
-_NOTABLE_GAIN = 0.002
+# Where dmean starts within this factor of the incumbent, cuts cost more than they save.
+_TIGHT_DMEAN = 1.4
+_WIDE = 2**18
+_PROVABLE_GAP = 0.15
 # The window holds the vertices that can yield this share of the incumbent's mean gain.
 _WINDOW_GAIN = 0.1
 
@@ -54,7 +57,9 @@ class _Sweep:
             if self.new_pass(width).run(self.root, self.marks):
                 return True
         if not meter.must_stop():
-            self.add_symmetries_and_cuts()
+            self.add_symmetries()
+            if self.root.ceilings.max() >= min(1, _TIGHT_DMEAN * meter.value):
+                self.add_cuts()
         width = 32
         while not meter.must_stop():
             attempt, before = self.new_pass(width), meter.value
@@ -65,15 +70,18 @@ class _Sweep:
             if attempt.lacked_memory and not meter.must_stop():
                 meter.stopped_by = "memory"
             # Once wider passes find little better, all but the one that proves it are waste.
-            still_improving = meter.value > before * (1 + _NOTABLE_GAIN)
-            width *= 8 if width < _NARROW or still_improving else 1024
+            settled = meter.value <= before * (1 + 0.64 / width)
+            provable = meter.upper_bound <= meter.value * (1 + _PROVABLE_GAP)
+            width = max(8 * width, _WIDE if settled and provable else 0)
         return False
 
-    def add_symmetries_and_cuts(self) -> None:
-        meter, problem = self.meter, self.meter.problem
-        symmetries, work = find_symmetries(problem, self.model)
-        meter.work += work
+    def add_symmetries(self) -> None:
+        symmetries, work = find_symmetries(self.meter.problem, self.model)
+        self.meter.work += work
         self.effort = replace(self.effort, symmetries=symmetries)
+
+    def add_cuts(self) -> None:
+        meter, problem = self.meter, self.meter.problem
         needed, spare = len(self.crew.benches) * cut_bytes(problem), self.effort.spare_bytes
         if needed <= spare / 2 and self.model.top_pod > 0:
             windows = windows_of(problem, self.model, _WINDOW_GAIN * meter.value / problem.horizon)
@@ -102,5 +110,6 @@ def exercise_kernels(meter: Meter) -> None:
     """Call every kernel, on a toy problem that a single pass might settle without them."""
     toy = _Sweep(meter, 1, usable_bytes(meter.limits.gigabytes))
     toy.new_pass(1).complete_best(toy.root)
-    toy.add_symmetries_and_cuts()
+    toy.add_symmetries()
+    toy.add_cuts()
     toy.new_pass(8).run(toy.root, toy.new_pass(8).cut(toy.root, toy.marks))

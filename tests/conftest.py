@@ -1,0 +1,4 @@
+import signal
+
+# A shell starts background jobs with Ctrl-C ignored, which the tests of Ctrl-C would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
