@@ -8,7 +8,7 @@ from search_oracle import roomy_problem, solved, thesis_problem
 from copwin import Problem, score, solve
 from copwin.search._greedy import offer_greedy_plan
 from copwin.search._meter import Limits, Meter
-from copwin.search._sweep import _crew, _pass, _Sweep
+from copwin.search._sweep import _crew, _pass, _rounding, _Sweep
 
 
 def after_one_pass(problem, width):
@@ -85,9 +85,26 @@ def test_threads_prove_the_same_optimum(monkeypatch):
 
 
 def test_proofs_survive_a_spent_allowance_for_close_calls(monkeypatch):
-    monkeypatch.setattr(_pass, "CLOSE_CALL_BUDGET", 0)
+    monkeypatch.setattr(_rounding, "ROUNDING_BUDGET", 0)
     for problem, optimum in map(solved, range(100)):
         assert solve(problem).value == pytest.approx(optimum, abs=1e-9)
+
+
+def test_scouts_and_sampled_dominance_keep_the_proof(monkeypatch):
+    problems = list(map(roomy_problem, range(40)))
+    optima = [solve(problem, bound="dmean", order="td").value for problem in problems]
+    small = {"_MOVES_PER_SCOUT": 8, "_FEWEST_SCOUTS": 1, "_SAMPLE_STATES": 1, "_MANY_STATES": 32}
+    for name, value in small.items():
+        monkeypatch.setattr(_pass, name, value)
+    for problem, optimum in zip(problems, optima, strict=True):
+        meter, proved = after_one_pass(problem, 10**6)
+        assert proved
+        assert meter.value == pytest.approx(optimum, abs=1e-9)
+        assert meter.upper_bound >= optimum - 1e-12
+
+
+def test_narrow_passes_do_not_put_off_their_searches():
+    assert solve(thesis_problem("king:11x11", 0.9, 0.9, 25), work_limit=5e8).value > 0.92
 
 
 def test_a_work_limit_gives_the_same_run_every_time():

@@ -102,7 +102,7 @@ def test_dominance_never_loses_the_best_state_for_any_completion(rounds, against
         )
         incumbent = float(np.quantile(totals, 0.8)) * against_an_incumbent
         model, layer = model_of(problem), layer_of(problem, left, vertex, values, masses)
-        bench, rule = Bench(problem, model), Rule(incumbent, incumbent, rounds, 1e-14, 1e-14)
+        bench, rule = Bench(problem, model), Rule(incumbent, incumbent, rounds, 1e-14, 1000)
         scratch = bench.space, bench.games, bench.sketches(len(states))
         apply_dominance(model, layer, *scratch, rule, 0, len(states))
         still_open = layer.ceilings[:, np.searchsorted(moves, paths[:, 0])] > 0
@@ -119,8 +119,22 @@ def test_a_mixture_closes_what_no_single_rival_can():
     for rounds, survives in [(1, True), (10, False)]:
         layer, bench = layer_of(problem, 3, 1, [0.3, 0.3, 0.29], masses), Bench(problem, model)
         scratch = bench.space, bench.games, bench.sketches(3)
-        apply_dominance(model, layer, *scratch, Rule(0.0, 0.0, rounds, 0.0, 0.0), 0, 3)
+        apply_dominance(model, layer, *scratch, Rule(0.0, 0.0, rounds, 0.0, 1000), 0, 3)
         assert (layer.ceilings.max(axis=1) > 0).tolist() == [True, True, survives]
+
+
+@pytest.mark.parametrize("allowed", [0, 4, 1000])
+def test_close_calls_stop_when_their_allowance_is_spent(allowed):
+    # Each state is worth slightly more than the one before it, so every close call loses value.
+    motion = {"stay": 1}
+    problem = Problem(nx.path_graph(2), start=0, prior="uniform", pod=1, motion=motion, horizon=2)
+    masses = [[0.1 + 1e-9 * rank] * 2 for rank in range(20)]
+    model, layer = model_of(problem), layer_of(problem, 2, 0, [0.3] * 20, masses)
+    bench = Bench(problem, model)
+    scratch = bench.space, bench.games, bench.sketches(20)
+    apply_dominance(model, layer, *scratch, Rule(0.0, 0.0, 5, 1e-6, allowed), 0, 20)
+    closed = np.isneginf(layer.ceilings).sum()
+    assert closed == bench.games.close_calls[0] == min(allowed, 2 * 19)
 
 
 @pytest.mark.parametrize(("graph", "count"), [("king:11x11", 8), ("grid:11x11", 8), ("hex:7x7", 1)])

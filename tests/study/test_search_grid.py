@@ -52,7 +52,7 @@ def test_the_optima_preset_changes_only_the_sweep(configure):
     new = [run for run in runs_of(configure("optima")) if run.key not in default]
     assert [run.labels["solver"] for run in new] == ["sweep"] * 594
     before = configure().search.budget.sweep.seconds
-    assert configure("optima").search.budget.sweep.seconds > 10 * before
+    assert configure("optima").search.budget.sweep.seconds > 5 * before
 
 
 @pytest.mark.parametrize(

@@ -64,18 +64,20 @@ class Meter:
             self.limits.seconds - 2 * self._longest_stretch, 0.95 * self.limits.seconds
         )
 
+    def _limit_reached(self) -> StopReason | None:
+        # The clock comes last, so that a deterministic limit is named when both are reached.
+        if self.nodes >= self.limits.nodes:
+            return "nodes"
+        if self.backtracks >= self.limits.backtracks:
+            return "backtracks"
+        if self.work >= self.limits.work:
+            return "work"
+        return "time" if self._out_of_time() else None
+
     def must_stop(self) -> bool:
         """Whether a limit is reached. Also reports progress, a few times a second."""
-        if self.stopped_by is None:
-            # The clock comes last, so that a deterministic limit is named when both are reached.
-            if self.nodes >= self.limits.nodes:
-                self.stopped_by = "nodes"
-            elif self.backtracks >= self.limits.backtracks:
-                self.stopped_by = "backtracks"
-            elif self.work >= self.limits.work:
-                self.stopped_by = "work"
-            elif self._out_of_time():
-                self.stopped_by = "time"
+        reached = self._limit_reached()  # before reading `stopped_by`, which Ctrl-C may set
+        self.stopped_by = self.stopped_by or reached
         if self._progress and perf_counter() - self._reported >= _REPORT_SECONDS:
             self._reported = perf_counter()
             self._progress(Progress(**self._standing()))

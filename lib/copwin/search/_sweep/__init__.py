@@ -17,13 +17,12 @@ from ._effort import Effort, path_work
 from ._memory import bench_bytes, cut_bytes, usable_bytes
 from ._model import model_of, root_layer
 from ._pass import Pass
+from ._rounding import ROUNDING_BUDGET, rounding_of
 from ._symmetry import find_symmetries, no_symmetries
 from ._window import unsearched_masses, windows_of
 
 _SETUP_WORK = 500_000
 _LARGE_PATH_WORK = 1_000_000
-# A pass this narrow is there to find plans, for which the cuts' ranking matters most.
-_NARROW = 256
 # Where dmean starts within this factor of the incumbent, cuts cost more than they save.
 _TIGHT_DMEAN = 1.4
 _WIDE = 2**18
@@ -45,10 +44,7 @@ class _Sweep:
         meter.work += apply_dmean(self.model, self.root, self.crew.benches[0].space, 0, 1)
 
     def new_pass(self, width: int) -> Pass:
-        effort = replace(self.effort, width=width)
-        if width <= _NARROW:
-            effort = replace(effort, least_cut_rounds=5, most_dominance_rounds=4)
-        return Pass(self.meter, self.crew, self.model, effort)
+        return Pass(self.meter, self.crew, self.model, self.effort.at_width(width))
 
     def prove(self) -> bool:
         meter = self.meter
@@ -83,7 +79,8 @@ class _Sweep:
     def add_cuts(self) -> None:
         meter, problem = self.meter, self.meter.problem
         needed, spare = len(self.crew.benches) * cut_bytes(problem), self.effort.spare_bytes
-        if needed <= spare / 2 and self.model.top_pod > 0:
+        precise = rounding_of(self.model, problem.horizon).signed <= ROUNDING_BUDGET
+        if precise and needed <= spare / 2 and self.model.top_pod > 0:
             windows = windows_of(problem, self.model, _WINDOW_GAIN * meter.value / problem.horizon)
             meter.work += 4 * _SETUP_WORK + self.path_work
             self.effort = replace(self.effort, spare_bytes=spare - needed, windows=windows)

@@ -38,8 +38,8 @@ class Rule(NamedTuple):
     incumbent: float
     cutoff: float
     rounds: int
-    threshold: float  # a move is closed when the test's left side is at most this
-    rounding: float  # the most by which rounding can shift that side
+    rounding: float  # the most by which rounding can shift the test's left side
+    most_close_calls: int  # a thread passes so many, and fails the rest
 
 
 class Games(NamedTuple):
@@ -52,7 +52,7 @@ class Games(NamedTuple):
     lead: Floats  # value_B less the mixture's
     excess: Floats  # b_B less the mixture's
     reply: Floats  # the gain of one reply per unit of mass; shared by the lanes
-    close_calls: Integers  # tests passed by less than the rounding
+    close_calls: Integers  # tests passed although their left side was within the rounding of 0
 
 
 def new_games(size: int) -> Games:
@@ -90,7 +90,9 @@ def _close_moves(
     state = space.state[lane]
     for rank, vertex in enumerate(next_vertices(model.moves, layer.vertex[state])):
         advantage = games.lead[lane] + space.longest[1, vertex, lane]
-        if advantage <= rule.threshold and layer.ceilings[state, rank] > rule.cutoff:
+        lenient = games.close_calls[0] < rule.most_close_calls
+        threshold = rule.rounding if lenient else -rule.rounding
+        if advantage <= threshold and layer.ceilings[state, rank] > rule.cutoff:
             layer.ceilings[state, rank] = -np.inf
             games.close_calls[0] += advantage > -rule.rounding
 

@@ -1,7 +1,7 @@
 """How hard a pass tries. Nothing here affects what is proved, only how soon."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ._model import Model
 from ._symmetry import Symmetries
@@ -9,6 +9,8 @@ from ._window import Window
 
 # No state gets more rounds than fit in this, so that limits are checked often on a large map.
 _MOST_STATE_WORK = 200_000_000
+# A pass this narrow is there to find plans, for which the cuts' ranking matters most.
+_NARROW = 256
 _PATHS_PER_CUT_ROUND = 4
 _PATHS_PER_DOMINANCE_ROUND = 2
 
@@ -34,6 +36,11 @@ class Effort:
     windows: Sequence[Window] = ()  # with none, there are no cuts
     least_cut_rounds: int = 1
     most_dominance_rounds: int = 20
+
+    def at_width(self, width: int) -> "Effort":
+        if width > _NARROW:
+            return replace(self, width=width)
+        return replace(self, width=width, least_cut_rounds=5, most_dominance_rounds=4)
 
     def cut_rounds(self, cut_yield: float, path_work: int) -> int:
         rounds = max(self.least_cut_rounds, min(14, 1 + 40 * cut_yield))

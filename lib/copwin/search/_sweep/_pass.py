@@ -1,5 +1,6 @@
 """One pass of the sweep: every layer in turn, keeping at most so many states in each."""
 
+from copy import copy
 from math import inf
 
 import numpy as np
@@ -8,25 +9,30 @@ from .._lanes import LANES, padded_array
 from .._layout import Floats, Integers
 from .._meter import Meter
 from ._children import apply_dmean, make_children, trace_dmean
-from ._crew import Bench, Crew
+from ._crew import Bench, Crew, Task
 from ._cuts import Descent, Marks, apply_cuts
 from ._dominance import Rule, apply_dominance
 from ._effort import Effort, path_work
 from ._memory import state_bytes
 from ._model import Layer, Model
 from ._plans import Lineage, offer_plan
+from ._rounding import rounding_of
 
 # A move is closed unless it might beat the incumbent by more than this fraction.
 RELATIVE_TOLERANCE = 1e-9
-# Dominance tests that are too close to call may cost this much value in all; then they fail.
-CLOSE_CALL_BUDGET = 1e-7
 
-# How much of dmean's promise counts when a narrow pass ranks its moves. Cuts count in full.
-_DMEAN_TRUST = 0.6
+# How much of a ceiling's promise counts when moves are ranked. In full, it rewards plans that put
+# off their searches, since bounds are loosest where most mass is left.
+_TRUST = 0.6
 _LAYER_WORK = 150_000
 _STATE_WORK = 500
 # A layer this small is cheap to cut well, and its marks are passed down to many states.
 _FEW_STATES = 64
+_MOVES_PER_SCOUT, _FEWEST_SCOUTS = 200, 40
+# Dominance skips a large layer if it closes less than this share of the moves in a sample.
+_LEAST_DOMINANCE_YIELD = 0.2
+_SAMPLES, _SAMPLE_STATES = 8, 16
+_MANY_STATES = 8 * _SAMPLES * _SAMPLE_STATES
 
 
 class Pass:
@@ -38,9 +44,9 @@ class Pass:
         self._dropped = -inf  # the highest ceiling of a move not taken
         self._degrees = np.diff(model.moves.start).astype(np.int64)
         self._representative = effort.symmetries.image.min(axis=0).astype(np.int64)
-        widest = max(np.diff(model.incoming.start).max(), np.diff(model.outgoing.start).max())
-        self._rounding = 2.0**-52 * (meter.problem.horizon + 4) ** 2 * (int(widest) + 3)
-        self._close_calls_before = self._close_calls()
+        self._rounding = rounding_of(model, meter.problem.horizon)
+        for bench in crew.benches:
+            bench.games.close_calls[0] = 0
 
     @property
     def _cutoff(self) -> float:
@@ -57,12 +63,20 @@ class Pass:
             self._lineage.extend(layer)
             if self.effort.windows and layer.left > 2 and not meter.stopped_by:
                 marks = self.cut(layer, marks)
-            meter.tighten(self._ceiling(layer) + self._allowance())
+            self._certify(layer)
+            self._scout(layer, marks)
         # With one search left dmean is exact, so this closes all of the last layer.
         self.complete_best(layer)
-        proved = self._ceiling(layer) <= self._cutoff
-        meter.tighten(self._ceiling(layer) + (0 if proved else self._allowance()))
-        return proved
+        self._certify(layer)
+        return self._ceiling(layer) <= self._cutoff
+
+    def _scout(self, layer: Layer, marks: Marks) -> None:
+        """From a large layer, look ahead for a better plan with a far narrower pass."""
+        width = self._open_moves(layer) // _MOVES_PER_SCOUT
+        if _FEWEST_SCOUTS <= width <= self.effort.width // 8:
+            scout = copy(self)
+            scout.effort, scout._lineage = self.effort.at_width(width), self._lineage.branch()
+            scout.run(layer, marks)
 
     def complete_best(self, layer: Layer) -> None:
         """Offer the plan that follows dmean's path from the most promising state."""
@@ -99,12 +113,12 @@ class Pass:
     def _ceiling(self, layer: Layer) -> float:
         return max(self._dropped, float(layer.ceilings.max(initial=-inf)))
 
-    def _close_calls(self) -> int:
-        return sum(int(bench.games.close_calls[0]) for bench in self.crew.benches)
-
-    def _allowance(self) -> float:
-        """The most that rounding can hide. Close calls can chain, so each one counts."""
-        return self._rounding * (1 + 2 * (self._close_calls() - self._close_calls_before))
+    def _certify(self, layer: Layer) -> None:
+        """Report the highest ceiling, plus the most that rounding can hide."""
+        positive, signed = self._rounding
+        close_calls = sum(int(bench.games.close_calls[0]) for bench in self.crew.benches)
+        hidden = (signed if self.effort.windows else positive) + 2 * signed * close_calls
+        self.meter.tighten(max(self._ceiling(layer), self.meter.value) + hidden)
 
     def _state_work(self, layer: Layer) -> int:
         """About what a longest path costs per state. Only states on one vertex share lanes."""
@@ -131,9 +145,8 @@ class Pass:
         value = parents.value[parent] + self.model.pod[searched] * parents.mass[parent, searched]
         ceiling, kept = parents.ceilings[is_open], np.arange(len(value))
         if (width := self._width(parents.left, len(value))) < len(value):
-            trust = 1.0 if self.effort.windows else _DMEAN_TRUST
             kept, lost = np.split(
-                np.argsort(trust * (value - ceiling) - value, kind="stable"), [width]
+                np.argsort(_TRUST * (value - ceiling) - value, kind="stable"), [width]
             )
             self._drop(ceiling[lost])
         kept = kept[np.lexsort((-value[kept], self._representative[searched[kept]]))]
@@ -166,19 +179,32 @@ class Pass:
         meter.nodes += len(vertex)
         return layer
 
+    def _pays(self, task: Task, layer: Layer) -> bool:
+        """Whether a task closes enough moves, by trying it on a few short runs of states."""
+        if (states := len(layer.value)) < _MANY_STATES:
+            return True
+        before = after = 0
+        for first in range(states // (2 * _SAMPLES), states, -(-states // _SAMPLES)):
+            sample = layer.ceilings[first : first + _SAMPLE_STATES]
+            before += np.count_nonzero(sample > self._cutoff)
+            self.meter.work += task(self.crew.benches[0], first, first + _SAMPLE_STATES)
+            after += np.count_nonzero(sample > self._cutoff)
+        return after < (1 - _LEAST_DOMINANCE_YIELD) * before
+
     def _survivors(self, layer: Layer) -> Layer:
         """Close the dominated moves, and keep the states that still have an open one."""
         rounds = self.effort.dominance_rounds(self._cut_yield, path_work(self.model, layer.left))
+        close_calls = self._rounding.close_calls // len(self.crew.benches)
+        rule = Rule(self.meter.value, self._cutoff, rounds, self._rounding.signed, close_calls)
 
         def task(bench: Bench, first: int, last: int) -> int:
-            lenient = self._allowance() < CLOSE_CALL_BUDGET
-            threshold = self._rounding if lenient else -self._rounding
-            rule = Rule(self.meter.value, self._cutoff, rounds, threshold, self._rounding)
             scratch = bench.space, bench.games, bench.sketches(len(layer.value))
             return apply_dominance(self.model, layer, *scratch, rule, first, last)
 
-        if rounds and layer.left > 1:
-            self.crew.run(task, len(layer.value), (1 + rounds // 3) * self._state_work(layer))
+        if rounds and layer.left > 1 and self._pays(task, layer):
+            scan_work = 2 * int(np.bincount(layer.vertex).max())
+            state_work = scan_work + (1 + rounds // 3) * self._state_work(layer)
+            self.crew.run(task, len(layer.value), state_work)
         highest = layer.ceilings.max(axis=1)
         kept = highest > self._cutoff
         self._drop(highest[~kept])
