@@ -104,7 +104,7 @@ def test_scouts_and_sampled_dominance_keep_the_proof(monkeypatch):
 
 
 def test_narrow_passes_do_not_put_off_their_searches():
-    assert solve(thesis_problem("king:11x11", 0.9, 0.9, 25), work_limit=5e8).value > 0.92
+    assert solve(thesis_problem("king:11x11", 0.9, 0.9, 25), work_limit=2e8).value > 0.92
 
 
 def test_a_work_limit_gives_the_same_run_every_time():

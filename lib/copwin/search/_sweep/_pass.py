@@ -186,9 +186,9 @@ class Pass:
         before = after = 0
         for first in range(states // (2 * _SAMPLES), states, -(-states // _SAMPLES)):
             sample = layer.ceilings[first : first + _SAMPLE_STATES]
-            before += np.count_nonzero(sample > self._cutoff)
+            before += int(np.count_nonzero(sample > self._cutoff))
             self.meter.work += task(self.crew.benches[0], first, first + _SAMPLE_STATES)
-            after += np.count_nonzero(sample > self._cutoff)
+            after += int(np.count_nonzero(sample > self._cutoff))
         return after < (1 - _LEAST_DOMINANCE_YIELD) * before
 
     def _survivors(self, layer: Layer) -> Layer:
