@@ -11,6 +11,7 @@ from matplotlib.text import Text
 
 from copwin._errors import InputError
 from copwin.study import Results
+from copwin.study.analysis import read_study
 from copwin.study.analysis._pages import refreshed
 
 ROOT = Path(__file__).parents[2]
@@ -151,3 +152,8 @@ def test_a_page_s_tables_are_refreshed_and_its_prose_is_kept(make_study):
     assert refreshed(fresh, study) == fresh
     with pytest.raises(InputError, match="no table is named 'thesis-typo'"):
         refreshed(page.replace("standing", "typo"), study)
+
+
+def test_a_renamed_results_folder_opens(make_results, tmp_path):
+    kept = Results(make_results().folder.rename(tmp_path / "first try"))
+    assert len(read_study(kept).problems["ring"].vertices) == 7

@@ -2,7 +2,7 @@
 
 import pytest
 
-from copwin.search import read_problem, solve
+from copwin.search import solve
 from copwin.study import analysis
 from copwin.study.analysis import _duels
 from copwin.study.analysis._claims import headline, verdict
@@ -150,7 +150,7 @@ def test_typical_instances_are_the_best_the_median_and_the_worst(invent):
 def test_a_value_read_off_a_trace_is_that_of_a_run_stopped_there(make_study):
     study = make_study(horizon=[9])
     runs, file = study.runs_with("copwin"), study.instances.index[0]
-    problem = read_problem(study.base / file)
+    problem = study.problem(file)
     assert len(runs.trace) > 3
     for count in runs.trace["backtracks"].astype(int) + 1:
         read = runs.value_within("backtracks", runs.table["horizon"] * 0 + count).item()

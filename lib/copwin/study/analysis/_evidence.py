@@ -7,7 +7,7 @@ backtracks can be set beside those that each of our bounds needs to get there.
 
 import pandas as pd
 
-from ...search import read_problem, score
+from ...search import score
 from ._published import BOUNDS, RECOVERED, ROUNDING
 from ._study import TIE, UNBOUNDED, Study
 from ._table import COUNT, VALUE, Columns, Table, instance_table, note, with_crashes_of
@@ -23,7 +23,7 @@ def plan_behind_dmean(study: Study) -> Table:
     rows = _recovered(study)
     if rows.empty:
         return note(_NO_INSTANCE)
-    problems = (read_problem(study.base / file) for file in rows.index)
+    problems = map(study.problem, rows.index)
     worth = pd.Series([score(p, [p.vertices[v] for v in PLAN]) for p in problems], rows.index)
     columns: Columns = {
         ("value", "published DMEAN"): rows["dmean_value"],

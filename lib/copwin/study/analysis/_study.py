@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from ...search import Problem, read_problem
+from .._layout import Layout
 from .._results import Results
 from ..search import SearchResults, load_search
 from ..search._config import SearchConfig
-from ..search._instances import instances
+from ..search._instances import instances, instances_folder
 from ._published import HORIZON, ThesisGraph, identify, published_table
 
 TIE = 1e-6
@@ -56,11 +57,11 @@ class Runs:
 
 @dataclass(frozen=True)
 class Study:
-    """The search study's config and tables. Paths in them are relative to `base`."""
+    """The search study's config and tables, and the results folder that holds them."""
 
     config: SearchConfig
     data: SearchResults
-    base: Path
+    layout: Layout
 
     @cached_property
     def solvers(self) -> Mapping[str, Runs]:
@@ -80,12 +81,16 @@ class Study:
         """The runs in the order `index` with each of these bounds that the grid has."""
         return {bound: runs for bound in bounds if (runs := self.runs_with(bound))}
 
+    def problem(self, instance: str) -> Problem:
+        """The problem that a row's `instance` names, even if the folder has been renamed."""
+        return read_problem(instances_folder(self.layout) / Path(instance).name)
+
     @cached_property
     def problems(self) -> Mapping[str, Problem]:
         """A problem on each graph, by the graph's name."""
         firsts = self.data.runs.drop_duplicates("name")
         return {
-            name: read_problem(self.base / file)
+            name: self.problem(file)
             for name, file in zip(firsts["name"], firsts["instance"], strict=True)
         }
 
@@ -148,7 +153,7 @@ class Study:
 
 def read_study(results: Results) -> Study:
     """The search study that the workflow stored in `results`."""
-    return Study(results.config.search, load_search(results), results.folder.parent)
+    return Study(results.config.search, load_search(results), results)
 
 
 def _label(setting: Any) -> str:
