@@ -13,7 +13,7 @@ RESULTS = Path("results")
 TABLE = Path(__file__).with_suffix(".csv")
 
 if __name__ == "__main__":
-    runs = pd.read_csv(RESULTS / "runs.csv", float_precision="round_trip")
+    runs = pd.read_csv(RESULTS / "runs.csv")
     best = runs[runs.solver == "sweep"].copy()
     problems = [read_problem(instance) for instance in best.instance]
     best["start"] = [problem.vertices[problem.starts[0]] for problem in problems]
@@ -23,4 +23,4 @@ if __name__ == "__main__":
     best[[*which, "status", "value", "upper_bound", "seconds", "path"]].to_csv(TABLE, index=False)
     proved = best.status == "optimal"
     print(f"{proved.sum()} of {len(best)} proved, {(best.seconds[proved] < 1).sum()} in under 1 s")
-    print(f"largest gap: {(best.upper_bound / best.value - 1).max():.2%}")
+    print(f"largest gap: {(best.upper_bound / best.value - 1).mask(proved, 0).max():.2%}")

@@ -107,6 +107,11 @@ def test_narrow_passes_do_not_put_off_their_searches():
     assert solve(thesis_problem("king:11x11", 0.9, 0.9, 25), work_limit=2e8).value > 0.92
 
 
+def test_a_target_out_of_reach_leaves_no_gap():
+    result = solve(thesis_problem("grid:11x11", 0.6, 0.6, 5))
+    assert (result.status, result.value, result.gap) == ("optimal", 0, 0)
+
+
 def test_a_work_limit_gives_the_same_run_every_time():
     problem = thesis_problem("tube", 0.9, 0.9, 21)
     first, second = (solve(problem, work_limit=1e8) for _ in range(2))

@@ -58,6 +58,11 @@ class Result(Progress):
     trace: tuple[Incumbent, ...] = field(repr=False)
     cuts: Mapping[str, tuple[int, ...]] = field(default_factory=dict, repr=False)
 
+    @property
+    def gap(self) -> float:
+        """0 once proved: the allowance for rounding would dwarf a value of about 0."""
+        return 0.0 if self.status == "optimal" else super().gap
+
     def summary(self) -> str:
         """The result in a few lines of plain text."""
         reason = f" ({self.stopped_by})" if self.status == "limit" else ""
