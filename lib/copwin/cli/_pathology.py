@@ -1,11 +1,14 @@
 """The commands on lookahead pathology."""
 
-from dataclasses import asdict
-from typing import Annotated
+from dataclasses import asdict, fields
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ._output import JsonFlag, print_json, print_table, status_line
+
+if TYPE_CHECKING:
+    from ..pathology import Model
 
 app = typer.Typer()
 
@@ -28,8 +31,17 @@ TopShare = Annotated[float, typer.Option(help="Share of the root's children with
 Requantise = Annotated[bool, typer.Option("--requantise", help="Round heuristic values too.")]
 
 
+def _model(context: typer.Context, **fixed: Any) -> "Model":
+    """The model that a command's options describe. They are named after its fields."""
+    from ..pathology import Model
+
+    given = context.params | fixed
+    return Model(**{field.name: given[field.name] for field in fields(Model)})
+
+
 @app.command()
 def pathology(
+    context: typer.Context,
     branching: Branching,
     granularity: Annotated[int, typer.Option("--granularity", "-g", help="Distinct true values.")],
     similarity: Similarity = 0.0,
@@ -45,19 +57,9 @@ def pathology(
     as_json: JsonFlag = False,
 ) -> None:
     """Compare the errors of a shallow and a deep search on random trees."""
-    from ..pathology import Model, measure
+    from ..pathology import measure
 
-    model = Model(
-        branching,
-        granularity,
-        similarity,
-        noise=noise,
-        shallow=shallow,
-        deep=deep,
-        tree_depth=tree_depth,
-        top_share=top_share,
-        requantise=requantise,
-    )
+    model = _model(context)
     with status_line("Measuring") as show:
         found = measure(
             model,
@@ -74,6 +76,7 @@ def pathology(
 
 @app.command()
 def pathology_threshold(
+    context: typer.Context,
     branching: Branching,
     similarity: Similarity = 0.0,
     limit: Annotated[int, typer.Option(help="The greatest granularity to try.")] = 5000,
@@ -89,19 +92,9 @@ def pathology_threshold(
     as_json: JsonFlag = False,
 ) -> None:
     """Find the least granularity at which the deep search is the better one."""
-    from ..pathology import Model, threshold
+    from ..pathology import threshold
 
-    model = Model(
-        branching,
-        2,
-        similarity,
-        noise=noise,
-        shallow=shallow,
-        deep=deep,
-        tree_depth=tree_depth,
-        top_share=top_share,
-        requantise=requantise,
-    )
+    model = _model(context, granularity=2)
     with status_line("Measuring") as show:
         found = threshold(
             model,

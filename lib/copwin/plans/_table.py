@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..search import Problem, steps
-from ..search._plan import plan_indices
+from ..search._plan import plan_indices, start_before
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,5 +38,4 @@ def plan_table(problem: Problem, path: Iterable[Hashable]) -> "pd.DataFrame":
 def route_indices(problem: Problem, path: Iterable[Hashable]) -> list[int]:
     """The indices of the first start that suits a plan, and then of its vertices."""
     searches = plan_indices(problem, path)
-    start = next(start for start in problem.starts if searches[0] in problem.neighbours(start))
-    return [start, *searches]
+    return [start_before(problem, searches[0]), *searches]

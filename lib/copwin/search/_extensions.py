@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from copwin._errors import InputError
+from copwin._files import resolve
 
 
 def load_extension(
@@ -18,7 +19,7 @@ def load_extension(
     file, _, name = reference.rpartition(":")
     if not file.endswith(".py") or not name:
         raise InputError(f"{reference!r} names no function; write it as FILE.py:FUNCTION")
-    path = Path(base or ".") / Path(file).expanduser()
+    path = resolve(file, Path(base or "."))
     try:
         source = path.read_bytes()
     except OSError as error:

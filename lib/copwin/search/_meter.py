@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from math import inf
 from time import perf_counter
 
+from ._plan import start_before
 from ._problem import Problem
 from ._result import Incumbent, Progress, Result, Status, StopReason
 
@@ -116,12 +117,11 @@ class Meter:
         stopped_by = self.stopped_by if self.stopped_by == "interrupt" or not proved else None
         statuses: dict[StopReason | None, Status] = {None: "optimal", "interrupt": "interrupted"}
         assert proved or stopped_by, "a solve ends with a proof or a reason"
-        start = next(start for start in problem.starts if self.path[0] in problem.neighbours(start))
         return Result(
             **self._standing(),
             status=statuses.get(stopped_by, "limit"),
             stopped_by=stopped_by,
-            start=problem.vertices[start],
+            start=problem.vertices[start_before(problem, self.path[0])],
             path=tuple(problem.vertices[vertex] for vertex in self.path),
             trace=tuple(self._trace),
             cuts=cuts or {},

@@ -54,6 +54,11 @@ def plan_indices(problem: Problem, path: Iterable[Hashable]) -> list[int]:
     return indices
 
 
+def start_before(problem: Problem, first_search: int) -> int:
+    """The first start from which a plan may begin with this search. Both are indices."""
+    return next(start for start in problem.starts if first_search in problem.neighbours(start))
+
+
 def _replay(problem: Problem, indices: list[int]) -> Iterator[Step]:
     arrivals = problem.motion.T
     mass = problem.prior.copy()

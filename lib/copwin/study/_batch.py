@@ -18,7 +18,7 @@ from typing import Any, TypedDict
 
 from platformdirs import user_cache_path
 
-from ._files import digest, source_digest
+from ._files import digest, kernels_digest
 from ._provenance import cpu_name
 from ._runs import Record, Store
 
@@ -40,7 +40,7 @@ def choose_kernel_cache() -> None:
 
     Numba's own check misses an edit to a kernel's callee in another file.
     """
-    name = digest([source_digest("search", "games", "pathology"), cpu_name()])[:12]
+    name = digest([kernels_digest(), cpu_name()])[:12]
     os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("copwin") / "kernels" / name))
 
 

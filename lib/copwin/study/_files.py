@@ -62,6 +62,11 @@ def source_digest(*parts: str) -> str:
     return files_digest(path for path in paths if _is_source(path))
 
 
+def kernels_digest() -> str:
+    """A hash of the packages that have compiled kernels."""
+    return source_digest("search", "games", "pathology")
+
+
 def _is_source(path: Path) -> bool:
     is_litter = path.parent.name == "__pycache__" or path.name[0] == "." or path.name[-1] == "~"
     return path.is_file() and not is_litter

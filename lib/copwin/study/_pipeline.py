@@ -22,7 +22,7 @@ from .._errors import InputError
 from .._files import read_document
 from .._messages import within
 from ._config import parse_config
-from ._files import files_digest, source_digest, write_text
+from ._files import files_digest, kernels_digest, source_digest, write_text
 from ._layout import Layout
 from ._runs import Batch, Run
 
@@ -98,8 +98,7 @@ class Pipeline(Layout):
             raise ValueError(f"two batches of the study {study} have the same name")
         if not self.workflow.is_main_process:
             return
-        kernels = source_digest("search", "games", "pathology")
-        self.plan(f"{study}/compile", {"warm_up": warm_up, "source": kernels})
+        self.plan(f"{study}/compile", {"warm_up": warm_up, "source": kernels_digest()})
         store, retried = self.store(study), False
         for batch in listed:
             runs = sorted(batch.runs, key=lambda run: run.key)

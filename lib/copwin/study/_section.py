@@ -1,9 +1,9 @@
 """What every part of the config has in common."""
 
 from collections.abc import Hashable
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, ConfigDict, Field
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
 from .._files import StrictModel
 
@@ -26,7 +26,7 @@ class Section(StrictModel):
         """
 
 
-def distinct(values: list[T]) -> list[T]:
+def _distinct(values: list[T]) -> list[T]:
     """`values`, if none of them is repeated."""
     for position, value in enumerate(values):
         if value in values[:position]:
@@ -34,5 +34,25 @@ def distinct(values: list[T]) -> list[T]:
     return values
 
 
-Axis = Annotated[list[T], Field(min_length=1), AfterValidator(distinct)]
+def _distinct_names(entries: list[Any]) -> list[Any]:
+    _distinct([entry.name for entry in entries])
+    return entries
+
+
+def number_from_text(value: Any) -> Any:
+    """YAML reads 1.5e8 as text, for want of a sign in the exponent."""
+    if isinstance(value, bool):
+        raise ValueError(f"expected a number, not {value}")
+    try:
+        return float(value) if isinstance(value, str) else value
+    except ValueError:
+        return value
+
+
+Count = Annotated[int, Field(ge=1), BeforeValidator(number_from_text)]
+Amount = Annotated[float, Field(gt=0), BeforeValidator(number_from_text)]
+Probability = Annotated[float, Field(ge=0, le=1), BeforeValidator(number_from_text)]
+Axis = Annotated[list[T], Field(min_length=1), AfterValidator(_distinct)]
 """One axis of a grid: at least one value, none repeated."""
+Named = Annotated[list[T], Field(min_length=1), AfterValidator(_distinct_names)]
+"""At least one entry, and no name repeated."""

@@ -17,8 +17,7 @@ def check_config(config: GamesConfig) -> None:
     """Load each graph and build each game of a fixed size, so that no job fails for a mistake."""
 
     def build(variant: Variant, graph: nx.Graph) -> None:
-        options = {"memory_limit": config.memory_limit, **variant.options}
-        games.build_variant(variant.game, graph, **options)
+        games.build_variant(variant.game, graph, **config.options_of(variant))
 
     for graph in _graphs("games.curves.graphs", config.curves.graphs):
         for position, variant in enumerate(config.curves.variants):

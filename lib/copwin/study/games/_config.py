@@ -1,15 +1,10 @@
 """The `games` section of the config."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
-from .._section import Axis, Section
-from ..search._config import Amount, Count, Probability, _distinct_names
-
-T = TypeVar("T")
-
-Named = Annotated[list[T], Field(min_length=1), AfterValidator(_distinct_names)]
+from .._section import Amount, Axis, Count, Named, Probability, Section
 
 
 class NamedGraph(Section):
@@ -121,6 +116,10 @@ class GamesConfig(Section):
     play: Playing
     memory_limit: Amount
     """Gigabytes, for each game."""
+
+    def options_of(self, variant: Variant) -> dict[str, Any]:
+        """The options that build a variant. Its own memory limit wins over the study's."""
+        return {"memory_limit": self.memory_limit, **variant.options}
 
     def check(self) -> None:
         from ._check import check_config

@@ -35,7 +35,7 @@ def batches(config: GamesConfig) -> list[Batch]:
     memory = {"memory_limit": config.memory_limit}
 
     def played(job: str, entry: NamedGraph, variant: Variant, **settings: Any) -> Run:
-        rules = {"graph": entry.graph, "game": variant.game, "options": memory | variant.options}
+        rules = {"graph": entry.graph, "game": variant.game, "options": config.options_of(variant)}
         labels = {"graph": entry.name, "variant": variant.name}
         return _run(job, rules | settings, labels, graph_files(entry.graph))
 

@@ -104,6 +104,6 @@ def play_figure(results: Results) -> Figure:
     """The game that the config names, played out between optimal strategies."""
     config = results.config.games
     graph = load_graph(config.play.graph.graph, base=results.folder.parent)
-    options = {"memory_limit": config.memory_limit, **config.play.variant.options}
+    options = config.options_of(config.play.variant)
     game = games.build_variant(config.play.variant.game, graph, **options)
     return draw_play(graph, games.solve(game).play(seed=config.play.seed))

@@ -4,23 +4,13 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from .._section import Axis, Section, distinct
+from .._section import Amount, Axis, Count, Named, Probability, Section, number_from_text
 
 SWEEP = "sweep"
 
 
-def _number_from_text(value: Any) -> Any:
-    """YAML reads 1.5e8 as text, for want of a sign in the exponent."""
-    if isinstance(value, bool):
-        raise ValueError(f"expected a number, not {value}")
-    try:
-        return float(value) if isinstance(value, str) else value
-    except ValueError:
-        return value
-
-
 def _pod(value: Any) -> Any:
-    value = _number_from_text(value)
+    value = number_from_text(value)
     if isinstance(value, str | dict):
         return value
     if not isinstance(value, int | float) or not 0 <= value <= 1:
@@ -28,9 +18,6 @@ def _pod(value: Any) -> Any:
     return float(value)
 
 
-Count = Annotated[int, Field(ge=1), BeforeValidator(_number_from_text)]
-Amount = Annotated[float, Field(gt=0), BeforeValidator(_number_from_text)]
-Probability = Annotated[float, Field(ge=0, le=1), BeforeValidator(_number_from_text)]
 Pod = Annotated[Any, AfterValidator(_pod)]
 
 
@@ -80,11 +67,6 @@ def _solver_from_text(value: Any) -> Any:
     return {"name": name, **dict(zip(("bound", "order"), parts, strict=False))}
 
 
-def _distinct_names(entries: list[Any]) -> list[Any]:
-    distinct([entry.name for entry in entries])
-    return entries
-
-
 class Budget(Section):
     """Limits on one run, which stops at the first that it meets. `null` lifts a limit."""
 
@@ -131,21 +113,15 @@ class Cuts(Section):
 class SearchConfig(Section):
     """The search study. Its instances are all the combinations of the first four axes."""
 
-    graphs: Annotated[list[GraphEntry], Field(min_length=1), AfterValidator(_distinct_names)]
+    graphs: Named[GraphEntry]
     pod: Axis[Pod]
     """Probabilities of detection: numbers, or paths of files with a value per vertex."""
     rho: Axis[Probability]
     """Probabilities that the target stays where it is."""
     horizon: Axis[Count]
     """Numbers of searches."""
-    solvers: Annotated[
-        list[
-            Annotated[
-                Solver, BeforeValidator(_solver_from_text, json_schema_input_type=Solver | str)
-            ]
-        ],
-        Field(min_length=1),
-        AfterValidator(_distinct_names),
+    solvers: Named[
+        Annotated[Solver, BeforeValidator(_solver_from_text, json_schema_input_type=Solver | str)]
     ]
     budget: Budgets
     cuts: Cuts
