@@ -28,14 +28,35 @@ MAX_COPS = 64
 
 
 class Position(NamedTuple):
-    """A state of a game on a graph."""
+    """A state of a game on a graph.
+
+    Args:
+        cops: The cops' vertices, in the graph's order.
+        robber: The robber's vertex.
+
+    Example:
+        >>> from copwin.games import classic
+        >>> classic(nx.path_graph(3), cops=2).is_captured(Position(cops=(0, 2), robber=2))
+        True
+    """
 
     cops: tuple[Hashable, ...]
     robber: Hashable
 
 
 class DynamicPosition(NamedTuple):
-    """A state of a game on a changing graph. `phase` numbers the graph in force."""
+    """A state of a game on a changing graph.
+
+    Args:
+        cops: The cops' vertices, in the graph's order.
+        robber: The robber's vertex.
+        phase: The number of the graph in force.
+
+    Example:
+        >>> from copwin.games import dynamic
+        >>> dynamic([nx.path_graph(3), nx.cycle_graph(3)], [[0, 1], [1, 0]]).states[-1]
+        DynamicPosition(cops=(2,), robber=2, phase=1)
+    """
 
     cops: tuple[Hashable, ...]
     robber: Hashable

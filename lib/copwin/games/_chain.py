@@ -20,6 +20,15 @@ class InducedChain:
     """`matrix[i, j]` is the probability of a step from `nodes[i]` to `nodes[j]`.
 
     A node is a state and the side to move. Captured nodes are absorbing.
+
+    Example:
+        >>> from copwin.games import markov_chain
+        >>> game = markov_chain([[0.5, 0.5], [0, 1]], start=0, targets={1})
+        >>> chain = induced_chain(game, lambda state: game.actions(state)[0], lambda state: state)
+        >>> chain.nodes
+        ((0, 'cops'), (1, 'cops'), (0, 'robber'), (1, 'robber'))
+        >>> chain.matrix.toarray()[0].tolist(), chain.hitting_time(0)
+        ([0.0, 0.0, 0.5, 0.5], 2.0)
     """
 
     nodes: tuple[tuple[State, Turn], ...] = field(repr=False)
@@ -40,7 +49,19 @@ def induced_chain(
 ) -> InducedChain:
     """The chain of two memoryless strategies, such as a solution's.
 
-    A strategy takes a state and returns one of `game.actions` there.
+    Args:
+        game: The game.
+        cop_strategy: Takes a state, and returns one of `game.actions` there.
+        robber_strategy: The same for the robber.
+        exact: Whether to work in fractions.
+
+    Example:
+        >>> import networkx as nx
+        >>> from copwin.games import classic
+        >>> game = classic(nx.path_graph(5))
+        >>> best = solve(game)
+        >>> induced_chain(game, best.cop_strategy, best.robber_strategy).hitting_time((0, 4))
+        4.0
     """
     arena = game._arena
     strategies: dict[Turn, Strategy] = {"cops": cop_strategy, "robber": robber_strategy}

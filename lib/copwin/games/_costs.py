@@ -20,7 +20,13 @@ _TIE = 1e-12
 
 
 class Priced(NamedTuple):
-    """The probability of capture, and what the cops expect to spend on it."""
+    """The probability of capture, and what the cops expect to spend on it.
+
+    Example:
+        >>> probability, cost = Priced(probability=0.75, cost=3.0)
+        >>> cost / probability
+        4.0
+    """
 
     probability: Number
     cost: Number
@@ -53,7 +59,16 @@ def action_costs(
 ) -> dict[State, Priced]:
     """For each state, with the cops to move, the result of `rounds` rounds.
 
-    `cost(state, action)` prices each of `game.actions(state)`.
+    Args:
+        game: The game.
+        cost: `cost(state, action)` prices each of `game.actions(state)`.
+        rounds: The rounds allowed.
+        exact: Whether to work in fractions.
+
+    Example:
+        >>> game = Game(start=0, captured={1}, cop_actions={0: [{0: 0.5, 1: 0.5}]})
+        >>> action_costs(game, lambda state, action: 2, rounds=2)[0]
+        Priced(probability=0.75, cost=3.0)
     """
     arena, rounds = game._arena, as_count(rounds, "rounds")
     if exact:
@@ -61,7 +76,7 @@ def action_costs(
     chances, costs = filled(arena.captured, 1, 0, exact), filled(arena.captured, 0, 0, exact)
     prices = np.array(
         [
-            as_fraction(cost(state, action), f"the cost of an action at state {state!r}")
+            reported(as_fraction(cost(state, action), f"a cost at state {state!r}"), exact)
             for state in game.states
             for action in game.actions(state)
         ],

@@ -121,6 +121,13 @@ class Game:
             state, or a mapping from next states to probabilities. Left out, the side never moves.
         robber_actions: The same for the robber.
         memory_limit: In GB. Building stops with an error when the game outgrows it.
+
+    Example:
+        >>> from copwin.games import solve
+        >>> grab = {"held": 1 / 4, "free": 3 / 4}
+        >>> game = Game(start="free", captured={"held"}, cop_actions={"free": [grab]})
+        >>> solve(game).capture_time
+        4.0
     """
 
     states: States
@@ -180,6 +187,7 @@ class Game:
         return len(self._arena.successors)
 
     def is_captured(self, state: State) -> bool:
+        """Whether play has ended at `state`."""
         return bool(self._arena.captured[self.states.index(state)])
 
     def actions(self, state: State, turn: Turn = "cops") -> list[Action]:

@@ -30,8 +30,14 @@ def solve_transient(rows: Indices, columns: Indices, odds: Values, gains: Values
 
     Each row's odds sum to 1. A step whose column is negative leaves the transient states.
     """
-    solver = _solve_fractions if odds.dtype == object else _solve_floats
-    return solver(rows, columns, odds, gains)
+    if odds.dtype == object:
+        return _solve_fractions(rows, columns, odds, gains)
+    # An outcome that underflows may be the only way out, and a time may overflow.
+    if odds.min() >= np.finfo(float).tiny:
+        solution = _solve_floats(rows, columns, odds, gains)
+        if np.isfinite(solution).all():
+            return solution
+    raise InputError(TOO_DELICATE)
 
 
 def _solve_floats(rows: Indices, columns: Indices, odds: Values, gains: Values) -> Values:

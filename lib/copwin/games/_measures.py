@@ -46,6 +46,19 @@ def is_winning(
     """Whether the cops capture with `probability` or more, within `rounds` rounds or in the limit.
 
     Rounding never decides: the graph settles probability 1, and fractions settle a near tie.
+
+    Args:
+        game: The game.
+        probability: The least probability of capture that counts as a win.
+        rounds: The rounds allowed. Left out, there is no limit.
+        start: How the robber is placed: "adversarial" by his choice, or "uniform" at random.
+
+    Example:
+        >>> game = drunk(nx.cycle_graph(6))
+        >>> is_winning(game), is_winning(game, rounds=3)
+        (True, False)
+        >>> is_winning(game, rounds=3, probability=0.5)
+        True
     """
     wanted, arena = as_probability(probability, "probability"), game._arena
     solution = solve(game, rounds=rounds, start=start)
@@ -78,9 +91,20 @@ def cop_number(
 ) -> int:
     """The fewest cops who capture with `probability` or more, within `rounds` rounds if given.
 
-    `game` is a name in `VARIANTS`, or a function called as `game(graph, cops=k, **options)`.
-    `probability` is 1 by default, but 1/2 for zombies. It is an error if `max_cops`, by default as
-    many as there are vertices, are not enough.
+    Args:
+        graph: A connected, undirected networkx graph.
+        game: A name in `VARIANTS`, or a function called as `game(graph, cops=k, **options)`.
+        probability: 1 by default, but 1/2 for zombies.
+        rounds: The rounds allowed. Left out, there is no limit.
+        start: How the robber is placed: "adversarial" by his choice, or "uniform" at random.
+        max_cops: It is an error if so many are not enough. By default, one for each vertex.
+        **options: The variant's own.
+
+    Example:
+        >>> cop_number(nx.petersen_graph())
+        3
+        >>> cop_number(nx.petersen_graph(), game="drunk")
+        1
     """
     build = find_variant(game, options) if isinstance(game, str) else game
     if "cops" in options:
@@ -121,7 +145,11 @@ def _classic_test(graph: nx.Graph, rounds: int | None, memory_limit: float) -> C
 
 
 def warm_up() -> None:
-    """Compile the solvers, or load them from the cache, so that no later timing includes that."""
+    """Compile the solvers, or load them from the cache, so that no later timing includes that.
+
+    Example:
+        >>> warm_up()
+    """
     square: nx.Graph = nx.cycle_graph(4)
     cop_number(square, rounds=2)
     cop_number(square, game="drunk")
@@ -146,6 +174,16 @@ def cost_of_randomness(
     """How many times longer a robber who chooses lasts than a drunk one placed at random.
 
     Both face as many cops as the graph's cop number.
+
+    Args:
+        graph: A connected, undirected networkx graph.
+        walk: The drunk robber's, as in `drunk`.
+        exact: Whether to work in fractions.
+        memory_limit: In GB. A game that needs more is refused before it is built.
+
+    Example:
+        >>> print(cost_of_randomness(nx.path_graph(4), exact=True))
+        8/3
     """
     cops = cop_number(graph, memory_limit=memory_limit)
     drunken = _drunk_time(graph, cops, walk, exact, memory_limit)
@@ -162,7 +200,20 @@ def team_size_ratio(
     exact: bool = False,
     memory_limit: float = MEMORY_LIMIT,
 ) -> Number:
-    """A drunk robber's expected time against `cops` cops, over that against `baseline` cops."""
+    """A drunk robber's expected time against `cops` cops, over that against `baseline` cops.
+
+    Args:
+        graph: A connected, undirected networkx graph.
+        cops: The size of one team.
+        baseline: The size of the team to compare it with.
+        walk: The drunk robber's, as in `drunk`.
+        exact: Whether to work in fractions.
+        memory_limit: In GB. A game that needs more is refused before it is built.
+
+    Example:
+        >>> print(team_size_ratio(nx.complete_graph(4), 2, 1, exact=True))
+        2/3
+    """
     time, baseline_time = (
         _drunk_time(graph, team, walk, exact, memory_limit) for team in (cops, baseline)
     )

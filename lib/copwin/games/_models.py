@@ -40,7 +40,18 @@ def markov_chain(
 ) -> Game:
     """Capture is the chain's first visit to a target, and a round is one step.
 
-    `transitions` maps each state to its row, or is a stochastic matrix on the states 0, 1, ...
+    Args:
+        transitions: A mapping from each state to its row, or a stochastic matrix on the states 0,
+            1, ...
+        start: The first state.
+        targets: The target states, or a function that recognises them.
+        memory_limit: In GB. Building stops with an error when the game outgrows it.
+
+    Example:
+        >>> from copwin.games import solve
+        >>> ruin = {1: {0: 0.5, 2: 0.5}, 2: {1: 0.5, 3: 0.5}, 0: {0: 1}}
+        >>> print(solve(markov_chain(ruin, start=1, targets={3}), exact=True).value)
+        1/3
     """
     if not isinstance(transitions, Mapping):
         size = transitions.shape[0] if hasattr(transitions, "shape") else len(transitions)
@@ -52,7 +63,21 @@ def markov_chain(
 def decision_process(
     actions: Rule, *, start: State, targets: Targets, memory_limit: float = MEMORY_LIMIT
 ) -> Game:
-    """A Markov decision process whose controller, the cops, wants to reach a target."""
+    """A Markov decision process whose controller, the cops, wants to reach a target.
+
+    Args:
+        actions: A function or mapping from a state to its actions, as in `Game`.
+        start: The first state.
+        targets: The target states, or a function that recognises them.
+        memory_limit: In GB. Building stops with an error when the game outgrows it.
+
+    Example:
+        >>> from copwin.games import solve
+        >>> actions = {"a": [{"won": 0.6, "lost": 0.4}, {"won": 0.1, "a": 0.9}], "lost": ["lost"]}
+        >>> game = decision_process(actions, start="a", targets={"won"})
+        >>> solve(game, rounds=1).value, solve(game).value
+        (0.6, 1.0)
+    """
     return Game(start=start, captured=targets, cop_actions=actions, memory_limit=memory_limit)
 
 
@@ -66,8 +91,25 @@ def bonato_macgillivray(
 ) -> Game:
     """Bonato and MacGillivray's deterministic game, on states (pursuer, evader).
 
-    `starts` maps each position on which the pursuer may start to those then open to the evader.
-    The three functions take both positions. The pursuer wins if the game's value is 1.
+    The pursuer wins if the game's value is 1.
+
+    Args:
+        starts: Maps each position on which the pursuer may start to those then open to the evader.
+        pursuer_moves: From both positions, the pursuer's next ones.
+        evader_moves: From both positions, the evader's next ones.
+        final: From both positions, whether the pursuer has won.
+        memory_limit: In GB. Building stops with an error when the game outgrows it.
+
+    Example:
+        >>> from copwin.games import solve
+        >>> game = bonato_macgillivray(
+        ...     {0: [1, 2, 3]},
+        ...     pursuer_moves=lambda p, q: [p, min(p + 1, 3)],
+        ...     evader_moves=lambda p, q: [q, min(q + 1, 3)],
+        ...     final=lambda p, q: p == q,
+        ... )
+        >>> solve(game).capture_time
+        3.0
     """
     return Game(
         starts=[[(p, q) for q in replies] for p, replies in starts.items()],

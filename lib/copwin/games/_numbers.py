@@ -1,6 +1,7 @@
 """Users' numbers, checked and turned into the fractions that they stand for."""
 
 from collections.abc import Collection, Hashable, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from math import inf, isfinite, ulp
@@ -17,6 +18,9 @@ Values = NDArray[Any]  # float64, or objects when the arithmetic is exact
 Key = TypeVar("Key", bound=Hashable)
 
 ROW_TOLERANCE = 1e-9
+MAX_DECIMALS = 1000
+
+TOO_LARGE = "a number in this game is too large for a float: solve it with exact fractions"
 
 
 @lru_cache(maxsize=4096)
@@ -28,16 +32,28 @@ def _intended(number: float) -> Fraction:
     return Fraction(repr(number))
 
 
+def _written(number: Decimal) -> Fraction:
+    """Decimals count as written, unless they are just how a float prints."""
+    if Decimal(repr(float(number))) == number:
+        return _intended(float(number))
+    return Fraction(number)
+
+
 def as_fraction(number: Any, what: str) -> Fraction:
     """`number`, or text such as "1/3", as a fraction. `what` names it in errors."""
+    wanted = "be a number such as 0.25 or 1/3"
     try:
         if isinstance(number, Fraction | int) or (isinstance(number, str) and "/" in number):
             return Fraction(number)
         if isfinite(float(number)):
-            return _intended(float(number))
-    except (TypeError, ValueError, ZeroDivisionError):
+            if not isinstance(number, str | Decimal):
+                return _intended(float(number))
+            if -int(Decimal(number).as_tuple().exponent) <= MAX_DECIMALS:
+                return _written(Decimal(number))
+            wanted = f"have at most {MAX_DECIMALS:,} decimal places"
+    except (TypeError, ValueError, ArithmeticError):
         pass
-    raise InputError(f"{what} must be a number such as 0.25 or 1/3, not {number!r}")
+    raise InputError(f"{what} must {wanted}, not {number!r}")
 
 
 def as_probability(number: Any, what: str) -> Fraction:
@@ -75,7 +91,10 @@ def check_choice(name: Any, what: str, choices: Collection[str]) -> None:
 
 def reported(value: Any, exact: bool) -> Number:
     """A computed value as users get it: a Fraction if `exact` and finite, else a float."""
-    return Fraction(value) if exact and abs(value) != inf else float(value)
+    try:
+        return Fraction(value) if exact and abs(value) != inf else float(value)
+    except OverflowError:
+        raise InputError(TOO_LARGE) from None
 
 
 def filled(mask: NDArray[np.bool_], inside: Number, outside: Number, exact: bool) -> Values:

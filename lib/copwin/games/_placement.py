@@ -42,8 +42,11 @@ class Placement:
             scores = np.array([reported(score, exact) for score in scores], dtype=object)
         if not uniform:
             return np.minimum.reduceat(scores, self.offsets[:-1])
-        totals = np.add.reduceat(scores, self.offsets[:-1])
-        return totals / np.diff(self.offsets).astype(scores.dtype)
+        # Adding an infinity would turn a fraction into a float, which may overflow.
+        endless = scores == -np.inf
+        totals = np.add.reduceat(np.where(endless, 0, scores), self.offsets[:-1])
+        means = totals / np.diff(self.offsets).astype(scores.dtype)
+        return np.where(np.logical_or.reduceat(endless, self.offsets[:-1]), -np.inf, means)
 
     def value(self, scores: Values, *, uniform: bool, exact: bool) -> Number:
         worth = self.worth(scores, uniform=uniform, exact=exact)

@@ -46,7 +46,20 @@ def backups(arena: Arena, rounds: int, *, exact: bool) -> Iterator[Optimum]:
 def capture_curve(
     game: Game, rounds: int, *, exact: bool = False, start: Start = "adversarial"
 ) -> list[Number]:
-    """The game's value with 0, 1, ... `rounds` rounds. Each is a lower bound on the limit."""
+    """The game's value with 0, 1, ... `rounds` rounds. Each is a lower bound on the limit.
+
+    Args:
+        game: The game.
+        rounds: The most rounds.
+        exact: Whether to work in fractions.
+        start: How the robber is placed: "adversarial" by his choice, or "uniform" at random.
+
+    Example:
+        >>> import networkx as nx
+        >>> from copwin.games import drunk
+        >>> print(*capture_curve(drunk(nx.cycle_graph(6)), 3, exact=True))
+        0 0 4/9 20/27
+    """
     rounds, uniform = as_count(rounds, "rounds"), is_uniform(start)
     curve = [
         game._placement.value(values, uniform=uniform, exact=exact)

@@ -28,7 +28,19 @@ _FEW_LOTTERIES = 1000
 
 @dataclass(frozen=True)
 class Play:
-    """One playing of a game: the opening state, then the state after each side's move."""
+    """One playing of a game.
+
+    Attributes:
+        states: The opening state, then the state after each side's move.
+        captured: Whether play ended in a capture, and not at the limit on rounds.
+
+    Example:
+        >>> import networkx as nx
+        >>> from copwin.games import classic
+        >>> play = solve(classic(nx.path_graph(5))).play()
+        >>> play.captured, play.rounds, play.states[-1]
+        (True, 2, Position(cops=(0,), robber=0))
+    """
 
     states: tuple[State, ...]
     captured: bool
@@ -105,7 +117,13 @@ class _Solved(ABC):
     def play(
         self, *, seed: int | np.random.Generator = 0, state: State = None, max_rounds: int = 1000
     ) -> Play:
-        """Play the optimal strategies against each other, from `state` or from the opening."""
+        """Play the optimal strategies against each other.
+
+        Args:
+            seed: A number or a generator, for the chance in the game.
+            state: Where to begin. Left out, both sides place themselves.
+            max_rounds: Play ends after so many rounds.
+        """
         rounds = min(as_count(max_rounds, "max_rounds"), self._horizon)
         rng = np.random.default_rng(as_count(seed, "seed") if isinstance(seed, int) else seed)
         arena = self.game._arena
@@ -119,7 +137,23 @@ class _Solved(ABC):
 
 
 class FiniteSolution(_Solved):
-    """A game of `rounds` rounds, solved. The best action depends on the rounds left."""
+    """A game of `rounds` rounds, from `solve`. The best action depends on the rounds left.
+
+    Args:
+        game: The game.
+        rounds: The rounds allowed.
+        exact: Whether to work in fractions.
+        start: How the robber is placed: "adversarial" by his choice, or "uniform" at random.
+
+    Example:
+        >>> import networkx as nx
+        >>> from copwin.games import classic
+        >>> solution = solve(classic(nx.path_graph(5)), rounds=2)
+        >>> solution.value, solution.probability((0, 4))
+        (1.0, 0.0)
+        >>> solution.cop_strategy((2, 4), rounds_left=2)
+        Position(cops=(3,), robber=4)
+    """
 
     rounds: int
 
@@ -171,6 +205,20 @@ class Solution(_Solved):
     """A game with no limit on rounds, solved.
 
     The strategies need no memory. Where capture is certain they are optimal for its time as well.
+
+    Args:
+        game: The game.
+        exact: Whether to work in fractions.
+        start: How the robber is placed: "adversarial" by his choice, or "uniform" at random.
+
+    Example:
+        >>> import networkx as nx
+        >>> from copwin.games import classic
+        >>> solution = solve(classic(nx.path_graph(5)))
+        >>> solution.capture_time, solution.time((0, 4))
+        (2.0, 4.0)
+        >>> solution.cop_strategy((0, 4))
+        Position(cops=(1,), robber=4)
     """
 
     def __init__(self, game: Game, exact: bool, start: Start) -> None:
@@ -237,7 +285,20 @@ def solve(
 ) -> Solution | FiniteSolution:
     """Solve `game` for `rounds` rounds, or in the limit. Results are worked out on first use.
 
-    `exact` gives fractions. With `start="uniform"` the robber is placed at random, not by choice.
+    Args:
+        game: A variant, or any other `Game`.
+        rounds: The rounds allowed. Left out, there is no limit.
+        exact: Whether to work in fractions.
+        start: How the robber is placed: "adversarial" by his choice, or "uniform" at random.
+
+    Example:
+        >>> import networkx as nx
+        >>> from copwin.games import drunk
+        >>> game = drunk(nx.cycle_graph(6))
+        >>> solve(game, exact=True)
+        <capture probability 1, expected time 3>
+        >>> solve(game, rounds=2, exact=True)
+        <capture probability 4/9 within 2 rounds>
     """
     if rounds is None:
         return Solution(game, exact, start)

@@ -62,7 +62,20 @@ def _lone_cop(graph: nx.Graph, cops: int, memory_limit: float) -> Board:
 
 
 def classic(graph: nx.Graph, *, cops: int = 1, memory_limit: float = MEMORY_LIMIT) -> Game:
-    """Everyone stays or moves along an edge, and a cop on the robber's vertex captures him."""
+    """Everyone stays or moves along an edge, and a cop on the robber's vertex captures him.
+
+    Args:
+        graph: A connected, undirected networkx graph.
+        cops: How many cops there are.
+        memory_limit: In GB. A game that needs more is refused before it is built.
+
+    Example:
+        >>> from copwin.games import solve
+        >>> solve(classic(nx.cycle_graph(5))).value
+        0.0
+        >>> solve(classic(nx.cycle_graph(5), cops=2)).value
+        1.0
+    """
     board = Board(graph, cops, memory_limit)
     board.reserve(actions=board.mean_moves)
     robber = Half.of(board.neighbourhoods).tiled(board.team_count)
@@ -74,8 +87,17 @@ def drunk(
 ) -> Game:
     """The robber walks at random, and may stumble onto a cop.
 
-    A "lazy" walk is uniform on his vertex and its neighbours, and a "simple" one on the neighbours
-    alone. A stochastic matrix, in the order of the graph's vertices, gives any other.
+    Args:
+        graph: A connected, undirected networkx graph.
+        cops: How many cops there are.
+        walk: "lazy" is uniform on his vertex and its neighbours, and "simple" on the neighbours
+            alone. A stochastic matrix, in the order of the graph's vertices, gives any other.
+        memory_limit: In GB. A game that needs more is refused before it is built.
+
+    Example:
+        >>> from copwin.games import solve
+        >>> print(solve(drunk(nx.cycle_graph(6)), exact=True).capture_time)
+        3
     """
     board = Board(graph, cops, memory_limit)
     steps = _steps(board, walk)
@@ -94,8 +116,18 @@ def evasive(
 ) -> Game:
     """A cop who ends his move on the robber's vertex jails him only with some probability.
 
-    That probability is one number or a number for each vertex. A robber who is still free moves by
-    `walk`, as in `drunk`, or where he likes if it is "adversarial".
+    Args:
+        graph: A connected, undirected networkx graph.
+        capture_probability: One number, or a mapping with a number for each vertex.
+        walk: How a free robber moves: as in `drunk`, or where he likes if "adversarial".
+        cops: Must be 1.
+        memory_limit: In GB. A game that needs more is refused before it is built.
+
+    Example:
+        >>> from copwin.games import solve
+        >>> game = evasive(nx.path_graph(3), capture_probability="1/3")
+        >>> print(solve(game, rounds=2, exact=True).value)
+        5/9
     """
     board = _lone_cop(graph, cops, memory_limit)
     if isinstance(capture_probability, Mapping):
@@ -136,7 +168,20 @@ def fast(
     radius: int = 1,
     memory_limit: float = MEMORY_LIMIT,
 ) -> Game:
-    """The robber runs up to `speed` edges a move, and is captured within `radius` of a cop."""
+    """The robber runs up to `speed` edges a move, and is captured within `radius` of a cop.
+
+    Args:
+        graph: A connected, undirected networkx graph.
+        cops: How many cops there are.
+        speed: The most edges in one move: a whole number, or infinity.
+        radius: The distance at which a cop captures.
+        memory_limit: In GB. A game that needs more is refused before it is built.
+
+    Example:
+        >>> from copwin.games import solve
+        >>> solve(fast(nx.cycle_graph(4))).value, solve(fast(nx.cycle_graph(6))).value
+        (1.0, 0.0)
+    """
     board = Board(graph, cops, memory_limit)
     radius = as_count(radius, "radius")
     whole = int(speed) if isinstance(speed, float) and speed.is_integer() else speed
@@ -174,8 +219,21 @@ def fast_evasive(
 ) -> Game:
     """The robber runs any distance, and gets across each watched edge with probability `survival`.
 
-    He must cross an edge, if only the loop at his vertex. The cop watches the edges at his own
-    vertex ("star"), those within his neighbourhood ("induced"), or those that meet it ("touch").
+    He must cross an edge, if only the loop at his vertex.
+
+    Args:
+        graph: A connected, undirected networkx graph.
+        survival: The probability of getting across one watched edge.
+        zone: The cop watches the edges at his own vertex ("star"), those within his neighbourhood
+            ("induced"), or those that meet it ("touch").
+        cops: Must be 1.
+        memory_limit: In GB. A game that needs more is refused before it is built.
+
+    Example:
+        >>> from copwin.games import solve
+        >>> game = fast_evasive(nx.path_graph(3), survival=0.7, zone="touch")
+        >>> print(solve(game, rounds=2, exact=True).value)
+        51/100
     """
     board = _lone_cop(graph, cops, memory_limit)
     q = as_probability(survival, "survival")
@@ -213,8 +271,17 @@ def zombies(
 ) -> Game:
     """The pursuers start at random, and each takes a random step along a shortest path.
 
-    The step is uniform over the neighbours that are nearer ("neighbour"), or over the shortest
-    paths ("path").
+    Args:
+        graph: A connected, undirected networkx graph.
+        cops: How many zombies there are.
+        weighting: The step is uniform over the neighbours that are nearer ("neighbour"), or over
+            the shortest paths ("path").
+        memory_limit: In GB. A game that needs more is refused before it is built.
+
+    Example:
+        >>> from copwin.games import solve
+        >>> print(solve(zombies(nx.cycle_graph(8), cops=2), exact=True).value)
+        5/8
     """
     board = Board(graph, cops, memory_limit)
     check_choice(weighting, "weighting", ("neighbour", "path"))
@@ -261,8 +328,17 @@ def dynamic(
 ) -> Game:
     """The classic game on a graph that changes after each round, starting from `graphs[0]`.
 
-    `switching[i][j]` is the probability that graph j follows graph i. The graphs have the same
-    vertices, and only their union needs to be connected.
+    Args:
+        graphs: Graphs on the same vertices. Only their union needs to be connected.
+        switching: `switching[i][j]` is the probability that graph j follows graph i.
+        cops: How many cops there are.
+        memory_limit: In GB. A game that needs more is refused before it is built.
+
+    Example:
+        >>> from copwin.games import solve
+        >>> ring, broken = nx.cycle_graph(5), nx.path_graph(5)
+        >>> solve(dynamic([ring, broken], [[0.9, 0.1], [0, 1]])).value
+        1.0
     """
     if isinstance(graphs, nx.Graph) or not graphs:
         raise InputError("graphs must be a list of one or more graphs")
@@ -311,5 +387,15 @@ def find_variant(name: str, options: Iterable[str]) -> Callable[..., Game]:
 
 
 def build_variant(name: str, graph: nx.Graph, **options: Any) -> Game:
-    """`VARIANTS[name](graph, **options)`, with a clear error for an unknown name or option."""
+    """`VARIANTS[name](graph, **options)`, with a clear error for an unknown name or option.
+
+    Args:
+        name: A key of `VARIANTS`.
+        graph: A connected, undirected networkx graph.
+        **options: The variant's own.
+
+    Example:
+        >>> build_variant("drunk", nx.path_graph(3), walk="simple")
+        <Game of 9 states and 26 transitions>
+    """
     return find_variant(name, options)(graph, **options)

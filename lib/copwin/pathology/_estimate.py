@@ -29,6 +29,14 @@ class Estimate:
         method: how the errors were found.
         samples: the trees drawn, or the puzzle's replicates; None if nothing was sampled.
         clustering: the clustering factor f, if the method finds it and it is defined.
+
+    Example:
+        >>> from copwin.pathology import Model, measure
+        >>> print(measure(Model(branching=3, granularity=10)))
+        shallow error  0.179808
+        deep error     0.270562
+        pathology      1.50472 (deeper search is worse)
+        method         exact
     """
 
     error_shallow: float

@@ -36,6 +36,12 @@ def measure(
         trees: how many to draw. The exact method draws none.
         seed: mixed with the model's parameters, so that each model has a stream of its own.
         progress: called now and then with the number of trees done.
+
+    Example:
+        >>> round(measure(Model(branching=3, granularity=10)).pathology, 4)
+        1.5047
+        >>> measure(Model(3, 10, similarity=0.5), trees=200).samples
+        200
     """
     trees = whole("trees", trees, 1, 10**10)
     method = checked_method(model, method, trees=trees, seed=seed)
@@ -102,6 +108,16 @@ def clustering_factor(model: Model, *, trees: int = TREES, seed: int = 0) -> flo
     """The spread among siblings over the spread in the tree: lower means more alike.
 
     It lies between 0 and 1, and is None if no tree had two different values.
+
+    Args:
+        model: the trees.
+        trees: how many to draw.
+        seed: as in `measure`.
+
+    Example:
+        >>> loose, tight = (clustering_factor(Model(2, 10, s), trees=200) for s in (0, 0.9))
+        >>> loose > tight
+        True
     """
     return measure(model, method="simulation", trees=trees, seed=seed).clustering
 
@@ -112,6 +128,17 @@ def matching_similarity(
     """The similarity, to 0.01, at which the model's clustering factor is nearest to the given one.
 
     The model's own similarity is ignored. This bisects, as the factor falls with similarity.
+
+    Args:
+        model: the trees.
+        clustering: the factor to match, from 0 to 1.
+        trees: how many to draw at each similarity tried.
+        seed: as in `measure`.
+
+    Example:
+        >>> factor = clustering_factor(Model(2, 10, similarity=0.8), trees=500)
+        >>> round(matching_similarity(Model(2, 10), factor, trees=500), 1)
+        0.8
     """
     target = real("clustering", clustering, 0, 1)
     excess = {}

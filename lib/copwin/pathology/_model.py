@@ -44,6 +44,11 @@ class Model:
         tree_depth: D, the level of the leaves; at least `deep`.
         top_share: p1, the share of the root's children that is in the top class at s = 0.
         requantise: whether heuristic values are rounded to g equal classes too.
+
+    Example:
+        >>> model = Model(branching=3, granularity=4)
+        >>> model.leaves, model.values.tolist()
+        (243, [0.125, 0.375, 0.625, 0.875])
     """
 
     branching: int

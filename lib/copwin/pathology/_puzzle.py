@@ -37,6 +37,14 @@ class Puzzle:
 
     N is towards the top row, and the goal has the blank in the bottom right corner. A move need
     not have its reverse, but at least half of all positions must be solvable.
+
+    Args:
+        moves: any of N, S, W, E, NW, NE, SW and SE, as one text or as a list.
+
+    Example:
+        >>> puzzle = Puzzle("N S W E")
+        >>> puzzle.solvable, puzzle.max_distance
+        (181440, 31)
     """
 
     moves: tuple[str, ...]
@@ -151,7 +159,13 @@ class Puzzle:
 
 
 def puzzle_variants() -> list[Puzzle]:
-    """The 126 move sets that solve at least half of all positions, by rising branching factor."""
+    """The 126 move sets that solve at least half of all positions, by rising branching factor.
+
+    Example:
+        >>> puzzles = puzzle_variants()
+        >>> len(puzzles), str(puzzles[-1])
+        (126, 'N S W E NW NE SW SE')
+    """
     move_sets = (moves for size in range(1, 9) for moves in combinations(_board.STEPS, size))
     puzzles = [Puzzle(moves) for moves in move_sets if _is_playable(moves)]
     return sorted(puzzles, key=lambda puzzle: puzzle.branching)

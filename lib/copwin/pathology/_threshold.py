@@ -26,10 +26,18 @@ def threshold(
 ) -> int | None:
     """The least granularity with a reliable pathology below 1, or None if none up to `limit`.
 
-    The model's own granularity is ignored. Every g up to 10 is tried. Past that the search doubles
-    g and then narrows the bracket, so it takes p to cross 1 only once there. A sampled threshold
-    is as noisy as the ratios behind it. `progress` is called with each g before it is tried; the
-    other options are those of `measure`.
+    Every g up to 10 is tried. Past that the search doubles g and then narrows the bracket, so it
+    takes p to cross 1 only once there. A sampled threshold is as noisy as the ratios behind it.
+
+    Args:
+        model: the trees and the searches. Its own granularity is ignored.
+        limit: the greatest granularity to try.
+        method, trees, seed: as in `measure`.
+        progress: called with each granularity before it is tried.
+
+    Example:
+        >>> threshold(Model(branching=2, granularity=2))
+        11
     """
 
     def estimate_at(granularity: int) -> Estimate:
