@@ -10,9 +10,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from search_milp import solve_milp
-
-from copwin import Problem, Result, score, solve
+from copwin import Problem, Result, solve
 from copwin.search import warm_up
 
 ENDS = {
@@ -62,11 +60,11 @@ def peers() -> None:
         problem = instance(*name)
         sweep = solve(problem, time_limit=PEER_SECONDS)
         dfs = solve(problem, bound="dmean", order="td", time_limit=PEER_SECONDS)
-        plan, proved, seconds = solve_milp(problem, PEER_SECONDS)
+        milp = solve(problem, method="milp", time_limit=PEER_SECONDS)
         outcomes = {
             "sweep": (sweep.value, sweep.status == "optimal", sweep.seconds),
             "dmean+td": (dfs.value, dfs.status == "optimal", dfs.seconds),
-            "MILP": (score(problem, plan) if plan else 0.0, proved, seconds),
+            "MILP": (milp.value, milp.status == "optimal", milp.seconds),
         }
         for solver, (value, proved, seconds) in outcomes.items():
             if value > sweep.upper_bound + 1e-9 or (proved and value < sweep.value - 2e-6):

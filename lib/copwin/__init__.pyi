@@ -1,14 +1,23 @@
+from . import games, graphs, pathology, plans, problem, search, study
 from ._errors import InputError
 from .graphs import load_graph
-from .search import Problem, Result, bounds, read_problem, score, solve
+from .problem import Problem, read_problem, score
+from .search import Result, bounds, solve
 
 __all__ = [
     "InputError",
     "Problem",
     "Result",
     "bounds",
+    "games",
+    "graphs",
     "load_graph",
+    "pathology",
+    "plans",
+    "problem",
     "read_problem",
     "score",
+    "search",
     "solve",
+    "study",
 ]

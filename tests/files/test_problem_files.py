@@ -9,8 +9,8 @@ import pytest
 from scipy import sparse
 
 from copwin import InputError
+from copwin.problem import referenced_files
 from copwin.search import read_problem
-from copwin.search._problem_file import referenced_files
 
 USUAL = {
     "graph": "grid:2x3",

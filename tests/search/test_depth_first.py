@@ -3,7 +3,8 @@ import pytest
 from search_oracle import awkward_problem, best_gain, random_state, roomy_problem, solved
 
 from copwin import InputError, bounds, score, solve
-from copwin.search import BOUNDS, ORDERS, _layout
+from copwin.search import BOUNDS, ORDERS
+from copwin.search._kernels import _rows
 
 
 def as_a_users_own(part):
@@ -95,7 +96,7 @@ def test_trace_rises_to_the_result():
 
 def test_sharing_reach_slots_changes_nothing(monkeypatch):
     roomy = solve(roomy_problem(0), bound="dmean")
-    monkeypatch.setattr(_layout, "REACH_CACHE_BYTES", 600)
+    monkeypatch.setattr(_rows, "REACH_CACHE_BYTES", 600)
     cramped = solve(roomy_problem(0), bound="dmean")
     assert (cramped.value, cramped.nodes) == (roomy.value, roomy.nodes)
 

@@ -23,7 +23,7 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "my_bound.py"
         ({"time_limit": -1}, "time limit must be a number above 0"),
         ({"work_limit": float("nan")}, "work limit"),
         ({"threads": 0}, "threads must be"),
-        ({"method": "dfs", "threads": 2}, "one thread"),
+        ({"method": "dfs", "threads": 2}, "dfs takes no threads"),
         ({"bound": lambda *state: None}, "returned None"),
         ({"order": lambda *state: [0, 0]}, "must list each"),
     ],

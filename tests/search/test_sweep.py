@@ -6,9 +6,9 @@ import pytest
 from search_oracle import roomy_problem, solved, thesis_problem
 
 from copwin import Problem, score, solve
-from copwin.search._greedy import offer_greedy_plan
+from copwin.search._baselines import offer_greedy_plan
 from copwin.search._meter import Limits, Meter
-from copwin.search._sweep import _crew, _pass, _rounding, _Sweep
+from copwin.search._sweep import _effort, _rounding, _Sweep, _workers
 
 
 def after_one_pass(problem, width):
@@ -63,7 +63,7 @@ def test_sweep_agrees_with_finished_depth_first_search():
     ],
 )
 def test_a_stop_at_any_point_brackets_the_optimum(limit, amounts, reason, monkeypatch):
-    monkeypatch.setattr(_crew, "_TASK_WORK", 1)
+    monkeypatch.setattr(_workers, "_TASK_WORK", 1)
     stopped = 0
     for problem in map(roomy_problem, range(8)):
         optimum = solve(problem).value
@@ -77,7 +77,7 @@ def test_a_stop_at_any_point_brackets_the_optimum(limit, amounts, reason, monkey
 
 
 def test_threads_prove_the_same_optimum(monkeypatch):
-    monkeypatch.setattr(_crew, "_TASK_WORK", 100_000)
+    monkeypatch.setattr(_workers, "_TASK_WORK", 100_000)
     for problem in map(roomy_problem, range(20)):
         result = solve(problem, threads=3)
         assert result.status == "optimal"
@@ -95,7 +95,7 @@ def test_scouts_and_sampled_dominance_keep_the_proof(monkeypatch):
     optima = [solve(problem, bound="dmean", order="td").value for problem in problems]
     small = {"_MOVES_PER_SCOUT": 8, "_FEWEST_SCOUTS": 1, "_SAMPLE_STATES": 1, "_MANY_STATES": 32}
     for name, value in small.items():
-        monkeypatch.setattr(_pass, name, value)
+        monkeypatch.setattr(_effort, name, value)
     for problem, optimum in zip(problems, optima, strict=True):
         meter, proved = after_one_pass(problem, 10**6)
         assert proved

@@ -6,14 +6,15 @@ import pytest
 from search_oracle import all_gains, awkward_problem, random_state, roomy_problem, thesis_problem
 
 from copwin import Problem
-from copwin.search._lanes import padded_array
+from copwin.search._kernels._lanes import padded_array
+from copwin.search._kernels._rows import model_of
+from copwin.search._sweep._arrays import Layer
 from copwin.search._sweep._children import apply_dmean
-from copwin.search._sweep._crew import Bench
 from copwin.search._sweep._cuts import Descent, apply_cuts
 from copwin.search._sweep._dominance import Rule, apply_dominance
-from copwin.search._sweep._model import Layer, model_of
 from copwin.search._sweep._symmetry import find_symmetries, no_symmetries
 from copwin.search._sweep._window import windows_of
+from copwin.search._sweep._workers import Scratch
 
 
 def layer_of(problem, left, vertex, values, masses):
@@ -34,9 +35,9 @@ def test_signed_bound_holds_for_masses_of_either_sign():
     for seed in range(2000):
         problem, random = awkward_problem(seed, most_searches=5), np.random.default_rng(seed)
         difference = random.integers(-2, 3, len(problem.vertices)) / 2
-        model, vertex, left = model_of(problem), problem.starts[0], problem.horizon
+        model, vertex, left = model_of(problem.classic), problem.starts[0], problem.horizon
         layer = layer_of(problem, left, vertex, [0], difference)
-        apply_dmean(model, layer, Bench(problem, model).space, 0, 1)
+        apply_dmean(model, layer, Scratch(problem.classic, model).space, 0, 1)
         truth = best_by_move(problem, difference, vertex, left)
         assert (layer.ceilings[0] >= truth - 1e-12).all(), seed
         assert left > 1 or layer.ceilings[0] == pytest.approx(truth)
@@ -44,12 +45,12 @@ def test_signed_bound_holds_for_masses_of_either_sign():
 
 def cut_ceilings(problem, state, left, marks, rounds, least_gain):
     value, mass, vertex = state
-    model, layer = model_of(problem), layer_of(problem, left, vertex, [value], mass)
-    bench, identity = Bench(problem, model), no_symmetries(len(mass))
-    windows = windows_of(problem, model, least_gain)
+    model, layer = model_of(problem.classic), layer_of(problem, left, vertex, [value], mass)
+    scratch, identity = Scratch(problem.classic, model), no_symmetries(len(mass))
+    windows = windows_of(problem.classic, model, least_gain)
     for window in windows:
-        scratch = bench.space_for(window), bench.cut, Descent(-1.0, rounds)
-        apply_cuts(window, identity, marks, marks.copy(), layer, *scratch, 0, 1)
+        arrays = scratch.space_for(window), scratch.cut, Descent(-1.0, rounds)
+        apply_cuts(window, identity, marks, marks.copy(), layer, *arrays, 0, 1)
     return layer.ceilings[0], windows[0].outside >= 0 and windows[0].serves[vertex]
 
 
@@ -79,8 +80,8 @@ def test_cut_holds_for_any_marks(through_a_window):
 def test_cut_is_dmean_without_marks_and_far_tighter_after_descent():
     problem = thesis_problem("king:11x11", 0.6, 0.9, 15)
     state, unmarked = (0.0, problem.prior, 48), np.zeros((1, 15, 121), np.uint8)
-    model, dmean = model_of(problem), layer_of(problem, 15, 48, [0], problem.prior)
-    apply_dmean(model, dmean, Bench(problem, model).space, 0, 1)
+    model, dmean = model_of(problem.classic), layer_of(problem, 15, 48, [0], problem.prior)
+    apply_dmean(model, dmean, Scratch(problem.classic, model).space, 0, 1)
     assert cut_ceilings(problem, state, 15, unmarked, 1, 0)[0] == pytest.approx(dmean.ceilings[0])
     assert cut_ceilings(problem, state, 15, unmarked, 40, 0)[0].max() < dmean.ceilings.max() / 2
 
@@ -101,10 +102,13 @@ def test_dominance_never_loses_the_best_state_for_any_completion(rounds, against
             [value + all_gains(problem, mass, moves, left)[1] for value, mass, _ in states]
         )
         incumbent = float(np.quantile(totals, 0.8)) * against_an_incumbent
-        model, layer = model_of(problem), layer_of(problem, left, vertex, values, masses)
-        bench, rule = Bench(problem, model), Rule(incumbent, incumbent, rounds, 1e-14, 1000)
-        scratch = bench.space, bench.games, bench.sketches(len(states))
-        apply_dominance(model, layer, *scratch, rule, 0, len(states))
+        model, layer = model_of(problem.classic), layer_of(problem, left, vertex, values, masses)
+        scratch, rule = (
+            Scratch(problem.classic, model),
+            Rule(incumbent, incumbent, rounds, 1e-14, 1000),
+        )
+        arrays = scratch.space, scratch.games, scratch.sketches(len(states))
+        apply_dominance(model, layer, *arrays, rule, 0, len(states))
         still_open = layer.ceilings[:, np.searchsorted(moves, paths[:, 0])] > 0
         best_kept = np.where(still_open, totals, incumbent).max(axis=0)
         assert (np.maximum(best_kept, incumbent) >= totals.max(axis=0) - 1e-12).all(), seed
@@ -115,11 +119,14 @@ def test_dominance_never_loses_the_best_state_for_any_completion(rounds, against
 def test_a_mixture_closes_what_no_single_rival_can():
     motion = {"stay": 1}
     problem = Problem(nx.path_graph(3), start=1, prior="uniform", pod=1, motion=motion, horizon=3)
-    model, masses = model_of(problem), [[0.4, 0, 0], [0, 0, 0.4], [0.1, 0, 0.1]]
+    model, masses = model_of(problem.classic), [[0.4, 0, 0], [0, 0, 0.4], [0.1, 0, 0.1]]
     for rounds, survives in [(1, True), (10, False)]:
-        layer, bench = layer_of(problem, 3, 1, [0.3, 0.3, 0.29], masses), Bench(problem, model)
-        scratch = bench.space, bench.games, bench.sketches(3)
-        apply_dominance(model, layer, *scratch, Rule(0.0, 0.0, rounds, 0.0, 1000), 0, 3)
+        layer, scratch = (
+            layer_of(problem, 3, 1, [0.3, 0.3, 0.29], masses),
+            Scratch(problem.classic, model),
+        )
+        arrays = scratch.space, scratch.games, scratch.sketches(3)
+        apply_dominance(model, layer, *arrays, Rule(0.0, 0.0, rounds, 0.0, 1000), 0, 3)
         assert (layer.ceilings.max(axis=1) > 0).tolist() == [True, True, survives]
 
 
@@ -129,25 +136,25 @@ def test_close_calls_stop_when_their_allowance_is_spent(allowed):
     motion = {"stay": 1}
     problem = Problem(nx.path_graph(2), start=0, prior="uniform", pod=1, motion=motion, horizon=2)
     masses = [[0.1 + 1e-9 * rank] * 2 for rank in range(20)]
-    model, layer = model_of(problem), layer_of(problem, 2, 0, [0.3] * 20, masses)
-    bench = Bench(problem, model)
-    scratch = bench.space, bench.games, bench.sketches(20)
-    apply_dominance(model, layer, *scratch, Rule(0.0, 0.0, 5, 1e-6, allowed), 0, 20)
+    model, layer = model_of(problem.classic), layer_of(problem, 2, 0, [0.3] * 20, masses)
+    scratch = Scratch(problem.classic, model)
+    arrays = scratch.space, scratch.games, scratch.sketches(20)
+    apply_dominance(model, layer, *arrays, Rule(0.0, 0.0, 5, 1e-6, allowed), 0, 20)
     closed = np.isneginf(layer.ceilings).sum()
-    assert closed == bench.games.close_calls[0] == min(allowed, 2 * 19)
+    assert closed == scratch.games.close_calls[0] == min(allowed, 2 * 19)
 
 
 @pytest.mark.parametrize(("graph", "count"), [("king:11x11", 8), ("grid:11x11", 8), ("hex:7x7", 1)])
 def test_symmetries_are_found(graph, count):
     problem = thesis_problem(graph, 0.6, 0.6, 5)
-    images = find_symmetries(problem, model_of(problem))[0].image
+    images = find_symmetries(problem.classic, model_of(problem.classic))[0].image
     assert len(np.unique(images, axis=0)) == len(images) == count
 
 
 def test_symmetries_preserve_the_whole_problem():
     found = 0
     for problem in [*map(awkward_problem, range(600)), *map(roomy_problem, range(30))]:
-        for image in find_symmetries(problem, model_of(problem))[0].image[1:]:
+        for image in find_symmetries(problem.classic, model_of(problem.classic))[0].image[1:]:
             for matrix in (problem.moves.toarray(), problem.motion.toarray()):
                 assert (matrix[np.ix_(image, image)] == matrix).all()
             assert (problem.pod[image] == problem.pod).all()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from copwin import read_problem
-from copwin.search._problem_file import build_problem
+from copwin.problem import build_problem
 from copwin.study import Results
 from copwin.study.search._grid import BATCH_SECONDS, batches
 from copwin.study.search._instances import instances, write_instances

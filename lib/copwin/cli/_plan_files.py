@@ -41,8 +41,8 @@ class PlanFiles:
         """Read the problem, and refuse any file that could not or should not be written."""
         from .._files import read_document
         from ..plans._export import required_coordinates
+        from ..problem import referenced_files
         from ..search import read_problem
-        from ..search._problem_file import referenced_files
 
         problem = read_problem(problem_file)
         if not self._files:

@@ -9,7 +9,7 @@ from typing import Any
 from .._errors import InputError
 from .._files import PLAIN_INTEGER
 from ..graphs import coordinates
-from ..search import Problem
+from ..problem import Problem
 from ._table import PlanRow, plan_rows, route_indices
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

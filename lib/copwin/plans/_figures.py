@@ -16,7 +16,7 @@ from PIL import Image
 
 from .._errors import InputError
 from ..graphs import load_graph
-from ..search import Problem
+from ..problem import Problem
 from ._formats import plot_suffix
 from ._map import Map
 from ._scene import PLAIN_TEXT, Scene, moments

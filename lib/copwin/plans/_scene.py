@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from ..search import Problem, Step, steps
+from ..problem import Problem, Step, steps
 from ._map import Map
 
 PLAIN_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}

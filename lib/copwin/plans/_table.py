@@ -3,8 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..search import Problem, steps
-from ..search._plan import plan_indices, start_before
+from ..problem import Problem, plan_indices, steps
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,4 +37,4 @@ def plan_table(problem: Problem, path: Iterable[Hashable]) -> "pd.DataFrame":
 def route_indices(problem: Problem, path: Iterable[Hashable]) -> list[int]:
     """The indices of the first start that suits a plan, and then of its vertices."""
     searches = plan_indices(problem, path)
-    return [start_before(problem, searches[0]), *searches]
+    return [problem.core.start_before(searches[0]), *searches]

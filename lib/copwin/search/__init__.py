@@ -1,14 +1,13 @@
 """The Optimal Search Path problem: plan the best searches for an unseen, moving target."""
 
-from ._admissibility import Counterexample, check_bound
-from ._bounds import BOUNDS, ORDERS
+from ..problem import Problem, Step, build_problem, read_problem, score, steps
+from ._bounds._admissibility import Counterexample, check_bound
+from ._bounds._registry import BOUNDS, ORDERS, bounds
+from ._bounds._visible_target import copwin_table
 from ._extensions import load_extension
-from ._plan import Step, score, steps
-from ._problem import Problem
-from ._problem_file import build_problem, read_problem
+from ._registry import METHODS as METHODS
 from ._result import Incumbent, Progress, Result
-from ._solve import bounds, solve, warm_up
-from ._tables import copwin_table
+from ._solve import solve, warm_up
 
 __all__ = [
     "BOUNDS",

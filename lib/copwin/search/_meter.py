@@ -2,18 +2,23 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from math import inf
 from time import perf_counter
 
-from ._plan import start_before
-from ._problem import Problem
-from ._result import Incumbent, Progress, Result, Status, StopReason
+import networkx as nx
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..problem import Problem
+from ._result import Incumbent, Progress, Result, StopReason
 
 # Kernels return to Python after this much work, to let it check the clock and Ctrl-C.
 CHUNK_WORK = 10_000_000
+BYTES_PER_GB = 1e9
 _REPORT_SECONDS = 0.1
 
 
@@ -28,12 +33,18 @@ class Limits:
 
 class Meter:
     def __init__(
-        self, problem: Problem, limits: Limits, progress: Callable[[Progress], None] | None
+        self,
+        problem: Problem,
+        limits: Limits,
+        progress: Callable[[Progress], None] | None = None,
+        seed: int = 0,
     ) -> None:
-        self.problem, self.limits = problem, limits
+        self.problem, self.limits, self.seed = problem, limits, seed
+        self.classic = problem.core
+        self.cuts: Mapping[str, tuple[int, ...]] = {}
         self.nodes = self.backtracks = self.work = 0
         self.value, self.upper_bound = -inf, 1.0
-        self.path: tuple[int, ...] = ()
+        self.plan: NDArray[np.int64] | None = None
         self.stopped_by: StopReason | None = None
         self._trace: list[Incumbent] = []
         self._progress = progress
@@ -44,13 +55,17 @@ class Meter:
     def seconds(self) -> float:
         return perf_counter() - self._began
 
-    def offer(self, value: float, path: Sequence[int]) -> None:
+    @cached_property
+    def random(self) -> np.random.Generator:
+        return np.random.default_rng(self.seed)
+
+    def offer(self, value: float, plan: ArrayLike) -> None:
         """Keep a plan if it is the best so far."""
         if value > self.value:
-            self.note(Incumbent(value, self.nodes, self.backtracks, self.work, self.seconds), path)
+            self.note(Incumbent(value, self.nodes, self.backtracks, self.work, self.seconds), plan)
 
-    def note(self, incumbent: Incumbent, path: Sequence[int]) -> None:
-        self.value, self.path = incumbent.value, tuple(path)
+    def note(self, incumbent: Incumbent, plan: ArrayLike) -> None:
+        self.value, self.plan = incumbent.value, np.array(plan, np.int64, ndmin=2)
         self._trace.append(incumbent)
 
     def tighten(self, upper_bound: float) -> None:
@@ -111,18 +126,25 @@ class Meter:
             "seconds": self.seconds,
         }
 
-    def result(self, *, proved: bool, cuts: Mapping[str, tuple[int, ...]] | None = None) -> Result:
+    def result(self, *, proved: bool) -> Result:
         problem = self.problem
         # An interrupt is always passed on, or a loop of solves would swallow it.
         stopped_by = self.stopped_by if self.stopped_by == "interrupt" or not proved else None
-        statuses: dict[StopReason | None, Status] = {None: "optimal", "interrupt": "interrupted"}
-        assert proved or stopped_by, "a solve ends with a proof or a reason"
+        assert self.plan is not None, "every solver offers a plan"
+        path = self.plan[0].tolist()
         return Result(
             **self._standing(),
-            status=statuses.get(stopped_by, "limit"),
+            status="interrupted" if stopped_by == "interrupt" else "optimal" if proved else "limit",
             stopped_by=stopped_by,
-            start=problem.vertices[start_before(problem, self.path[0])],
-            path=tuple(problem.vertices[vertex] for vertex in self.path),
+            start=problem.vertices[self.classic.start_before(path[0])],
+            path=tuple(problem.vertices[vertex] for vertex in path),
             trace=tuple(self._trace),
-            cuts=cuts or {},
+            cuts=self.cuts,
         )
+
+
+def toy_meter() -> Meter:
+    """A meter on a problem just large enough to make a solver compile its kernels."""
+    motion = {"stay": 0.5}
+    toy = Problem(nx.cycle_graph(5), start=0, prior="uniform", pod=0.5, motion=motion, horizon=6)
+    return Meter(toy, Limits())

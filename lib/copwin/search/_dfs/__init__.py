@@ -4,26 +4,57 @@ It branches on x_1, x_2, ... in time order, and cuts a child when its value so f
 cannot beat the incumbent. `nodes` counts children; `backtracks` counts cut children and full plans.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import TypeVar
 
-from .._bounds import BOUNDS, ORDERS, Bound, Order, TableBound, TableOrder
-from .._greedy import offer_greedy_plan
-from .._meter import Meter
-from .._result import Result
-from .._tables import require_table_memory
+from ..._errors import InputError
+from .._baselines import offer_greedy_plan
+from .._bounds._registry import BOUNDS, ORDERS, Bound, Order, TableBound, TableOrder
+from .._bounds._visible_target import require_table_memory
+from .._meter import Meter, toy_meter
+from .._method import Method
 from ._compiled import search_compiled
 from ._plain import search_plainly
 
+Part = TypeVar("Part", Bound, Order)
 
-def depth_first(meter: Meter, bounds: Mapping[str, Bound], order: Order) -> Result:
-    """Search with the least of `bounds`: compiled, unless a user's function takes part."""
-    parts = [*bounds.values(), order]
+
+def _named(kind: str, registry: Mapping[str, Part], given: str | Part) -> tuple[str, Part]:
+    if callable(given):
+        return getattr(given, "__name__", type(given).__name__), given
+    if given not in registry:
+        raise InputError(f"unknown {kind} {given!r}; choose from {', '.join(registry)}")
+    return given, registry[given]
+
+
+def _depth_first(
+    meter: Meter,
+    bound: str | Bound | Sequence[str | Bound] = "dmean",
+    order: str | Order = "index",
+) -> bool:
+    """Search with the least of the bounds: compiled, unless a user's function takes part."""
+    listed = bound if isinstance(bound, Sequence) and not isinstance(bound, str) else [bound]
+    bounds = dict(_named("bound", BOUNDS, each) for each in listed)
+    if not listed or len(bounds) < len(listed):
+        raise InputError("give at least one bound, and no two of the same name")
+    _, chosen_order = _named("order", ORDERS, order)
+    parts = [*bounds.values(), chosen_order]
     if tables := sum(isinstance(part, TableBound | TableOrder) for part in parts):
-        require_table_memory(meter.problem, meter.limits.gigabytes, tables)
+        require_table_memory(meter.classic, meter.limits.gigabytes, tables)
     built_in = all(part in [*BOUNDS.values(), *ORDERS.values()] for part in parts)
     search = search_compiled if built_in else search_plainly
-    finished, cuts = search(meter, list(bounds.values()), order)
-    if not meter.path:
+    finished, cuts = search(meter, list(bounds.values()), chosen_order)
+    if meter.plan is None:
         offer_greedy_plan(meter)
-    cuts_by_name = {name: tuple(row) for name, row in zip(bounds, cuts.tolist(), strict=True)}
-    return meter.result(proved=finished, cuts=cuts_by_name)
+    meter.cuts = {name: tuple(row) for name, row in zip(bounds, cuts.tolist(), strict=True)}
+    return finished
+
+
+DEPTH_FIRST = Method(
+    search=_depth_first,
+    options=("bound", "order"),
+    warm_up=cache(lambda: _depth_first(toy_meter(), "copwin", "td")),
+    code=("search/_dfs", "search/_bounds", "search/_kernels", "search/_baselines.py"),
+    libraries=("numba", "llvmlite", "numpy", "scipy"),
+)

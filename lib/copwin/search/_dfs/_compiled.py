@@ -5,27 +5,26 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from copwin._errors import InputError
-
-from .._bounds import Bound, Order, PathBound, TableBound, TableOrder
-from .._lanes import LANES, LINE_BYTES, lane_array, padded_array
-from .._layout import arrivals, empty_reach, searcher_moves
-from .._meter import CHUNK_WORK, Meter
-from .._problem import Problem
+from ..._errors import InputError
+from ...problem import Classic
+from .._bounds._registry import Bound, Order, PathBound, TableBound, TableOrder
+from .._bounds._visible_target import layer_work
+from .._kernels._lanes import LANES, LINE_BYTES, lane_array, padded_array
+from .._kernels._rows import empty_reach, model_of
+from .._meter import BYTES_PER_GB, CHUNK_WORK, Meter
 from .._result import Incumbent
-from .._tables import BYTES_PER_GB, layer_work
-from ._kernels import FOUND, WORK, Model, Stack, advance, expand, open_ceiling
+from ._kernels import FOUND, WORK, Guide, Stack, advance, expand, open_ceiling
 
 _SETUP_WORK = 500_000
 _FIRST_CHUNK_WORK = 50_000
 _IMPROVEMENTS_PER_CHUNK = 256
 
 
-def _build_model(
+def _build_guide(
     meter: Meter, paths: Sequence[PathBound], lookups: Sequence[TableBound], order: Order
-) -> Model | None:
+) -> Guide | None:
     """None if a limit is reached while the tables are built."""
-    problem, size = meter.problem, len(meter.problem.vertices)
+    problem, size = meter.classic, meter.classic.size
     users = [*lookups, order] if isinstance(order, TableOrder) else lookups
     tables = padded_array(len(users), problem.horizon + 1, size, size)
     spans = np.zeros((*tables.shape[:-1], 2), np.uint32)
@@ -39,21 +38,21 @@ def _build_model(
             meter.work += layer_work(problem)
             if meter.must_stop():
                 return None
-    moves = searcher_moves(problem)
-    weights = np.ones((len(paths), len(moves.weight)))
-    weights[[path.discounted for path in paths]] = moves.weight
-    return Model(moves, arrivals(problem), problem.pod.copy(), weights, tables, spans, len(lookups))
+    model = model_of(problem)
+    weights = np.ones((len(paths), len(model.moves.weight)))
+    weights[[path.discounted for path in paths]] = model.moves.weight
+    return Guide(model, weights, tables, spans, len(lookups))
 
 
-def _root_stack(problem: Problem, model: Model) -> Stack:
-    size, horizon = len(problem.vertices), problem.horizon
-    widest = int(np.diff(model.moves.start).max())
-    bounds = len(model.move_weights) + model.table_bounds
+def _root_stack(problem: Classic, guide: Guide, incumbent: float) -> Stack:
+    size, horizon = problem.size, problem.horizon
+    widest = int(np.diff(guide.model.moves.start).max())
+    bounds = len(guide.move_weights) + guide.table_bounds
     mass = padded_array(horizon, size)
     mass[0, :size] = problem.prior
     return Stack(
         counts=np.zeros(6, np.int64),
-        best_value=np.array([-np.inf]),
+        best_value=np.array([incumbent]),
         best_path=np.zeros(horizon, np.int64),
         found_value=np.zeros(_IMPROVEMENTS_PER_CHUNK),
         found_counts=np.zeros((_IMPROVEMENTS_PER_CHUNK, WORK + 1), np.int64),
@@ -68,13 +67,13 @@ def _root_stack(problem: Problem, model: Model) -> Stack:
         scores=np.zeros(widest),
         dot=np.zeros(size),
         dot_stamp=np.zeros(size, np.int64),
-        lane_mass=lane_array(horizon if len(model.move_weights) else 0, size),
+        lane_mass=lane_array(horizon if len(guide.move_weights) else 0, size),
         lane_longest=lane_array(2, size),
     )
 
 
 def _require_stack_memory(meter: Meter, *, with_lanes: bool) -> None:
-    cells = len(meter.problem.vertices) * meter.problem.horizon
+    cells = meter.classic.size * meter.classic.horizon
     needed = cells * (8 + LINE_BYTES * with_lanes) / BYTES_PER_GB
     if needed > meter.limits.gigabytes:
         raise InputError(
@@ -100,30 +99,30 @@ def search_compiled(
     meter: Meter, bounds: Sequence[Bound], order: Order
 ) -> tuple[bool, NDArray[np.int64]]:
     """Return whether the search finished, and the cuts by bound and depth."""
-    problem, limits = meter.problem, meter.limits
+    problem, limits = meter.classic, meter.limits
     paths = [bound for bound in bounds if isinstance(bound, PathBound)]
     lookups = [bound for bound in bounds if isinstance(bound, TableBound)]
     _require_stack_memory(meter, with_lanes=bool(paths))
     cuts = np.zeros((len(bounds), problem.horizon), np.int64)
     meter.work += _SETUP_WORK
-    model = _build_model(meter, paths, lookups, order)
-    if model is None:
+    guide = _build_guide(meter, paths, lookups, order)
+    if guide is None:
         return False, cuts
     stack, reach = (
-        _root_stack(problem, model),
-        empty_reach(model.moves, model.incoming, problem.horizon),
+        _root_stack(problem, guide, meter.value),
+        empty_reach(guide.model.moves, guide.model.incoming, problem.horizon),
     )
     stack.counts[WORK] = meter.work
-    expand(model, stack, reach, 0)
+    expand(guide, stack, reach, 0)
     chunk, finished = _FIRST_CHUNK_WORK, False
     while not finished:
         work_before, seconds_before = meter.work, meter.seconds
         stops = [limits.nodes, limits.backtracks, min(limits.work, meter.work + chunk)]
         finished = advance(
-            model, stack, reach, np.ceil(np.minimum(stops, 2.0**62)).astype(np.int64)
+            guide, stack, reach, np.ceil(np.minimum(stops, 2.0**62)).astype(np.int64)
         )
         _collect(meter, stack, work_before, seconds_before)
-        meter.tighten(open_ceiling(model, stack))
+        meter.tighten(open_ceiling(guide, stack))
         if not finished and meter.must_stop():
             break
         chunk = min(2 * chunk, CHUNK_WORK)

@@ -9,31 +9,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._bounds import TIE
-from .._kernel import as_int, kernel, subroutine
-from .._lanes import LANES, larger, load, multiply_add, splat, store, total
-from .._layout import (
+from ..._jit import as_int, kernel, subroutine
+from .._bounds._registry import TIE
+from .._kernels._lanes import LANES, larger, load, multiply_add, splat, store, total
+from .._kernels._rows import (
     Ball,
     Floats,
     Indices,
     Integers,
+    Model,
     Reach,
     Rows,
     ball_around,
     gather,
-    move_target,
     near,
+    search_and_move,
 )
 
 NODES, BACKTRACKS, WORK, DEPTH, FOUND, EXPANSIONS = range(6)
 
 
-class Model(NamedTuple):
+class Guide(NamedTuple):
     """What a search reads. Tables are `[which, K, searcher, target]`, padded to whole lines."""
 
-    moves: Rows
-    incoming: Rows
-    pod: Floats
+    model: Model
     move_weights: Floats  # a row per path bound
     tables: Floats  # one per table bound, a move ahead; then the order's, if it has one
     spans: Indices  # the lines of each table row that are not all zero
@@ -64,9 +63,9 @@ class Stack(NamedTuple):
 
 
 @subroutine
-def _dot(model: Model, which: int, left: int, searcher: int, mass: Floats) -> tuple[float, int]:
-    row = model.tables[which, left, searcher]
-    first, last = model.spans[which, left, searcher, 0], model.spans[which, left, searcher, 1]
+def _dot(guide: Guide, which: int, left: int, searcher: int, mass: Floats) -> tuple[float, int]:
+    row = guide.tables[which, left, searcher]
+    first, last = guide.spans[which, left, searcher, 0], guide.spans[which, left, searcher, 1]
     product = splat(mass, 0.0)
     for line in range(first, last):
         product = multiply_add(load(row, line), load(mass, line), product)
@@ -74,15 +73,15 @@ def _dot(model: Model, which: int, left: int, searcher: int, mass: Floats) -> tu
 
 
 @subroutine
-def _order_children(model: Model, stack: Stack, depth: int, left: int, count: int) -> int:
+def _order_children(guide: Guide, stack: Stack, depth: int, left: int, count: int) -> int:
     children, scores, work = stack.children[depth], stack.scores, 0
-    last = model.moves.start[stack.vertex[depth] + 1] - 1
+    last = guide.model.moves.start[stack.vertex[depth] + 1] - 1
     for rank in range(count):
-        children[rank] = model.moves.index[last - rank]
-    if len(model.tables) > model.table_bounds:
+        children[rank] = guide.model.moves.index[last - rank]
+    if len(guide.tables) > guide.table_bounds:
         for rank in range(count):
             child = children[rank]
-            score, cost = _dot(model, model.table_bounds, left, as_int(child), stack.mass[depth])
+            score, cost = _dot(guide, guide.table_bounds, left, as_int(child), stack.mass[depth])
             place = rank
             while place > 0 and scores[place - 1] < score - TIE:
                 children[place], scores[place] = children[place - 1], scores[place - 1]
@@ -94,7 +93,7 @@ def _order_children(model: Model, stack: Stack, depth: int, left: int, count: in
 
 @subroutine
 def _table_bounds(
-    model: Model, stack: Stack, which: int, depth: int, left: int, count: int, out: Floats
+    guide: Guide, stack: Stack, which: int, depth: int, left: int, count: int, out: Floats
 ) -> int:
     """`max over z in N[y] of (b - gain e_y) . ahead(table)(z)` for each child y."""
     mass, work = stack.mass[depth], 0
@@ -102,14 +101,14 @@ def _table_bounds(
     stamp = stack.counts[EXPANSIONS]
     for rank in range(count):
         child = stack.children[depth, rank]
-        gain, best = model.pod[child] * mass[child], 0.0
-        for move in range(model.moves.start[child], model.moves.start[child + 1]):
-            after = model.moves.index[move]
+        gain, best = guide.model.pod[child] * mass[child], 0.0
+        for move in range(guide.model.moves.start[child], guide.model.moves.start[child + 1]):
+            after = guide.model.moves.index[move]
             if stack.dot_stamp[after] != stamp:
                 stack.dot_stamp[after] = stamp
-                stack.dot[after], cost = _dot(model, which, left, as_int(after), mass)
+                stack.dot[after], cost = _dot(guide, which, left, as_int(after), mass)
                 work += cost
-            best = max(best, stack.dot[after] - gain * model.tables[which, left, after, child])
+            best = max(best, stack.dot[after] - gain * guide.tables[which, left, after, child])
             work += 2
         out[rank] = best
     return work
@@ -117,7 +116,7 @@ def _table_bounds(
 
 @subroutine
 def _path_bounds(
-    model: Model,
+    guide: Guide,
     stack: Stack,
     weights: Floats,
     ball: Ball,
@@ -127,21 +126,21 @@ def _path_bounds(
     out: Floats,
 ) -> int:
     """The longest path of `left` searches after each of up to a line of siblings."""
-    moves, incoming, layers = model.moves, model.incoming, stack.lane_mass
+    moves, incoming, layers = guide.model.moves, guide.model.incoming, stack.lane_mass
     zero, entries = splat(mass, 0.0), 0
     for vertex in near(ball, 2 * left + 1):
         store(layers[0], vertex, splat(mass, mass[vertex]))
     for lane, child in enumerate(children):
-        layers[0, child, lane] *= 1 - model.pod[child]
+        layers[0, child, lane] *= 1 - guide.model.pod[child]
     for step in range(1, left + 1):
         entries += gather(incoming, near(ball, 2 * left + 1 - step), layers[step - 1], layers[step])
     later, longest = stack.lane_longest[0], stack.lane_longest[1]
     for vertex in near(ball, left + 1):
-        store(later, vertex, load(layers[left], vertex) * model.pod[vertex])
+        store(later, vertex, load(layers[left], vertex) * guide.model.pod[vertex])
     for step in range(left - 1, 0, -1):
         layer = layers[step]
         for vertex in near(ball, step + 1):
-            gain, best = load(layer, vertex) * model.pod[vertex], zero
+            gain, best = load(layer, vertex) * guide.model.pod[vertex], zero
             for move in range(moves.start[vertex], moves.start[vertex + 1]):
                 onward = load(later, moves.index[move])
                 best = larger(multiply_add(gain, weights[move], onward), best)
@@ -156,42 +155,32 @@ def _path_bounds(
 
 
 @subroutine
-def _descend(model: Model, stack: Stack, depth: int, needed: Indices) -> int:
-    """Search the vertex of the node at `depth`, and move the target."""
-    before, searched = stack.mass[depth - 1], stack.vertex[depth]
-    unsearched = before[searched]
-    before[searched] *= 1 - model.pod[searched]
-    work = move_target(model.incoming, needed, before, stack.mass[depth])
-    before[searched] = unsearched
-    return work
-
-
-@subroutine
-def _child_count(model: Model, vertex: int) -> int:
-    return as_int(model.moves.start[vertex + 1] - model.moves.start[vertex])
+def _child_count(moves: Rows, vertex: int) -> int:
+    return as_int(moves.start[vertex + 1] - moves.start[vertex])
 
 
 @kernel
-def expand(model: Model, stack: Stack, reach: Reach, depth: int) -> None:
+def expand(guide: Guide, stack: Stack, reach: Reach, depth: int) -> None:
     """Order and bound the children of the node at `depth`."""
-    left, count = len(stack.vertex) - depth, _child_count(model, stack.vertex[depth])
+    left, count = len(stack.vertex) - depth, _child_count(guide.model.moves, stack.vertex[depth])
     ball, work = ball_around(reach, stack.vertex[depth]), 0
     if depth > 0:
         # Only the copwin bound, with its extra move, looks as far as 2K.
-        work += _descend(model, stack, depth, near(ball, 2 * left if left > 1 else 1))
-    work += _order_children(model, stack, depth, left, count)
+        needed, before = near(ball, 2 * left if left > 1 else 1), stack.mass[depth - 1]
+        work += search_and_move(guide.model, stack.vertex[depth], needed, before, stack.mass[depth])
+    work += _order_children(guide, stack, depth, left, count)
     stack.tried[depth] = 0
     if left > 1:
         bounds, mass = stack.child_bounds[depth], stack.mass[depth]
-        for which in range(len(model.move_weights)):
-            weights = model.move_weights[which]
+        for which in range(len(guide.move_weights)):
+            weights = guide.move_weights[which]
             for first in range(0, count, LANES):
                 siblings = stack.children[depth, first : min(first + LANES, count)]
                 out = bounds[which, first:]
-                work += _path_bounds(model, stack, weights, ball, mass, siblings, left - 1, out)
-        for which in range(model.table_bounds):
-            out = bounds[len(model.move_weights) + which]
-            work += _table_bounds(model, stack, which, depth, left - 1, count, out)
+                work += _path_bounds(guide, stack, weights, ball, mass, siblings, left - 1, out)
+        for which in range(guide.table_bounds):
+            out = bounds[len(guide.move_weights) + which]
+            work += _table_bounds(guide, stack, which, depth, left - 1, count, out)
     stack.counts[WORK] += 100 + work
 
 
@@ -209,13 +198,13 @@ def _improve(stack: Stack, value: float, last: int) -> None:
 
 
 @kernel
-def advance(model: Model, stack: Stack, reach: Reach, limits: Integers) -> bool:
+def advance(guide: Guide, stack: Stack, reach: Reach, limits: Integers) -> bool:
     """Search until a count reaches its limit. Return whether the whole tree is done."""
     counts, horizon = stack.counts, len(stack.vertex)
     depth = counts[DEPTH]
     while depth >= 0:
         rank = stack.tried[depth]
-        if rank == _child_count(model, stack.vertex[depth]):
+        if rank == _child_count(guide.model.moves, stack.vertex[depth]):
             depth -= 1
             continue
         if (
@@ -229,7 +218,7 @@ def advance(model: Model, stack: Stack, reach: Reach, limits: Integers) -> bool:
         counts[NODES] += 1
         counts[WORK] += 6
         child = stack.children[depth, rank]
-        value = stack.value[depth] + model.pod[child] * stack.mass[depth, child]
+        value = stack.value[depth] + guide.model.pod[child] * stack.mass[depth, child]
         if depth + 1 == horizon:
             counts[BACKTRACKS] += 1
             if value > stack.best_value[0] + TIE:
@@ -247,19 +236,19 @@ def advance(model: Model, stack: Stack, reach: Reach, limits: Integers) -> bool:
         depth += 1
         stack.vertex[depth], stack.value[depth] = child, value
         stack.ceiling[depth] = min(least, stack.ceiling[depth - 1])
-        expand(model, stack, reach, depth)
+        expand(guide, stack, reach, depth)
     counts[DEPTH] = depth
     return depth < 0
 
 
 @kernel
-def open_ceiling(model: Model, stack: Stack) -> float:
+def open_ceiling(guide: Guide, stack: Stack) -> float:
     """The most that a plan in a branch not yet searched can be worth."""
     highest = -np.inf
     for depth in range(stack.counts[DEPTH] + 1):
-        for rank in range(stack.tried[depth], _child_count(model, stack.vertex[depth])):
+        for rank in range(stack.tried[depth], _child_count(guide.model.moves, stack.vertex[depth])):
             child = stack.children[depth, rank]
-            value = stack.value[depth] + model.pod[child] * stack.mass[depth, child]
+            value = stack.value[depth] + guide.model.pod[child] * stack.mass[depth, child]
             ceiling = value if depth + 1 == len(stack.vertex) else stack.ceiling[depth]
             for which in range(len(stack.cuts)):
                 ceiling = min(ceiling, value + stack.child_bounds[depth, which, rank])

@@ -1,18 +1,17 @@
 """The search in plain Python: it runs users' bounds and orders, and checks the compiled one."""
 
 from collections.abc import Sequence
-from math import inf, isnan
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from copwin._errors import InputError
-
-from .._bounds import TIE, Bound, Order
-from .._layout import Floats
+from ..._errors import InputError
+from ...problem import Problem
+from .._bounds._registry import TIE, Bound, Order, call_bound
+from .._kernels._rows import Floats
 from .._meter import Meter
-from .._problem import Problem
 
 # A user's arithmetic cannot be counted, so a child is charged what Python typically takes.
 _CHILD_WORK = 50_000
@@ -38,13 +37,6 @@ def _moves_to_try(
     return [int(move) for move in moves]
 
 
-def call_bound(bound: Bound, problem: Problem, mass: Floats, vertex: int, left: int) -> float:
-    gain = bound(problem, mass, vertex, left)
-    if not isinstance(gain, int | float | np.integer | np.floating) or isnan(gain):
-        raise InputError(f"the bound returned {gain!r} at vertex index {vertex}; return a number")
-    return float(gain)
-
-
 def _read_only(mass: Floats) -> Floats:
     mass.flags.writeable = False
     return mass
@@ -55,7 +47,7 @@ def search_plainly(
 ) -> tuple[bool, NDArray[np.int64]]:
     """Return whether the search finished, and the cuts by bound and depth."""
     problem, horizon = meter.problem, meter.problem.horizon
-    arrivals = problem.motion.T.tocsr()
+    classic = meter.classic
     cuts = np.zeros((len(bounds), horizon), np.int64)
     prior = _read_only(problem.prior.copy())
     first = [
@@ -81,18 +73,17 @@ def search_plainly(
         path[depth - 1 :] = [vertex]
         meter.nodes += 1
         meter.work += _CHILD_WORK + problem.motion.nnz
-        value = node.value + float(problem.pod[vertex] * node.mass[vertex])
+        gain, mass = classic.step(node.mass, vertex)
+        value = node.value + gain
         if depth == horizon:
             meter.backtracks += 1
             if value > meter.value + TIE:
                 meter.offer(value, path)
             continue
-        missed = node.mass.copy()
-        missed[vertex] *= 1 - problem.pod[vertex]
-        mass, left = _read_only(arrivals @ missed), horizon - depth
+        mass, left = _read_only(mass), horizon - depth
         ceilings = [value + call_bound(bound, problem, mass, vertex, left) for bound in bounds]
         cutting = [ceiling <= meter.value + TIE for ceiling in ceilings]
-        if meter.path and any(cutting):
+        if meter.plan is not None and any(cutting):
             meter.backtracks += 1
             cuts[cutting, depth - 1] += 1
         else:

@@ -5,21 +5,23 @@ vertex, and symmetry. Narrow passes find good plans; a pass that drops no promis
 """
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
-from .._greedy import offer_greedy_plan
-from .._meter import Meter
-from .._result import Result
+from .._baselines import offer_greedy_plan
+from .._kernels._rows import model_of
+from .._meter import Meter, toy_meter
+from .._method import Method
+from ._arrays import root_layer
 from ._children import apply_dmean
-from ._crew import Crew
 from ._effort import Effort, path_work
-from ._memory import bench_bytes, cut_bytes, usable_bytes
-from ._model import model_of, root_layer
+from ._memory import cut_bytes, scratch_bytes, usable_bytes
 from ._pass import Pass
 from ._rounding import ROUNDING_BUDGET, rounding_of
 from ._symmetry import find_symmetries, no_symmetries
 from ._window import unsearched_masses, windows_of
+from ._workers import Workers
 
 _SETUP_WORK = 500_000
 _LARGE_PATH_WORK = 1_000_000
@@ -33,18 +35,18 @@ _WINDOW_GAIN = 0.1
 
 class _Sweep:
     def __init__(self, meter: Meter, threads: int, spare_bytes: float) -> None:
-        problem = meter.problem
+        problem = meter.classic
         self.meter, self.model = meter, model_of(problem)
-        self.crew = Crew(meter, self.model, threads)
+        self.workers = Workers(meter, self.model, threads)
         self.root = root_layer(problem, self.model)
-        self.marks = np.zeros((1, problem.horizon, len(problem.vertices)), np.uint8)
-        self.effort = Effort(1, spare_bytes, no_symmetries(len(problem.vertices)))
+        self.marks = np.zeros((1, problem.horizon, problem.size), np.uint8)
+        self.effort = Effort(1, spare_bytes, no_symmetries(problem.size))
         self.path_work = path_work(self.model, problem.horizon)
         meter.work += _SETUP_WORK + 100 * len(self.model.moves.index)
-        meter.work += apply_dmean(self.model, self.root, self.crew.benches[0].space, 0, 1)
+        meter.work += apply_dmean(self.model, self.root, self.workers.scratches[0].space, 0, 1)
 
     def new_pass(self, width: int) -> Pass:
-        return Pass(self.meter, self.crew, self.model, self.effort.at_width(width))
+        return Pass(self.meter, self.workers, self.model, self.effort.at_width(width))
 
     def prove(self) -> bool:
         meter = self.meter
@@ -72,13 +74,13 @@ class _Sweep:
         return False
 
     def add_symmetries(self) -> None:
-        symmetries, work = find_symmetries(self.meter.problem, self.model)
+        symmetries, work = find_symmetries(self.meter.classic, self.model)
         self.meter.work += work
         self.effort = replace(self.effort, symmetries=symmetries)
 
     def add_cuts(self) -> None:
-        meter, problem = self.meter, self.meter.problem
-        needed, spare = len(self.crew.benches) * cut_bytes(problem), self.effort.spare_bytes
+        meter, problem = self.meter, self.meter.classic
+        needed, spare = len(self.workers.scratches) * cut_bytes(problem), self.effort.spare_bytes
         precise = rounding_of(self.model, problem.horizon).signed <= ROUNDING_BUDGET
         if precise and needed <= spare / 2 and self.model.top_pod > 0:
             windows = windows_of(problem, self.model, _WINDOW_GAIN * meter.value / problem.horizon)
@@ -88,25 +90,35 @@ class _Sweep:
 
 def _loosest_bound(meter: Meter) -> float:
     """The best unsearched gain anywhere, summed over the steps. It needs no lanes."""
-    problem = meter.problem
+    problem = meter.classic
     return sum(float((problem.pod * mass).max()) for mass in unsearched_masses(problem))
 
 
-def sweep(meter: Meter, threads: int) -> Result:
+def _sweep(meter: Meter, threads: int = 1) -> bool:
     offer_greedy_plan(meter)
-    room, each = usable_bytes(meter.limits.gigabytes), bench_bytes(meter.problem)
+    room, each = usable_bytes(meter.limits.gigabytes), scratch_bytes(meter.classic)
     if room < each:
         meter.stopped_by = meter.stopped_by or "memory"
         meter.tighten(_loosest_bound(meter))
-        return meter.result(proved=meter.upper_bound <= meter.value)
+        return meter.upper_bound <= meter.value
     threads = max(1, int(min(threads, room / 2 / each)))
-    return meter.result(proved=_Sweep(meter, threads, room - threads * each).prove())
+    return _Sweep(meter, threads, room - threads * each).prove()
 
 
-def exercise_kernels(meter: Meter) -> None:
+@cache
+def _exercise_kernels() -> None:
     """Call every kernel, on a toy problem that a single pass might settle without them."""
-    toy = _Sweep(meter, 1, usable_bytes(meter.limits.gigabytes))
+    toy = _Sweep(toy_meter(), 1, usable_bytes(1))
     toy.new_pass(1).complete_best(toy.root)
     toy.add_symmetries()
     toy.add_cuts()
     toy.new_pass(8).run(toy.root, toy.new_pass(8).cut(toy.root, toy.marks))
+
+
+SWEEP = Method(
+    search=_sweep,
+    options=("threads",),
+    warm_up=_exercise_kernels,
+    code=("search/_sweep", "search/_kernels", "search/_baselines.py"),
+    libraries=("numba", "llvmlite", "numpy", "scipy"),
+)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .._kernel import as_int, kernel, subroutine
-from .._lanes import LANES
-from .._layout import Floats, Integers, ball_around, move_target, near
-from ._model import Layer, Model, Workspace, best_open_move, fill_lane, group_end, lower_ceilings
+from ..._jit import as_int, kernel, subroutine
+from .._kernels._lanes import LANES
+from .._kernels._rows import Floats, Integers, Model, ball_around, near, search_and_move
+from ._arrays import Layer, Workspace, best_open_move, fill_lane, group_end, lower_ceilings
 from ._signed import signed_longest, trace_signed
 from ._symmetry import Symmetries
 
@@ -37,15 +37,14 @@ def make_children(
     last: int,
 ) -> int:
     """Fill in the mass and frame of the states from `first` to `last`. Returns the work."""
-    size, work = len(model.pod), 0
+    size, everywhere, work = len(model.pod), symmetries.image[0], 0
     spare = space.rolling.reshape(-1)
     missed, moved = spare[:size], spare[size : 2 * size]
     for state in range(first, last):
         before, mass = parents.mass[layer.parent[state]], layer.mass[state]
         for vertex in range(size):
             missed[vertex] = before[vertex]
-        missed[searched[state]] *= 1 - model.pod[searched[state]]
-        work += 3 * size + move_target(model.incoming, symmetries.image[0], missed, moved)
+        work += 3 * size + search_and_move(model, searched[state], everywhere, missed, moved)
         if len(symmetries.image) > 1:
             frame = _choose_frame(symmetries, searched[state], layer.vertex[state], moved)
             layer.frame[state] = frame

@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernel import as_int, kernel, subroutine
-from .._lanes import LANES, larger, load, multiply_add, smaller, splat, store
-from .._layout import Ball, Indices, ball_around, gather, near
-from ._model import (
+from ..._jit import as_int, kernel, subroutine
+from .._kernels._lanes import LANES, larger, load, multiply_add, smaller, splat, store
+from .._kernels._rows import Ball, Indices, Model, ball_around, gather, near
+from ._arrays import (
     IDLE,
     Layer,
-    Model,
     Workspace,
     best_open_move,
     fill_lane,

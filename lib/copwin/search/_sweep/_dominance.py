@@ -16,13 +16,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._kernel import as_int, kernel, subroutine
-from .._lanes import LANES, load, multiply_add, padded_array, splat, store, total
-from .._layout import Ball, Floats, Integers, ball_around, gather, near
-from ._model import (
+from ..._jit import as_int, kernel, subroutine
+from .._kernels._lanes import LANES, load, multiply_add, padded_array, splat, store, total
+from .._kernels._rows import Ball, Floats, Integers, Model, ball_around, gather, near
+from ._arrays import (
     IDLE,
     Layer,
-    Model,
     Workspace,
     best_open_move,
     fill_lane,

@@ -5,48 +5,38 @@ from math import inf
 
 import numpy as np
 
-from .._lanes import LANES, padded_array
-from .._layout import Floats, Integers
+from .._kernels._lanes import LANES, padded_array
+from .._kernels._rows import Floats, Integers, Model
 from .._meter import Meter
+from ._arrays import Layer
 from ._children import apply_dmean, make_children, trace_dmean
-from ._crew import Bench, Crew, Task
 from ._cuts import Descent, Marks, apply_cuts
 from ._dominance import Rule, apply_dominance
-from ._effort import Effort, path_work
+from ._effort import Effort, by_promise, dominance_pays, path_work
 from ._memory import state_bytes
-from ._model import Layer, Model
 from ._plans import Lineage, offer_plan
 from ._rounding import rounding_of
+from ._workers import Scratch, Workers
 
 # A move is closed unless it might beat the incumbent by more than this fraction.
 RELATIVE_TOLERANCE = 1e-9
 
-# How much of a ceiling's promise counts when moves are ranked. In full, it rewards plans that put
-# off their searches, since bounds are loosest where most mass is left.
-_TRUST = 0.6
 _LAYER_WORK = 150_000
 _STATE_WORK = 500
-# A layer this small is cheap to cut well, and its marks are passed down to many states.
-_FEW_STATES = 64
-_MOVES_PER_SCOUT, _FEWEST_SCOUTS = 200, 40
-# Dominance skips a large layer if it closes less than this share of the moves in a sample.
-_LEAST_DOMINANCE_YIELD = 0.2
-_SAMPLES, _SAMPLE_STATES = 8, 16
-_MANY_STATES = 8 * _SAMPLES * _SAMPLE_STATES
 
 
 class Pass:
-    def __init__(self, meter: Meter, crew: Crew, model: Model, effort: Effort) -> None:
-        self.meter, self.crew, self.model, self.effort = meter, crew, model, effort
+    def __init__(self, meter: Meter, workers: Workers, model: Model, effort: Effort) -> None:
+        self.meter, self.workers, self.model, self.effort = meter, workers, model, effort
         self.lacked_memory = False
         self._cut_yield = 0.0
         self._lineage = Lineage(effort.symmetries)
         self._dropped = -inf  # the highest ceiling of a move not taken
         self._degrees = np.diff(model.moves.start).astype(np.int64)
         self._representative = effort.symmetries.image.min(axis=0).astype(np.int64)
-        self._rounding = rounding_of(model, meter.problem.horizon)
-        for bench in crew.benches:
-            bench.games.close_calls[0] = 0
+        self._rounding = rounding_of(model, meter.classic.horizon)
+        for scratch in workers.scratches:
+            scratch.games.close_calls[0] = 0
 
     @property
     def _cutoff(self) -> float:
@@ -72,8 +62,7 @@ class Pass:
 
     def _scout(self, layer: Layer, marks: Marks) -> None:
         """From a large layer, look ahead for a better plan with a far narrower pass."""
-        width = self._open_moves(layer) // _MOVES_PER_SCOUT
-        if _FEWEST_SCOUTS <= width <= self.effort.width // 8:
+        if width := self.effort.scout_width(self._open_moves(layer)):
             scout = copy(self)
             scout.effort, scout._lineage = self.effort.at_width(width), self._lineage.branch()
             scout.run(layer, marks)
@@ -81,7 +70,7 @@ class Pass:
     def complete_best(self, layer: Layer) -> None:
         """Offer the plan that follows dmean's path from the most promising state."""
         if self._open_moves(layer):
-            state, space = int(layer.ceilings.max(axis=1).argmax()), self.crew.benches[0].space
+            state, space = int(layer.ceilings.max(axis=1).argmax()), self.workers.scratches[0].space
             self.meter.work += trace_dmean(self.model, layer, space, state)
             plan = self._lineage.plan(state, space.path[0, 1 : layer.left + 1])
             offer_plan(self.meter, self.model, plan)
@@ -89,21 +78,20 @@ class Pass:
     def cut(self, layer: Layer, parent_marks: Marks) -> Marks:
         """Lower the layer's ceilings with cuts, and return the marks that they ended on."""
         marks = np.zeros((len(layer.value), layer.left, len(self.model.pod)), np.uint8)
-        is_stem = len(marks) <= min(_FEW_STATES, self.effort.width // 8)
-        cut_yield, open_before = 1.0 if is_stem else self._cut_yield, self._open_moves(layer)
-        rounds = self.effort.cut_rounds(cut_yield, path_work(self.model, layer.left))
+        open_before, round_work = self._open_moves(layer), path_work(self.model, layer.left)
+        rounds = self.effort.cut_rounds(len(marks), self._cut_yield, round_work)
         descent = Descent(self._cutoff, max(1, rounds))
 
-        def task(bench: Bench, first: int, last: int) -> int:
+        def task(scratch: Scratch, first: int, last: int) -> int:
             shared = self.effort.symmetries, parent_marks, marks, layer
             return sum(
                 apply_cuts(
-                    window, *shared, bench.space_for(window), bench.cut, descent, first, last
+                    window, *shared, scratch.space_for(window), scratch.cut, descent, first, last
                 )
                 for window in self.effort.windows
             )
 
-        self.crew.run(task, len(layer.value), descent.rounds * self._state_work(layer))
+        self.workers.run(task, len(layer.value), descent.rounds * self._state_work(layer))
         self._cut_yield = 1 - self._open_moves(layer) / max(1, open_before)
         return marks
 
@@ -116,7 +104,7 @@ class Pass:
     def _certify(self, layer: Layer) -> None:
         """Report the highest ceiling, plus the most that rounding can hide."""
         positive, signed = self._rounding
-        close_calls = sum(int(bench.games.close_calls[0]) for bench in self.crew.benches)
+        close_calls = sum(int(scratch.games.close_calls[0]) for scratch in self.workers.scratches)
         hidden = (signed if self.effort.windows else positive) + 2 * signed * close_calls
         self.meter.tighten(max(self._ceiling(layer), self.meter.value) + hidden)
 
@@ -130,7 +118,7 @@ class Pass:
 
     def _width(self, left: int, wanted: int) -> int:
         meter, marked_steps = self.meter, left if self.effort.windows else 0
-        each = state_bytes(meter.problem, marked_steps, len(self.crew.benches))
+        each = state_bytes(meter.classic, marked_steps, len(self.workers.scratches))
         fitting = max(1.0, self.effort.spare_bytes / each)
         width = min(wanted, self.effort.width, np.ceil(meter.limits.nodes - meter.nodes))
         self.lacked_memory |= fitting < width
@@ -145,9 +133,7 @@ class Pass:
         value = parents.value[parent] + self.model.pod[searched] * parents.mass[parent, searched]
         ceiling, kept = parents.ceilings[is_open], np.arange(len(value))
         if (width := self._width(parents.left, len(value))) < len(value):
-            kept, lost = np.split(
-                np.argsort(_TRUST * (value - ceiling) - value, kind="stable"), [width]
-            )
+            kept, lost = np.split(by_promise(value, ceiling), [width])
             self._drop(ceiling[lost])
         kept = kept[np.lexsort((-value[kept], self._representative[searched[kept]]))]
         return parent[kept], searched[kept], value[kept], ceiling[kept]
@@ -168,43 +154,34 @@ class Pass:
             frame=np.zeros(len(vertex), np.int64),
         )
 
-        def task(bench: Bench, first: int, last: int) -> int:
+        def task(scratch: Scratch, first: int, last: int) -> int:
             origins = self.effort.symmetries, parents, searched
-            work = make_children(model, *origins, layer, bench.space, first, last)
-            return work + apply_dmean(model, layer, bench.space, first, last)
+            work = make_children(model, *origins, layer, scratch.space, first, last)
+            return work + apply_dmean(model, layer, scratch.space, first, last)
 
         meter.work += _LAYER_WORK + _STATE_WORK * len(vertex)
-        if not self.crew.run(task, len(vertex), self._state_work(layer)):
+        if not self.workers.run(task, len(vertex), self._state_work(layer)):
             return None
         meter.nodes += len(vertex)
         return layer
 
-    def _pays(self, task: Task, layer: Layer) -> bool:
-        """Whether a task closes enough moves, by trying it on a few short runs of states."""
-        if (states := len(layer.value)) < _MANY_STATES:
-            return True
-        before = after = 0
-        for first in range(states // (2 * _SAMPLES), states, -(-states // _SAMPLES)):
-            sample = layer.ceilings[first : first + _SAMPLE_STATES]
-            before += int(np.count_nonzero(sample > self._cutoff))
-            self.meter.work += task(self.crew.benches[0], first, first + _SAMPLE_STATES)
-            after += int(np.count_nonzero(sample > self._cutoff))
-        return after < (1 - _LEAST_DOMINANCE_YIELD) * before
-
     def _survivors(self, layer: Layer) -> Layer:
         """Close the dominated moves, and keep the states that still have an open one."""
         rounds = self.effort.dominance_rounds(self._cut_yield, path_work(self.model, layer.left))
-        close_calls = self._rounding.close_calls // len(self.crew.benches)
+        close_calls = self._rounding.close_calls // len(self.workers.scratches)
         rule = Rule(self.meter.value, self._cutoff, rounds, self._rounding.signed, close_calls)
 
-        def task(bench: Bench, first: int, last: int) -> int:
-            scratch = bench.space, bench.games, bench.sketches(len(layer.value))
-            return apply_dominance(self.model, layer, *scratch, rule, first, last)
+        def task(scratch: Scratch, first: int, last: int) -> int:
+            arrays = scratch.space, scratch.games, scratch.sketches(len(layer.value))
+            return apply_dominance(self.model, layer, *arrays, rule, first, last)
 
-        if rounds and layer.left > 1 and self._pays(task, layer):
+        def sample(first: int, last: int) -> None:
+            self.meter.work += task(self.workers.scratches[0], first, last)
+
+        if rounds and layer.left > 1 and dominance_pays(sample, layer.ceilings, self._cutoff):
             scan_work = 2 * int(np.bincount(layer.vertex).max())
             state_work = scan_work + (1 + rounds // 3) * self._state_work(layer)
-            self.crew.run(task, len(layer.value), state_work)
+            self.workers.run(task, len(layer.value), state_work)
         highest = layer.ceilings.max(axis=1)
         kept = highest > self._cutoff
         self._drop(highest[~kept])

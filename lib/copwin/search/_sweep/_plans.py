@@ -4,10 +4,10 @@ from copy import copy
 
 import numpy as np
 
-from .._kernel import kernel
-from .._layout import Floats, Indices, Integers, move_target
+from ..._jit import kernel
+from .._kernels._rows import Floats, Indices, Integers, Model, search_and_move
 from .._meter import Meter
-from ._model import Layer, Model
+from ._arrays import Layer
 from ._symmetry import Symmetries
 
 LINEAGE_BYTES = 12
@@ -49,15 +49,14 @@ def _value_of(
     value = 0.0
     for vertex in plan:
         value += model.pod[vertex] * mass[vertex]
-        mass[vertex] *= 1 - model.pod[vertex]
-        move_target(model.incoming, vertices, mass, spare)
+        search_and_move(model, vertex, vertices, mass, spare)
         mass, spare = spare, mass
     return value
 
 
 def offer_plan(meter: Meter, model: Model, plan: Integers) -> None:
     """Score a plan from the prior, so that no reported value rests on a state's bookkeeping."""
-    prior = meter.problem.prior
+    prior = meter.classic.prior
     vertices = np.arange(len(prior), dtype=np.uint32)
     meter.work += len(plan) * (1000 + len(model.incoming.index))
     meter.offer(_value_of(model, plan, vertices, prior.copy(), prior.copy()), plan.tolist())

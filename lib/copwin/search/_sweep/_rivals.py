@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernel import subroutine
-from .._lanes import LANES, lane_array, larger, load, multiply_add, splat, store
-from .._layout import Floats, Indices, Integers
-from ._model import Layer
+from ..._jit import subroutine
+from .._kernels._lanes import LANES, lane_array, larger, load, multiply_add, splat, store
+from .._kernels._rows import Floats, Indices, Integers
+from ._arrays import Layer
 
 RIVALS = 24
 _FEATURES = 16

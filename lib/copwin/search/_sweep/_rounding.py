@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._model import Model
+from .._kernels._rows import Model
 
 # Cuts may cost a proof this much value, and so may dominance tests that are too close to call.
 ROUNDING_BUDGET = 1e-7

@@ -18,14 +18,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._kernel import as_int, subroutine
-from .._lanes import lane_array, larger, load, multiply_add, splat, store
-from .._layout import Ball, Floats, Indices, Rows, near
-from .._problem import Problem
-from ._model import (
-    Model,
-    Workspace,
-)
+from ..._jit import as_int, subroutine
+from ...problem import Classic
+from .._kernels._lanes import lane_array, larger, load, multiply_add, splat, store
+from .._kernels._rows import Ball, Floats, Indices, Model, Rows, near
+from ._arrays import Workspace
 from ._window import Window
 
 
@@ -43,8 +40,8 @@ class CutLanes(NamedTuple):
     rate: Floats  # [lane]
 
 
-def new_cut_lanes(problem: Problem) -> CutLanes:
-    size = len(problem.vertices)
+def new_cut_lanes(problem: Classic) -> CutLanes:
+    size = problem.size
     by_step = {name: lane_array(problem.horizon + 1, size) for name in CutLanes._fields[:-3]}
     return CutLanes(**by_step, start=lane_array(size), constant=lane_array(), rate=lane_array())
 

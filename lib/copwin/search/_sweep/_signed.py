@@ -8,10 +8,10 @@ For d >= 0 this is the dmean bound.
 
 import numpy as np
 
-from .._kernel import as_int, subroutine
-from .._lanes import larger, load, multiply_add, smaller, splat, store
-from .._layout import Ball, gather, near
-from ._model import Model, Workspace
+from ..._jit import as_int, subroutine
+from .._kernels._lanes import larger, load, multiply_add, smaller, splat, store
+from .._kernels._rows import Ball, Model, gather, near
+from ._arrays import Workspace
 
 
 @subroutine

@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernel import kernel, subroutine
-from .._layout import Indices, Rows
-from .._problem import Problem
-from ._model import Model
+from ..._jit import kernel, subroutine
+from ...problem import Classic
+from .._kernels._rows import Indices, Model, Rows
 
 Colours = NDArray[np.uint64]
 
@@ -48,7 +47,7 @@ def _absorb(rows: Rows, bits: Colours, colours: Colours, out: Colours) -> None:
 
 
 class _Finder:
-    def __init__(self, problem: Problem, model: Model) -> None:
+    def __init__(self, problem: Classic, model: Model) -> None:
         self.problem, self.model, self.work = problem, model, 0
 
     def refine(self, colours: Colours) -> Colours:
@@ -111,9 +110,9 @@ def no_symmetries(size: int) -> Symmetries:
     return Symmetries(identity, identity)
 
 
-def find_symmetries(problem: Problem, model: Model) -> tuple[Symmetries, int]:
+def find_symmetries(problem: Classic, model: Model) -> tuple[Symmetries, int]:
     """Some or all of the problem's symmetries, and the work of finding them."""
-    identity = np.arange(len(problem.vertices))
+    identity = np.arange(problem.size)
     if problem.moves.nnz + problem.motion.nnz > _MOST_ENTRIES:
         return no_symmetries(len(identity)), 0
 

@@ -13,9 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .._layout import Floats, Rows, entries_of, rows_of
-from .._problem import Problem
-from ._model import Model
+from ...problem import Classic
+from .._kernels._rows import Floats, Model, Rows, entries_of, rows_of
 
 _LARGEST_SHARE = 0.75
 
@@ -29,9 +28,9 @@ class Window(NamedTuple):
     outside: int
 
 
-def unsearched_masses(problem: Problem) -> Iterator[Floats]:
+def unsearched_masses(problem: Classic) -> Iterator[Floats]:
     """The mass at each step if nothing is searched. No plan leaves more on any vertex."""
-    mass, arrivals = problem.prior, problem.motion.T.tocsr()
+    mass, arrivals = problem.prior, problem.arrivals
     for _ in range(problem.horizon):
         yield mass
         mass = arrivals @ mass
@@ -52,9 +51,9 @@ def _folded_moves(moves: Rows, inside: NDArray[np.bool_], outside: int) -> Rows:
     return Rows(start.astype(np.uint32), heads[order].astype(np.uint32), weights[order])
 
 
-def windows_of(problem: Problem, model: Model, least_gain: float) -> list[Window]:
+def windows_of(problem: Classic, model: Model, least_gain: float) -> list[Window]:
     """Windows that serve each vertex once. Inside are those that can yield `least_gain`."""
-    size = len(problem.vertices)
+    size = problem.size
     masses = np.array([*unsearched_masses(problem), np.zeros(size)])[::-1]  # by searches left
     gains = masses * problem.pod
     # Mass that passes through a vertex matters even if it cannot be seen there.

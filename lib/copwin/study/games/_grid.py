@@ -30,7 +30,7 @@ def _run(
 
 def batches(config: GamesConfig) -> list[Batch]:
     """One batch for each part of the study."""
-    from ...search._problem_file import referenced_files
+    from ...problem import referenced_files
 
     memory = {"memory_limit": config.memory_limit}
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from ... import search
 from ..._errors import InputError
 from ..._messages import suggestion, within
-from ...search._problem_file import build_problem
+from ...problem import build_problem
 from ._config import SWEEP, SearchConfig
 from ._instances import instances_on
 from ._solve import is_extension

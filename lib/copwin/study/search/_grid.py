@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from ..._files import resolve
-from ...search._problem_file import referenced_files
+from ...problem import referenced_files
 from .._files import slug
 from .._layout import Layout
 from .._runs import Batch, Run

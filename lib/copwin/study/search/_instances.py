@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from ..._files import resolve
-from ...search._problem_file import referenced_files
+from ...problem import referenced_files
 from .._files import digest, slug
 from .._layout import Layout
 from ._config import GraphEntry, SearchConfig

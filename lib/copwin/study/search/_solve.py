@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from ... import search
-from ...search._problem_file import build_problem
+from ...problem import build_problem
 
 _load = cache(search.load_extension)
 

@@ -7,13 +7,16 @@ compiled search reads the fields of these objects, and is tested against their c
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cmp_to_key
+from itertools import islice
+from math import isnan
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ._layout import Floats, searcher_moves
-from ._problem import Problem
-from ._tables import Table, loose_layers, tight_layers, whole_table
+from ..._errors import InputError
+from ...problem import Classic, Problem
+from .._kernels._rows import Floats, searcher_moves
+from ._visible_target import Table, loose_layers, table_gigabytes, tight_layers, whole_table
 
 Bound = Callable[[Problem, Floats, int, int], float]
 Order = Callable[[Problem, Floats, int, int], Iterable[int]]
@@ -39,7 +42,7 @@ class PathBound:
     discounted: bool
 
     def __call__(self, problem: Problem, mass: Floats, vertex: int, searches_left: int) -> float:
-        start, heads, kept = searcher_moves(problem)
+        start, heads, kept = searcher_moves(problem.classic)
         size = len(problem.vertices)
         heads, kept = heads[: start[size]], kept[: start[size]]
         tails = np.repeat(np.arange(size), np.diff(start[: size + 1]))
@@ -57,15 +60,15 @@ class PathBound:
 @dataclass(frozen=True)
 class _TableUser:
     table: Table
-    _built: WeakKeyDictionary[Problem, Floats] = field(
+    _built: WeakKeyDictionary[Classic, Floats] = field(
         default_factory=WeakKeyDictionary, compare=False, repr=False
     )
 
     def scores(self, problem: Problem, mass: Floats, vertex: int, searches_left: int) -> Floats:
         """`sum_r b[r] table_K(y, r)` for each y in N[vertex]."""
-        if problem not in self._built:
-            self._built[problem] = whole_table(problem, self.table, np.inf)
-        return self._built[problem][searches_left, problem.neighbours(vertex)] @ mass
+        if (classic := problem.classic) not in self._built:
+            self._built[classic] = whole_table(classic, self.table, np.inf)
+        return self._built[classic][searches_left, classic.neighbours(vertex)] @ mass
 
 
 class TableBound(_TableUser):
@@ -115,3 +118,25 @@ ORDERS: dict[str, Order] = {
     "index": IndexOrder(),
     "td": TableOrder(tight_layers),
 }
+
+
+def call_bound(bound: Bound, problem: Problem, mass: Floats, vertex: int, left: int) -> float:
+    gain = bound(problem, mass, vertex, left)
+    if not isinstance(gain, int | float | np.integer | np.floating) or isnan(gain):
+        raise InputError(f"the bound returned {gain!r} at vertex index {vertex}; return a number")
+    return float(gain)
+
+
+def bounds(problem: Problem, *, memory_limit: float = 2.0) -> dict[str, float]:
+    """Each bound's value before the first search. Those whose table would not fit are left out."""
+    values, classic = {}, problem.classic
+    for name, bound in BOUNDS.items():
+        if isinstance(bound, PathBound):
+            at_start = (
+                bound(problem, problem.prior, start, problem.horizon) for start in problem.starts
+            )
+            values[name] = max(at_start)
+        elif isinstance(bound, TableBound) and table_gigabytes(classic, 0) <= memory_limit:
+            layer = next(islice(bound.table(classic), problem.horizon, None))
+            values[name] = float((layer.now[classic.first_vertices] @ problem.prior).max())
+    return values

@@ -4,42 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._kernel import as_int, subroutine, view
-from .._lanes import LANES, lane_array, padded_array
-from .._layout import (
+from ..._jit import as_int, subroutine, view
+from ...problem import Classic
+from .._kernels._lanes import LANES, lane_array, padded_array
+from .._kernels._rows import (
     Floats,
     Indices,
     Integers,
+    Model,
     Reach,
     Rows,
-    arrivals,
     empty_reach,
-    rows_of,
-    searcher_moves,
 )
-from .._problem import Problem
 
 IDLE = -1  # a lane with no state in it
-
-
-class Model(NamedTuple):
-    moves: Rows
-    incoming: Rows
-    outgoing: Rows
-    leak: Floats  # the chance of leaving the map
-    pod: Floats
-    top_pod: float
-
-
-def model_of(problem: Problem) -> Model:
-    return Model(
-        moves=searcher_moves(problem),
-        incoming=arrivals(problem),
-        outgoing=rows_of(problem.motion),
-        leak=1 - problem.motion @ np.ones(len(problem.vertices)),
-        pod=problem.pod.copy(),
-        top_pod=float(problem.pod.max()),
-    )
 
 
 class Layer(NamedTuple):
@@ -58,9 +36,9 @@ class Layer(NamedTuple):
     frame: Integers  # the symmetry that took the state from its parent's frame to its own
 
 
-def root_layer(problem: Problem, model: Model) -> Layer:
+def root_layer(problem: Classic, model: Model) -> Layer:
     """The empty plan, on the origin."""
-    size, zero = len(problem.vertices), np.zeros(1, np.int64)
+    size, zero = problem.size, np.zeros(1, np.int64)
     mass = padded_array(1, size)
     mass[0, :size] = problem.prior
     ceilings = np.ones((1, model.moves.start[size + 1] - model.moves.start[size]))
@@ -80,8 +58,8 @@ class Workspace(NamedTuple):
     path_weight: Floats  # [lane, step]
 
 
-def new_workspace(problem: Problem, model: Model) -> Workspace:
-    steps, size = problem.horizon + 1, len(problem.vertices)
+def new_workspace(problem: Classic, model: Model) -> Workspace:
+    steps, size = problem.horizon + 1, problem.size
     return Workspace(
         reach=empty_reach(model.moves, model.incoming, problem.horizon),
         state=np.full(LANES, IDLE),

@@ -16,7 +16,7 @@ Function = TypeVar("Function", bound=Callable)
 # Inside a kernel `int` leaves a number unsigned, or a literal that gets a compilation of its own.
 as_int: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
-_SOURCES = sorted(Path(__file__).parent.rglob("*.py"))
+_SOURCES = sorted(Path(__file__).parent.glob("search/_[kdsb]*/*.py"))
 _DIGEST = sha256(b"".join(map(Path.read_bytes, _SOURCES))).hexdigest()[:8]
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 

@@ -8,6 +8,7 @@ it finds the target, whose place at the first search is drawn from the prior.
 """
 
 from collections.abc import Hashable, Iterable, Mapping
+from hashlib import sha256
 from itertools import chain
 from numbers import Integral
 from pathlib import Path
@@ -23,8 +24,9 @@ from .._limits import check_horizon
 from .._messages import within
 from ..graphs._load import GraphLike, known_order, load_graph
 from ..graphs._names import VertexIndex
-from ._problem_maps import pod_vector, prior_vector
-from ._problem_motion import motion_matrix
+from ._classic import Classic
+from ._motion import motion_matrix
+from ._values import pod_vector, prior_vector
 
 
 class Problem:
@@ -71,6 +73,29 @@ class Problem:
             self.pod = pod_vector(pod, self.graph, self._index)
         with within("motion"):
             self.motion = motion_matrix(motion, self.moves, self.vertices, self._index)
+        self._frozen: tuple[str, Classic] | None = None
+
+    @property
+    def digest(self) -> str:
+        """A hash of the problem as it now stands, the names of its vertices included."""
+        hashed = sha256(repr((list(map(str, self.vertices)), self.starts, self.horizon)).encode())
+        for array in self.prior, self.pod, *_parts(self.moves), *_parts(self.motion):
+            hashed.update(array.tobytes())
+        return hashed.hexdigest()[:32]
+
+    @property
+    def core(self) -> Classic:
+        """A frozen copy, for solvers and caches. It is made anew once the problem is edited."""
+        digest = self.digest
+        if not self._frozen or self._frozen[0] != digest:
+            moves, motion = self.moves.copy(), self.motion.copy()
+            prior, pod = self.prior.copy(), self.pod.copy()
+            self._frozen = digest, Classic(moves, self.starts, prior, pod, motion, self.horizon)
+        return self._frozen[1]
+
+    @property
+    def classic(self) -> Classic:
+        return self.core
 
     def index(self, vertex: object) -> int:
         """The index of a vertex, found by its text."""
@@ -106,6 +131,10 @@ def graph_for_horizon(spec: GraphLike, horizon: int, *, base: str | Path | None 
         graph = load_graph(spec, base=base)
     check_horizon(int(horizon), len(graph))
     return graph
+
+
+def _parts(matrix: sparse.csr_array) -> tuple[NDArray[Any], ...]:
+    return matrix.indptr, matrix.indices, matrix.data
 
 
 def _moves(graph: nx.Graph) -> sparse.csr_array:

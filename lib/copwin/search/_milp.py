@@ -1,4 +1,4 @@
-"""The search problem as a mixed-integer program, solved by HiGHS: the benchmark's outside peer.
+"""The search problem as a mixed-integer program, solved by HiGHS.
 
 Binary x[t, v] lies on a unit flow through the searcher's moves, b[t, v] is the undetected mass,
 and s[t, v] is the mass searched. With m the mass if nothing is searched:
@@ -8,15 +8,18 @@ and s[t, v] is the mass searched. With m the mass if nothing is searched:
 Only places that the searcher can reach, and mass that exists and can still be found, get a column.
 """
 
-from time import perf_counter
+from typing import Any
 
 import highspy
 import numpy as np
 
-from copwin import Problem
+from ..problem import Classic, score
+from ._baselines import offer_greedy_plan
+from ._meter import Meter
+from ._method import Method
 
 
-def _useful_places(problem: Problem) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _useful_places(problem: Classic) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """By step and vertex: the unsearched mass, where a search can be, and what mass matters."""
     mass, reached = [problem.prior], [problem.moves[list(problem.starts)].sum(axis=0) > 0]
     for _ in range(problem.horizon - 1):
@@ -28,7 +31,7 @@ def _useful_places(problem: Problem) -> tuple[np.ndarray, np.ndarray, np.ndarray
     return np.array(mass), np.array(reached), np.array(matters) & (np.array(mass) > 0)
 
 
-def _build(problem: Problem, highs: highspy.Highs) -> dict:
+def _build(problem: Classic, highs: highspy.Highs) -> dict:
     mass, reached, matters = _useful_places(problem)
     on_path = {(t, v): highs.addBinary() for t, v in np.argwhere(reached).tolist()}
     highs.addConstr(highs.qsum(x for (t, _), x in on_path.items() if t == 0) == 1)
@@ -42,7 +45,8 @@ def _build(problem: Problem, highs: highspy.Highs) -> dict:
             for head, flow in flows.items():
                 entering[t + 1, head].append(flow)
     # Masses are shares of m, which keeps every row's coefficients between 0 and 1.
-    arrivals, missed = problem.motion.T.tocsr(), {}
+    arrivals = problem.arrivals
+    missed: dict[tuple[int, int], Any] = {}
     for t, v in np.argwhere(matters).tolist():
         share = highs.addVariable(0 if t else 1, 1)
         row = slice(*arrivals.indptr[v : v + 2])
@@ -59,19 +63,29 @@ def _build(problem: Problem, highs: highspy.Highs) -> dict:
     return on_path
 
 
-def solve_milp(problem: Problem, time_limit: float) -> tuple[list, bool, float]:
-    """The best plan found, whether it is proved, and the seconds in HiGHS, model building aside."""
-    highs = highspy.Highs()
+def _solve(meter: Meter) -> bool:
+    offer_greedy_plan(meter)
+    highs, problem = highspy.Highs(), meter.classic
     highs.silent()
     highs.setOptionValue("threads", 1)
-    highs.setOptionValue("time_limit", float(time_limit))
+    highs.setOptionValue("time_limit", meter.limits.seconds)
     # At its default tolerance HiGHS can call a wrong value optimal.
     highs.setOptionValue("mip_feasibility_tolerance", 1e-9)
     highs.setOptionValue("mip_rel_gap", 0.0)
     highs.setOptionValue("mip_abs_gap", 1e-6)
     on_path = _build(problem, highs)
-    began = perf_counter()
     highs.maximize()
-    seconds, solution = perf_counter() - began, highs.getSolution().col_value
-    plan = [problem.vertices[v] for (_, v), x in on_path.items() if solution[x.index] > 0.5]
-    return plan, highs.getModelStatus() == highspy.HighsModelStatus.kOptimal, seconds
+    solution = highs.getSolution().col_value
+    if plan := [v for (_, v), x in on_path.items() if solution[x.index] > 0.5]:
+        meter.offer(score(meter.problem, [meter.problem.vertices[v] for v in plan]), plan)
+    meter.tighten(highs.getInfo().mip_dual_bound + 1e-6)
+    meter.must_stop()
+    return highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
+
+
+MILP = Method(
+    search=_solve,
+    code=("search/_milp.py", "search/_baselines.py"),
+    libraries=("highspy", "numpy", "scipy"),
+    counts_work=False,
+)

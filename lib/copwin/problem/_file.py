@@ -21,10 +21,10 @@ from .._messages import within
 from ..graphs import graph_files
 from ..graphs._names import VertexIndex
 from ..graphs._spec import GraphSpec, is_path
+from ._data_files import read_motion, read_values
+from ._motion import checked_motion
 from ._problem import Problem, graph_for_horizon
-from ._problem_data import read_motion, read_values
-from ._problem_maps import pod_vector, prior_vector
-from ._problem_motion import checked_motion
+from ._values import pod_vector, prior_vector
 
 
 def _named_file(value: Any) -> str | None:

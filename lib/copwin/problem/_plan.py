@@ -54,16 +54,10 @@ def plan_indices(problem: Problem, path: Iterable[Hashable]) -> list[int]:
     return indices
 
 
-def start_before(problem: Problem, first_search: int) -> int:
-    """The first start from which a plan may begin with this search. Both are indices."""
-    return next(start for start in problem.starts if first_search in problem.neighbours(start))
-
-
 def _replay(problem: Problem, indices: list[int]) -> Iterator[Step]:
-    arrivals = problem.motion.T
-    mass = problem.prior.copy()
+    core = problem.core
+    mass = core.prior.copy()
     for index in indices:
-        missed = mass.copy()
-        missed[index] *= 1 - problem.pod[index]
-        yield Step(problem.vertices[index], float(problem.pod[index] * mass[index]), mass)
-        mass = arrivals @ missed
+        gain, after = core.step(mass, index)
+        yield Step(problem.vertices[index], gain, mass)
+        mass = after

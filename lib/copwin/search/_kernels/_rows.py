@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ._kernel import as_int, subroutine, view
+from ..._jit import as_int, subroutine, view
+from ...problem import Classic
 from ._lanes import load, multiply_add, splat, store
-from ._problem import Problem
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.uint32]
@@ -44,15 +44,10 @@ def entries_of(rows: Rows) -> tuple[Integers, Integers]:
     )
 
 
-def first_vertices(problem: Problem) -> NDArray[np.integer]:
-    """The vertices that a plan may search first, in index order."""
-    return np.unique(np.concatenate([problem.neighbours(start) for start in problem.starts]))
-
-
-def searcher_moves(problem: Problem) -> Rows:
+def searcher_moves(problem: Classic) -> Rows:
     """The searcher's moves, the origin's too. A move x -> y weighs `1 - M[x, y] pod[y]`."""
-    moves, first = problem.moves, first_vertices(problem)
-    tails = np.repeat(np.arange(len(problem.vertices)), np.diff(moves.indptr))
+    moves, first = problem.moves, problem.first_vertices
+    tails = np.repeat(np.arange(problem.size), np.diff(moves.indptr))
     seen_again = problem.motion[tails, moves.indices] * problem.pod[moves.indices]
     return Rows(
         np.append(moves.indptr, len(tails) + len(first)).astype(np.uint32),
@@ -61,9 +56,24 @@ def searcher_moves(problem: Problem) -> Rows:
     )
 
 
-def arrivals(problem: Problem) -> Rows:
-    """The target's motion by destination: row s holds each `M[r, s]`."""
-    return rows_of(problem.motion.T.tocsr())
+class Model(NamedTuple):
+    moves: Rows
+    incoming: Rows
+    outgoing: Rows
+    leak: Floats  # the chance of leaving the map
+    pod: Floats
+    top_pod: float
+
+
+def model_of(problem: Classic) -> Model:
+    return Model(
+        moves=searcher_moves(problem),
+        incoming=rows_of(problem.arrivals),
+        outgoing=rows_of(problem.motion),
+        leak=1 - problem.motion @ np.ones(problem.size),
+        pod=problem.pod.copy(),
+        top_pod=float(problem.pod.max()),
+    )
 
 
 class Reach(NamedTuple):
@@ -154,14 +164,20 @@ def gather(rows: Rows, vertices: Indices, source: Floats, out: Floats) -> int:
 
 
 @subroutine
-def move_target(incoming: Rows, vertices: Indices, mass: Floats, out: Floats) -> int:
-    """`out = mass @ M` on `vertices`, for a single mass. Returns the work."""
+def search_and_move(model: Model, searched: int, needed: Indices, mass: Floats, out: Floats) -> int:
+    """One step, as `Classic.step` takes it, into `out` on the `needed` vertices. Returns the work.
+
+    `mass` is changed meanwhile, so no other thread may read it.
+    """
+    unsearched = mass[searched]
+    mass[searched] *= 1 - model.pod[searched]
     entries = 0
-    for vertex in vertices:
-        first, last = incoming.start[vertex], incoming.start[vertex + 1]
+    for vertex in needed:
+        first, last = model.incoming.start[vertex], model.incoming.start[vertex + 1]
         arrived = 0.0
         for entry in range(first, last):
-            arrived += incoming.weight[entry] * mass[incoming.index[entry]]
+            arrived += model.incoming.weight[entry] * mass[model.incoming.index[entry]]
         out[vertex] = arrived
         entries += as_int(last - first)
-    return entries + len(vertices)
+    mass[searched] = unsearched
+    return entries + len(needed)

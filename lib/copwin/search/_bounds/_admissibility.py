@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import networkx as nx
 import numpy as np
 
-from copwin._errors import InputError
-
-from ._bounds import Bound
-from ._dfs._plain import call_bound
-from ._layout import Floats
-from ._problem import Problem
+from ..._errors import InputError
+from ...problem import Classic, Problem
+from .._kernels._rows import Floats
+from ._registry import Bound, call_bound
 
 _ROUNDING = 1e-9
 
@@ -61,22 +59,16 @@ def _random_problem(random: np.random.Generator) -> Problem:
     )
 
 
-def _after_search(problem: Problem, motion: Floats, mass: Floats, vertex: int) -> Floats:
-    missed = mass.copy()
-    missed[vertex] *= 1 - problem.pod[vertex]
-    return missed @ motion
-
-
 def _every_path(
-    problem: Problem, motion: Floats, mass: Floats, vertex: int, left: int
+    problem: Classic, mass: Floats, vertex: int, left: int
 ) -> Iterator[tuple[float, tuple[int, ...]]]:
     if left == 0:
         yield 0.0, ()
         return
     for move in problem.neighbours(vertex).tolist():
-        after = _after_search(problem, motion, mass, move)
-        for gain, rest in _every_path(problem, motion, after, move, left - 1):
-            yield float(problem.pod[move] * mass[move]) + gain, (move, *rest)
+        gain, after = problem.step(mass, move)
+        for later, rest in _every_path(problem, after, move, left - 1):
+            yield gain + later, (move, *rest)
 
 
 def check_bound(bound: Bound, *, problems: int = 300, seed: int = 0) -> Counterexample | None:
@@ -86,13 +78,13 @@ def check_bound(bound: Bound, *, problems: int = 300, seed: int = 0) -> Countere
     random = np.random.default_rng(seed)
     for _ in range(problems):
         problem = _random_problem(random)
-        motion, mass, vertex = problem.motion.toarray(), problem.prior.copy(), problem.starts[0]
+        classic, mass, vertex = problem.classic, problem.prior.copy(), problem.starts[0]
         for left in range(problem.horizon, 0, -1):
-            gain, path = max(_every_path(problem, motion, mass, vertex, left))
+            gain, path = max(_every_path(classic, mass, vertex, left))
             mass.flags.writeable = False
             claimed = call_bound(bound, problem, mass, vertex, left)
             if claimed < gain - _ROUNDING:
                 return Counterexample(problem, mass, vertex, left, claimed, gain, path)
             vertex = int(random.choice(problem.neighbours(vertex)))
-            mass = _after_search(problem, motion, mass, vertex)
+            _, mass = classic.step(mass, vertex)
     return None

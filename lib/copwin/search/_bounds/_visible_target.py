@@ -15,13 +15,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from copwin._errors import InputError
-
-from ._kernel import kernel
-from ._layout import Floats, Rows, rows_of
-from ._problem import Problem
-
-BYTES_PER_GB = 1e9
+from ..._errors import InputError
+from ..._jit import kernel
+from ...problem import Classic, Problem
+from .._kernels._rows import Floats, Rows, rows_of
+from .._meter import BYTES_PER_GB
 
 
 class Layer(NamedTuple):
@@ -31,7 +29,7 @@ class Layer(NamedTuple):
     ahead: Floats
 
 
-Table = Callable[[Problem], Iterator[Layer]]
+Table = Callable[[Classic], Iterator[Layer]]
 
 
 @kernel
@@ -59,9 +57,9 @@ def best_move(moves: Rows, table: Floats) -> Floats:
     return out
 
 
-def _layers(problem: Problem, *, sees_before_moving: bool) -> Iterator[Layer]:
+def _layers(problem: Classic, *, sees_before_moving: bool) -> Iterator[Layer]:
     moves, motion = rows_of(problem.moves), rows_of(problem.motion)
-    size = len(problem.vertices)
+    size = problem.size
     now = np.zeros((size, size))
     while True:
         by_target = np.zeros((size, size))
@@ -74,44 +72,44 @@ def _layers(problem: Problem, *, sees_before_moving: bool) -> Iterator[Layer]:
             now = best_move(moves, now)
 
 
-def loose_layers(problem: Problem) -> Iterator[Layer]:
+def loose_layers(problem: Classic) -> Iterator[Layer]:
     """u_0, u_1, ..."""
     return _layers(problem, sees_before_moving=True)
 
 
-def tight_layers(problem: Problem) -> Iterator[Layer]:
+def tight_layers(problem: Classic) -> Iterator[Layer]:
     """w_0, w_1, ..."""
     return _layers(problem, sees_before_moving=False)
 
 
-def layer_work(problem: Problem) -> int:
-    size = len(problem.vertices)
+def layer_work(problem: Classic) -> int:
+    size = problem.size
     return 15_000 + size * (3 * size + (problem.moves.nnz + problem.motion.nnz) // 5)
 
 
-def table_gigabytes(problem: Problem, tables: int = 1) -> float:
+def table_gigabytes(problem: Classic, tables: int = 1) -> float:
     """The memory that so many whole tables take, with the scratch layers that build them."""
     layers = tables * (problem.horizon + 1) + 6
-    return layers * len(problem.vertices) ** 2 * 8 / BYTES_PER_GB
+    return layers * problem.size**2 * 8 / BYTES_PER_GB
 
 
-def require_table_memory(problem: Problem, memory_limit: float, tables: int = 1) -> None:
+def require_table_memory(problem: Classic, memory_limit: float, tables: int = 1) -> None:
     needed = table_gigabytes(problem, tables)
     if needed > memory_limit:
         raise InputError(
             f"the tables behind copwin, copwin-tight and td need {needed:,.3g} GB for "
-            f"{len(problem.vertices):,} vertices and horizon {problem.horizon}, over the memory "
+            f"{problem.size:,} vertices and horizon {problem.horizon}, over the memory "
             f"limit of {memory_limit:g} GB; raise the limit, or use the sweep or dmean"
         )
 
 
-def whole_table(problem: Problem, table: Table, memory_limit: float) -> Floats:
+def whole_table(problem: Classic, table: Table, memory_limit: float) -> Floats:
     require_table_memory(problem, memory_limit)
-    size, count = len(problem.vertices), problem.horizon + 1
+    size, count = problem.size, problem.horizon + 1
     layers = (layer.now for layer in islice(table(problem), count))
     return np.fromiter(layers, np.dtype((np.float64, (size, size))), count)
 
 
 def copwin_table(problem: Problem, *, memory_limit: float = 2.0) -> Floats:
     """`u[K, c, r]`: the chance that a searcher on c finds a visible target on r in K searches."""
-    return whole_table(problem, loose_layers, memory_limit)
+    return whole_table(problem.classic, loose_layers, memory_limit)

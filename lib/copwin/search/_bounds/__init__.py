@@ -1,0 +1,1 @@
+"""Bounds on the gain still to come, and orders of moves, for depth-first search."""

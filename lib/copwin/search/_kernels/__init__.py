@@ -1,0 +1,1 @@
+"""What the compiled solvers share: SIMD lanes, and a problem as flat arrays."""

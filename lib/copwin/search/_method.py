@@ -1,0 +1,36 @@
+"""The protocol that every solver meets, ours and anyone else's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..problem import Classic
+
+_SHARED_SOURCES = (
+    "problem/_classic.py",
+    "search/_meter.py",
+    "search/_result.py",
+    "search/_solve.py",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """A solver: how to run it, which problems it takes, and what its results depend on."""
+
+    search: Callable[..., bool]
+    """Offers plans and bounds to a `Meter` until that says to stop. Returns whether proved."""
+    options: tuple[str, ...] = ()
+    """The keywords of `search`."""
+    refusal: Callable[[Classic], str | None] = lambda _: None
+    """What it cannot take of a problem, if anything."""
+    warm_up: Callable[[], object] = lambda: None
+    """Called before the clock starts."""
+    code: tuple[str, ...] = ()
+    """Its own files and folders in the copwin package."""
+    libraries: tuple[str, ...] = ("numpy", "scipy")
+    counts_work: bool = True
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """All of copwin's code that it runs."""
+        return _SHARED_SOURCES + self.code

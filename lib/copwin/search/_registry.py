@@ -1,0 +1,15 @@
+"""Every built-in solver, by the name that `method` takes."""
+
+from ._baselines import GREEDY, RANDOM
+from ._dfs import DEPTH_FIRST
+from ._method import Method
+from ._milp import MILP
+from ._sweep import SWEEP
+
+METHODS: dict[str, Method] = {
+    "sweep": SWEEP,
+    "dfs": DEPTH_FIRST,
+    "milp": MILP,
+    "greedy": GREEDY,
+    "random": RANDOM,
+}
