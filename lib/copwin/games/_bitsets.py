@@ -16,10 +16,10 @@ from itertools import chain, count
 from math import comb
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from copwin._errors import InputError
+from copwin._jit import allocating_kernel
 
 from ._arena import Mask, indices_of, offsets_of
 from ._game import log
@@ -49,7 +49,7 @@ def without_corners(neighbourhoods: list[list[int]]) -> list[list[int]]:
     return [[numbers[v] for v in near] for near in around.values()]
 
 
-@njit(cache=True)
+@allocating_kernel
 def _team_tables(order: int, cops: int, ranks: NDArray[np.int64]) -> tuple[Indices, Indices]:
     """The teams of `cops` cops, and `joined[t, v]`: smaller team t with one more cop on v.
 
@@ -89,7 +89,7 @@ def _teams(order: int, cops: int) -> tuple[Indices, Indices]:
 _small_teams = lru_cache(maxsize=64)(_teams)  # a census asks for the same few again and again
 
 
-@njit(cache=True)
+@allocating_kernel
 def _unoccupied(members: Indices, order: int) -> Bits:
     free = np.zeros((len(members), (order + 63) // 64), np.uint64)
     for vertex in range(order):
@@ -102,7 +102,7 @@ def _unoccupied(members: Indices, order: int) -> Bits:
     return free
 
 
-@njit(cache=True)
+@allocating_kernel
 def _cops_move(
     teams: Indices,
     members: Indices,
@@ -141,7 +141,7 @@ def _cops_move(
     return False
 
 
-@njit(cache=True)
+@allocating_kernel
 def _robber_moves(
     offsets: Indices, neighbours: Indices, running: Bits, waiting: Bits, changed: Mask
 ) -> None:

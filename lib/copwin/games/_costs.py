@@ -9,7 +9,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+
+from copwin._jit import allocating_kernel
 
 from ._game import Action, Game, State, log
 from ._kernels import Indices, average, suited
@@ -32,7 +33,7 @@ class Priced(NamedTuple):
     cost: Number
 
 
-@njit(cache=True)
+@allocating_kernel
 def _choose(
     offsets: Indices,
     successors: Indices,

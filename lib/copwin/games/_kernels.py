@@ -8,8 +8,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from copwin._jit import allocating_kernel
 
 from ._numbers import Values
 
@@ -23,7 +24,7 @@ def suited(kernel: Any, values: Values) -> Callable[..., Any]:
     return getattr(kernel, "py_func", kernel) if values.dtype == object else kernel
 
 
-@njit(cache=True)
+@allocating_kernel
 def best_actions(
     offsets: Indices, successors: Indices, values: Values, nodes: Indices, maximise: bool
 ) -> Indices:
@@ -40,7 +41,7 @@ def best_actions(
     return actions
 
 
-@njit(cache=True)
+@allocating_kernel
 def average(
     offsets: Indices, successors: Indices, odds: Values, values: Values, nodes: Indices
 ) -> None:
@@ -58,7 +59,7 @@ def average(
         values[node] = min(max(total, lowest), highest)
 
 
-@njit(cache=True)
+@allocating_kernel
 def attract(
     offsets: Indices, predecessors: Indices, goal: Indices, missing: Indices, players: int
 ) -> Indices:

@@ -7,12 +7,12 @@ from functools import partial
 import networkx as nx
 import numpy as np
 from flint import fmpq, fmpq_mat
-from numba import njit
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator, bicgstab, splu
 
 from copwin._errors import InputError
+from copwin._jit import allocating_kernel
 
 from ._kernels import Indices
 from ._numbers import Values
@@ -56,7 +56,7 @@ def _solve_floats(rows: Indices, columns: Indices, odds: Values, gains: Values) 
         raise InputError(TOO_DELICATE) from None
 
 
-@njit(cache=True)
+@allocating_kernel
 def _substitute(
     offsets: Indices,
     columns: Indices,

@@ -5,8 +5,9 @@ One pass over it turns Y_{j-1} into Y_j, so a search to depth d costs d passes, 
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from copwin._jit import allocating_kernel
 
 from ._board import GOAL
 from ._model import Floats
@@ -30,7 +31,7 @@ def errors_at(
     return errors
 
 
-@njit(cache=True)
+@allocating_kernel
 def _back_up(
     successors: NDArray[np.int32], distances: NDArray[np.int32], values: Floats, cost: float
 ) -> Floats:
@@ -46,7 +47,7 @@ def _back_up(
     return result
 
 
-@njit(cache=True)
+@allocating_kernel
 def _mean_error(
     successors: NDArray[np.int32], distances: NDArray[np.int32], values: Floats
 ) -> float:

@@ -6,7 +6,8 @@ sibling group, and B that from the mean of its tree.
 """
 
 import numpy as np
-from numba import njit
+
+from copwin._jit import allocating_kernel
 
 from ._children import Children
 from ._model import Floats, Model
@@ -28,7 +29,7 @@ def draw(model: Model, trees: int, rng: np.random.Generator) -> Children:
     return Children(children[0], children[1], children[2], within_siblings, within_trees)
 
 
-@njit(cache=True)
+@allocating_kernel
 def _search_trees(
     ascending: Floats,
     b: int,

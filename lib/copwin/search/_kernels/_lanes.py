@@ -125,6 +125,8 @@ def _overload_operator(python_operator: Any, operation: Callable[..., Any]) -> N
         def implementation(left: Any, right: Any) -> Any:
             return apply(left, right)
 
+        # Kernels compiled in different processes meet in one, where symbols go by name.
+        implementation.__qualname__ += f"_{python_operator.__name__}"
         return implementation
 
 
