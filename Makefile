@@ -21,6 +21,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 # Needs root, and Debian's slurm-wlm, munge and iproute2.
@@ -37,7 +38,7 @@ format: $(VENV)/.dev
 	$(BIN)/snakefmt Snakefile workflow
 
 schema:
-	$(BIN)/python -c "from copwin.study._config import schema; print(schema(), end='')" \
+	$(BIN)/python -c "from copwin.study import schema; print(schema(), end='')" \
 		> workflow/schemas/config.schema.json
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.

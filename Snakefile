@@ -1,12 +1,14 @@
 # copwin's studies, from config to results/report.html. See docs/workflow.md.
 
-from copwin.study._pipeline import Pipeline, figure, table
+from copwin.experiment import Pipeline
+from copwin.study import Config
 
 
 configfile: f"{workflow.basedir}/config/config.yaml"
 
 
-pipeline = Pipeline(workflow)
+pipeline = Pipeline(workflow, Config)
+results = pipeline.results
 
 
 if "search" in pipeline.config.studies:
@@ -30,7 +32,13 @@ include: "workflow/rules/report.smk"
 
 
 rule all:
+    """Every output, by name, so that Snakemake remakes any that is deleted."""
     default_target: True
     input:
-        pipeline.targets(),
-        rules.refuse_crashes.output,
+        [
+            path
+            for rule in workflow.rules
+            if not rule.has_wildcards()
+            for path in rule.output
+        ],
+        rules.provenance.input.records,

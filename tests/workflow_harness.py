@@ -22,13 +22,13 @@ TINY_GRID = {
     "solvers": ["copwin", "dmean+td", "sweep"],
 }
 SMALL_STUDY_RULES = """
-pipeline.add_notebook("small", title="Small", summary="One table.", shows=[table("n", "Count.")])
+pipeline.add_notebook("small", title="Small", summary="One table.", reads=search_results)
 """
 SMALL_NOTEBOOK = """
 from copwin.study import Results
 from copwin.study.search import load_search
 results = Results(folder)
-results.save_table(load_search(results).runs[["solver", "status"]], "n")
+results.save_table(load_search(results).runs[["solver", "status"]], "n", caption="Count.")
 """
 
 

@@ -9,14 +9,14 @@ import matplotlib as mpl
 import pytest
 import yaml
 
-from copwin.study import Record, Results
+from copwin.experiment._runs import FORMAT_VERSION
+from copwin.experiment._writing import write_json
+from copwin.study import Record, Results, Run
 from copwin.study._config import parse_config
-from copwin.study._files import write_json
-from copwin.study._runs import FORMAT_VERSION
-from copwin.study.analysis import read_study
 from copwin.study.search._grid import batches
 from copwin.study.search._instances import instances, write_instances
 from copwin.study.search._solve import solve_instance
+from copwin.study.thesis import read_study
 
 ROOT = Path(__file__).parents[2]
 SMALL = {
@@ -35,15 +35,16 @@ def _default_config():
 
 
 @cache
-def _solved(settings):
-    return json.loads(json.dumps(solve_instance(**json.loads(settings))))
+def _solved(orders):
+    arguments, _ = Run(**json.loads(orders)).read()
+    return json.loads(json.dumps(solve_instance(**arguments)))
 
 
 def _record(run, outcome):
     result = outcome(run) if outcome else None
     if result == "crash":
         return Record(labels=run.labels, settings=run.settings, error="RuntimeError: crashed")
-    result = result or _solved(json.dumps(run.settings))
+    result = result or _solved(json.dumps(run.orders | {"labels": {}}))
     return Record(labels=run.labels, settings=run.settings, result=result)
 
 

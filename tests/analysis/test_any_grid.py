@@ -11,8 +11,8 @@ from matplotlib.text import Text
 
 from copwin._errors import InputError
 from copwin.study import Results
-from copwin.study.analysis import read_study
-from copwin.study.analysis._pages import refreshed
+from copwin.study.thesis import read_study
+from copwin.study.thesis._pages import refreshed
 
 ROOT = Path(__file__).parents[2]
 # Matplotlib only warns of an empty log axis or a collapsed layout.
@@ -72,7 +72,8 @@ def execute(monkeypatch):
     shown = {}
     save_table = Results.save_table
 
-    def keep_texts(self, figure, name):
+    def keep_texts(self, figure, name, caption):
+        assert caption
         figure.draw_without_rendering()
         page, drawn = figure.bbox_inches.padded(0.03), figure.get_tightbbox()
         assert page.count_contains(drawn.corners()) == 4, f"{name} runs off the page"
@@ -82,6 +83,7 @@ def execute(monkeypatch):
         plt.close(figure)
 
     def keep_page(self, table, name, **options):
+        assert options["caption"]
         shown[name] = save_table(self, table, name, **options).data
 
     monkeypatch.setattr(Results, "save_figure", keep_texts)
@@ -101,8 +103,8 @@ def execute(monkeypatch):
 
 
 def declared(*notebooks):
-    rules = (ROOT / "workflow/rules/analysis.smk").read_text(encoding="utf-8")
-    return set(re.findall(rf'"((?:{"|".join(notebooks)})-[a-z-]+)"', rules))
+    cells = "".join((ROOT / f"notebooks/{name}.ipynb").read_text("utf-8") for name in notebooks)
+    return set(re.findall(rf'"((?:{"|".join(notebooks)})-[a-z-]+)\\"', cells))
 
 
 @pytest.mark.parametrize("grid", GRIDS)

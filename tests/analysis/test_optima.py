@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from matplotlib.pyplot import close
 
-from copwin.study import analysis
-from copwin.study.analysis._optima_figures import performance_ratios
+from copwin.study import analysis, compare
+from copwin.study.compare._profiles import performance_ratios
 
 
 def run(status, value, work):
@@ -37,6 +37,7 @@ def test_the_best_plan_is_the_optimum_only_if_proved(invent):
 def test_solvers_are_measured_against_the_best_plan(invent):
     table = analysis.solver_table(invent(*CASES)).frame.set_index("solver")
     assert list(table["proved"]) == [2, 3]
+    assert list(table["of them 0"]) == [1, 1]
     assert list(table["best value"]) == [3, 3]
     assert list(table["mean shortfall"]) == pytest.approx([0.5 / 4, 0.25 / 4])
 
@@ -77,3 +78,15 @@ def test_an_open_instance_shows_its_gap(invent):
     assert (text.get_text(), text.get_position()) == ("25", (2, 0))
     table = analysis.hardness_table(study).frame
     assert list(table.loc[table["axis"] == "T", "open"]) == [0, 0, 1, 0]
+
+
+def test_a_comparison_of_any_pair_knows_nothing_of_the_thesis(invent):
+    late = "limit", (0.1, 1, 1), (0.9, 50, 20_000), (0.9, 60, 30_000)
+    early = "limit", (0.5, 1, 1), (0.5, 60, 30_000)
+    made = invent({"mean": late, "sweep": early}, solvers=["mean", "sweep"])
+    study = compare.read_comparison(made.layout)
+    duel = compare.by_value(*study.solvers.values(), "backtracks")
+    (ax,) = compare.draw_duels(study, {"At equal backtracks": duel}, "mean", "sweep").axes
+    assert ax.get_title() == "At equal backtracks\nmean wins 1, ties 0, loses 0"
+    assert study.axes == ["pod", "rho", "horizon"]
+    assert len(compare.draw_distance(study).legends[0].texts) == 2

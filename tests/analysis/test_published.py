@@ -4,7 +4,7 @@ import pytest
 
 from copwin.search import build_problem
 from copwin.study import analysis
-from copwin.study.analysis._published import MOST_BACKTRACKS, identify, published_table
+from copwin.study.thesis._published import MOST_BACKTRACKS, identify, published_table
 
 KING = {"graph": "king:11x11", "start": 0, "prior": {60: 1}}
 THESIS = {"pod": [0.3, 0.9], "rho": [0.3, 0.6, 0.9], "horizon": [17]}

@@ -3,10 +3,10 @@
 import pytest
 
 from copwin.search import solve
-from copwin.study import analysis
-from copwin.study.analysis import _duels
-from copwin.study.analysis._claims import headline, verdict
-from copwin.study.analysis._thesis_figures import typical_instances
+from copwin.study import analysis, compare
+from copwin.study.thesis._claims import headline, verdict
+from copwin.study.thesis._figures import typical_instances
+from copwin.study.thesis._study import by_value_as_published
 
 LOW = ("limit", (0.2, 10, 1), (0.2, 1000, 100))
 HIGH = ("limit", (0.2, 100, 1), (0.5, 500, 50), (0.5, 1000, 100))
@@ -58,26 +58,27 @@ def test_the_verdict_turns_with_the_runs(invent):
 def test_what_a_run_finds_after_its_rival_has_stopped_does_not_count(invent):
     late = ("limit", (0.2, 10, 1), (0.9, 1001, 99), (0.9, 2000, 200))
     runs = pair(invent({"copwin": late, "dmean": LOW}))
-    assert _duels.by_value(*runs, "work")["outcome"].item() == "tie"
-    assert _duels.by_value(*runs, "backtracks")["outcome"].item() == "win"
+    assert by_value_as_published(*runs, "work")["outcome"].item() == "tie"
+    assert by_value_as_published(*runs, "backtracks")["outcome"].item() == "win"
 
 
 def test_a_finished_run_does_not_cut_its_rival_short(invent):
     quick = ("optimal", (0.5, 5, 1), (0.5, 6, 2))
-    duel = _duels.by_value(*pair(invent({"copwin": HIGH, "dmean": quick})), "work")
+    duel = by_value_as_published(*pair(invent({"copwin": HIGH, "dmean": quick})), "work")
     assert duel[["first", "second", "outcome"]].values.tolist() == [[0.5, 0.5, "tie"]]
 
 
 def test_backtracks_stop_at_the_most_in_the_thesis(invent):
     long = ("optimal", (0.1, 1, 11_603), (0.3, 2, 11_604), (0.3, 3, 50_000))
-    duel = _duels.by_value(*pair(invent({"copwin": long, "dmean": long})), "backtracks")
+    duel = by_value_as_published(*pair(invent({"copwin": long, "dmean": long})), "backtracks")
     assert duel["first"].item() == 0.1
 
 
 def test_a_run_with_no_plan_yet_is_worth_nothing(invent):
     slow = ("limit", (0.4, 1500, 0), (0.4, 1500, 0))
     assert (
-        _duels.by_value(*pair(invent({"copwin": slow, "dmean": LOW})), "work")["first"].item() == 0
+        by_value_as_published(*pair(invent({"copwin": slow, "dmean": LOW})), "work")["first"].item()
+        == 0
     )
 
 
@@ -95,8 +96,8 @@ def test_work_within_a_factor_of_two_ties(invent):
 
     study = invent(*({"copwin": proof(work), "dmean": proof(100)} for work in (49, 51, 199, 201)))
     for duel in (
-        _duels.by_work_per_node(*pair(study)),
-        _duels.by_work_to_reach(*pair(study), better=True),
+        compare.by_work_per_node(*pair(study)),
+        compare.by_work_to_reach(*pair(study), better=True),
     ):
         assert list(duel["outcome"]) == ["win", "tie", "tie", "loss"]
 

@@ -63,7 +63,7 @@ def test_one_allocation(project, local):
 def test_a_job_for_each_batch(project, local):
     project.run(*PROFILE)
     jobs = jobs_run_in(project)
-    assert len(jobs) == 4  # Compiling, two batches and the notebook.
+    assert len(jobs) == 3  # Two batches and the notebook.
     assert sum("TimeLimit=00:11:00" in job and "MinMemoryNode=1212M" in job for job in jobs) == 2
     assert tables(project) == local
     assert (project.results / "report.html").exists()

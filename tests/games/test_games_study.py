@@ -10,12 +10,12 @@ import pytest
 import yaml
 
 from copwin import InputError, games
+from copwin.experiment import Record
 from copwin.study import games as study
-from copwin.study._runs import Record
 from copwin.study.games import _jobs
 from copwin.study.games._config import GamesConfig
 from copwin.study.games._grid import batches
-from copwin.study.games._tables import tabulate
+from copwin.study.games._results import tabulate
 
 CONFIGS = Path(__file__).parents[2] / "config"
 FIGURES = [
@@ -66,7 +66,7 @@ SMALL = {
 def records():
     def record(run):
         settings = json.loads(json.dumps(run.settings))
-        result = getattr(_jobs, run.function.partition(":")[2])(**settings)
+        result = getattr(_jobs, run.function.partition(":")[2])(**run.read()[0])
         return Record(labels=run.labels, settings=settings, result=json.loads(json.dumps(result)))
 
     return [record(run) for batch in batches(GamesConfig(**SMALL)) for run in batch.runs]
@@ -100,7 +100,7 @@ def test_figures_show_users_names_and_crashes(records, crashed):
 
 def test_the_default_config_passes_its_checks():
     config = GamesConfig(**yaml.safe_load((CONFIGS / "config.yaml").read_text())["games"])
-    config.check()
+    study.check_config(config)
     keys = [run.key for batch in batches(config) for run in batch.runs]
     assert len(set(keys)) == len(keys)
 
@@ -125,7 +125,7 @@ def test_the_default_config_passes_its_checks():
 )
 def test_mistakes_are_refused_by_key(part, change, message):
     with pytest.raises(InputError, match=message):
-        GamesConfig(**SMALL | {part: SMALL[part] | change}).check()
+        study.check_config(GamesConfig(**SMALL | {part: SMALL[part] | change}))
 
 
 def test_a_long_play_is_drawn_by_its_first_rounds_and_its_last():

@@ -13,7 +13,7 @@ from copwin._errors import InputError
 from copwin.pathology import Model, measure
 from copwin.study import Record, pathology
 from copwin.study.pathology._config import PathologyConfig
-from copwin.study.pathology._runs import least_granularity
+from copwin.study.pathology._jobs import least_granularity
 
 CONFIGS = Path(__file__).parents[2] / "config"
 PLOTS = [
@@ -197,4 +197,4 @@ def test_the_full_sweep_has_every_variant_in_short_batches():
 )
 def test_mistakes_in_the_config_name_their_key(changes, message):
     with pytest.raises(InputError, match=message):
-        configured(**changes).check()
+        pathology.check_config(configured(**changes))

@@ -53,7 +53,7 @@ def test_each_preset_is_valid_and_survives_being_recorded(configure, preset):
 )
 def test_a_mistake_is_refused_by_its_key(configure, changes, message):
     with pytest.raises(InputError, match=re.escape(message)):
-        configure(**changes).search.check()
+        configure(**changes).check()
 
 
 def test_numbers_that_yaml_reads_as_text_are_numbers(configure):

@@ -30,7 +30,7 @@ def test_the_default_budget_outlasts_the_thesis_on_the_costliest_instances(confi
     solvers = ["copwin", "dmean", "copwin+td", "dmean+td", "copwin-tight"]
     for run in runs_of(configure(pod=[0.3], rho=[0.3], horizon=[25], solvers=solvers)):
         if run.labels["table"] == "runs":
-            result = solve_instance(**run.settings)
+            result = solve_instance(**run.read()[0])
             enough = result["backtracks"] > most_published_backtracks
             assert enough or result["status"] == "optimal", (run.labels, result["backtracks"])
 
@@ -113,4 +113,15 @@ def test_problem_files_find_the_users_files_and_keys_follow_them(configure, tmp_
     assert np.array_equal(written.pod, [0.1, 0.2, 0.3])
     assert np.array_equal(written.prior, [0.25, 0, 0.75])
     assert np.array_equal(written.motion.toarray(), meant.motion.toarray())
-    assert {file.rpartition("/")[2] for file in runs_of(config)[0].files} == set(files)
+
+    run = runs_of(config)[0]
+    assert run.read()[1] == run.key
+    for name, text in files.items():
+        (tmp_path / name).write_text(text.replace("\n", "\r\n"))
+        assert run.read()[1] == run.key, "the same content, saved otherwise"
+    edits = {"edges.csv": "1.10,no\n", "prior.csv": "010,1\n", "motion.csv": "010,010,0.5\n"}
+    keys = {run.key}
+    for name, line in edits.items():
+        (tmp_path / name).write_text(files[name] + line)
+        keys.add(run.read()[1])
+    assert len(keys) == 1 + len(edits)

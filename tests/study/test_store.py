@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from copwin import InputError
-from copwin.study import Record, Run
-from copwin.study._batch import run_batch
-from copwin.study._files import replacing
-from copwin.study._runs import Store
+from copwin.experiment import Record, Run
+from copwin.experiment._batch import run_batch
+from copwin.experiment._store import Store
+from copwin.experiment._writing import replacing
+from copwin.study._readers import _extension
+from copwin.study.search import batches
 
 RUN = Run(function="builtins:dict", settings={"a": 1, "b": {0: 1, "x": 2}}, sources=("graphs",))
 FILE_SIZES = resource.getrlimit(resource.RLIMIT_FSIZE)
@@ -19,13 +20,15 @@ def store(tmp_path):
     return Store(tmp_path)
 
 
-def tasks(*codes):
-    """Runs that execute the given code, under the keys 0, 1, ..."""
-    return [
-        {"key": str(key), "function": "timeit:timeit", "labels": {}}
-        | {"settings": {"stmt": code, "setup": "import os, resource, signal", "number": 1}}
-        for key, code in enumerate(codes)
-    ]
+def keyed(*runs):
+    return {run.key: run for run in runs}
+
+
+def executing(*codes):
+    """Runs that execute the given code, by key."""
+    common = {"setup": "import os, resource, signal", "number": 1}
+    settings = (common | {"stmt": f"{code}  # {place}"} for place, code in enumerate(codes))
+    return keyed(*(Run(function="timeit:timeit", settings=s, sources=()) for s in settings))
 
 
 def test_a_key_ignores_labels_and_the_order_of_settings():
@@ -39,10 +42,11 @@ def test_a_key_follows_the_function_settings_source_and_files(tmp_path):
         replace(RUN, function="builtins:list"),
         replace(RUN, settings={"a": 2}),
         replace(RUN, sources=("search",)),
+        replace(RUN, libraries=("numpy",)),
         replace(RUN, files=(str(tmp_path / "a"),)),
         replace(RUN, files=(str(tmp_path / "b"),)),
     ]
-    assert len({run.key for run in [RUN, *others]}) == 6
+    assert len({run.key for run in [RUN, *others]}) == 7
 
 
 @pytest.mark.parametrize(
@@ -54,13 +58,18 @@ def test_a_key_follows_the_function_settings_source_and_files(tmp_path):
         ("signal.raise_signal(signal.SIGKILL)", "signal: Killed"),
     ],
 )
-def test_a_crash_is_stored_against_its_run_alone_and_retried(store, code, error):
-    run_batch(tasks("pass", code, "pass"), store)
-    assert [store.has(key) for key in "012"] == [True, False, True]
-    assert error in store.load("1").error
+def test_a_crash_is_stored_against_its_run_alone_and_retried(store, tmp_path_factory, code, error):
+    mended = tmp_path_factory.mktemp("flag") / "mended"
+    runs = executing("pass", f"if not os.path.exists({str(mended)!r}): {code}", "pass")
+    run_batch(runs, store)
+    assert list(map(store.has, runs)) == [True, False, True]
+    first, crashed, _ = map(store.load, runs)
+    assert error in crashed.error
 
-    run_batch(tasks("1 / 0", "pass", "1 / 0"), store)
-    assert [store.load(key).error for key in "012"] == [None] * 3
+    mended.touch()
+    run_batch(runs, store)
+    assert [store.load(key).error for key in runs] == [None] * 3
+    assert store.load(next(iter(runs))) == first
     assert len(list(store.folder.iterdir())) == 3
 
 
@@ -73,18 +82,25 @@ def test_a_crash_is_stored_against_its_run_alone_and_retried(store, code, error)
     ],
 )
 def test_an_interruption_or_a_failed_write_loses_only_the_run_in_progress(store, code):
+    runs = executing("pass", code, "pass")
     with pytest.raises(SystemExit, match="1"):
-        run_batch(tasks("pass", code, "pass"), store)
-    assert [path.name for path in store.folder.iterdir()] == ["0.json"]
+        run_batch(runs, store)
+    assert [path.name for path in store.folder.iterdir()] == [f"{next(iter(runs))}.json"]
 
 
-def test_an_empty_file_is_no_result_and_a_damaged_one_is_named(store):
-    store.save("key", Record(labels={}, settings={}, result=1))
-    (store.folder / "key.json").write_text("")
-    assert not store.has("key")
-    (store.folder / "key.json").write_text('{"format": 1, "lab')
-    with pytest.raises(InputError, match=r"key\.json is damaged"):
-        store.load("key")
+@pytest.mark.parametrize("remains", ["", '{"format": 1, "lab', "[]", "\0\0"])
+def test_a_damaged_record_is_set_aside_and_solved_again(store, remains):
+    store.save(RUN.key, Record(labels={}, settings={}, result=1))
+    (store.folder / f"{RUN.key}.json").write_text(remains)
+    run_batch(keyed(RUN), store)
+    assert store.load(RUN.key).result["a"] == 1
+    assert (store.folder / f"{RUN.key}.damaged").read_text() == remains
+
+
+def test_a_new_version_of_a_library_makes_a_new_key(monkeypatch):
+    before = replace(RUN, libraries=("numpy",)).key
+    monkeypatch.setattr("copwin.experiment._runs._version", lambda name: "99")
+    assert replace(RUN, libraries=("numpy",)).key != before
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):
@@ -97,3 +113,37 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(OSError, match="No space"):
         write_half(tmp_path / "file")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("file", "other"),
+    [
+        ("g.csv", "from,to\n" + "".join(f"{v},{v + 1}\n" for v in range(7))),
+        ("helper.py", "BOUND = 0.0"),
+    ],
+)
+def test_a_run_is_never_stored_under_content_that_it_did_not_read(
+    configure, store, tmp_path, monkeypatch, file, other
+):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "g.csv": "from,to\n0,1\n1,2\n2,3\n",
+        "helper.py": "BOUND = 1.0",
+        "mine.py": "import helper\ndef bound(*state): return helper.BOUND",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    graph = {"name": "g", "graph": "g.csv", "start": 0, "prior": "uniform"}
+    config = configure(graphs=[graph], pod=[0.6], rho=[0.6], horizon=[4], solvers=["mine.py:bound"])
+    (run,) = (run for run in batches(config.search)[0].runs if run.labels["table"] == "runs")
+    planned = keyed(run)
+    _extension.cache_clear()  # A job is a new process.
+
+    (tmp_path / file).write_text(other)
+    run_batch(planned, store)
+    assert not store.has(run.key)
+    assert "has changed since the workflow started" in store.load(run.key).error
+
+    (tmp_path / file).write_text(files[file])
+    run_batch(planned, store)
+    assert store.load(run.key).result["value"] == pytest.approx(0.5643, abs=5e-5)

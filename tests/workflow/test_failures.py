@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import time
 
 import pytest
@@ -73,6 +74,27 @@ def test_the_same_command_goes_on_after_kill_9(project):
     assert list((project.folder / ".snakemake/locks").iterdir())
     assert list((project.folder / ".snakemake/incomplete").iterdir())
     assert_recovers(project, "results/runs.csv")
+
+
+def test_workers_end_when_snakemake_alone_is_killed(project):
+    arrange_trouble(project, "Path('waiting').touch(); time.sleep(600)")
+    process = project.start("--cores", "1", "results/runs.csv")
+    while not (project.folder / "waiting").exists():
+        assert process.poll() is None, process.stdout.read()
+        time.sleep(0.1)
+    process.kill()
+    try:
+        process.communicate(timeout=30)  # The pipe closes only once every worker has ended.
+    except subprocess.TimeoutExpired:
+        os.killpg(process.pid, signal.SIGKILL)
+        raise
+
+
+def test_notebooks_run_under_a_long_tmpdir(project):
+    long = project.folder / ("t" * 100)
+    long.mkdir()
+    project.run("--cores", "1", before=["env", f"TMPDIR={long}"])
+    assert "Count." in (project.results / "report.html").read_text()
 
 
 def test_a_value_above_a_bound_fails_the_workflow(project):

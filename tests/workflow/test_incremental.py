@@ -47,11 +47,12 @@ def test_new_values_solve_only_the_new_runs_and_dropping_them_drops_their_rows(p
     assert len(list(project.results.glob("instances/*.yaml"))) == 2
 
 
-def test_reordering_renaming_and_editing_plots_and_notebooks_solve_nothing(project):
+def test_reordering_renaming_and_editing_readers_plots_and_notebooks_solve_nothing(project):
     before = project.stored()
     graph = TINY_GRID["graphs"][0] | {"name": "L'anneau $1 <b>"}
     project.configure(graphs=[graph], pod=[0.9, 0.5], solvers=TINY_GRID["solvers"][::-1])
-    project.append("lib/copwin/study/_style.py", "EDITED = True\n")
+    project.append("lib/copwin/experiment/_style.py", "EDITED = True\n")
+    project.append("lib/copwin/graphs/_edge_list.py", "EDITED = True\n")
     project.write_notebook(SMALL_NOTEBOOK.replace('"status"', '"name"'))
     project.run()
     assert project.stored() == before
@@ -83,3 +84,19 @@ def test_an_edited_budget_or_graph_file_leaves_no_stale_row(project):
     assert set(runs.query("solver != 'sweep'").node_limit) == {5}
     assert "nodes" in set(runs.stopped_by)
     assert (runs.query("solver == 'sweep'").value > before + 0.01).all()
+
+
+def test_a_deleted_exhibit_is_remade_and_one_no_longer_saved_is_removed(project):
+    (project.results / "tables/n.tex").unlink()
+    project.run()
+    assert (project.results / "tables/n.tex").exists()
+    project.write_notebook(SMALL_NOTEBOOK.replace('"n"', '"m"'))
+    project.run()
+    assert {path.stem for path in (project.results / "tables").iterdir()} == {"m"}
+
+
+def test_the_command_line_lifts_a_limit_and_the_log_notes_an_idle_one(project):
+    budget = "{dfs: {work_limit: null, node_limit: 99}, sweep: {time_limit: 60}}"
+    output = project.run(TABLE, "--config", f"search={{budget: {budget}}}")
+    assert project.table().query("solver != 'sweep'").work_limit.isna().all()
+    assert output.count("warning: search.budget.sweep: its work_limit") == 1

@@ -50,8 +50,7 @@ def test_the_report_holds_every_figure_and_table_and_loads_nothing(smoke):
     tables = {path.stem for path in (smoke / "results/tables").glob("*.tex")}
     assert set(re.findall(r'<figure id="figure-(.*?)"', page)) == figures != set()
     shown = set(re.findall(r'<figure id="table-(.*?)"', page))
-    raw_data = {"pathology-cells", "pathology-thresholds", "pathology-puzzles"}
-    assert shown | raw_data == tables
+    assert shown == tables
     assert page.count("<figcaption>") == len(figures) + len(shown)
     assert set(re.findall(r'src="(.{15})', page)) == {"data:image/png;"}
     for link in re.findall(r'href="([^#].*?)"', page):

@@ -1,4 +1,4 @@
-# Executing the notebooks, and gathering what they show in the report.
+# Executing the notebooks, and gathering what they save in the report.
 
 for notebook in pipeline.notebooks:
 
@@ -6,39 +6,48 @@ for notebook in pipeline.notebooks:
         name:
             f"notebook_{notebook.name.replace('-', '_')}"
         input:
-            pipeline.provenance_file,
-            pipeline.required,
-            plan=pipeline.state / f"notebooks/{notebook.name}.plan",
+            notebook.reads,
+            source=notebook.source,
+            plan=notebook.plan,
         output:
-            pipeline.outputs(notebook),
+            executed=results.notebook_file(notebook.name),
+            exhibits=results.exhibits_file(notebook.name),
+        log:
+            results.logs / f"notebooks/{notebook.name}.log",
         resources:
             mem_mb=3000,
             runtime=30,
         shell:
-            "{pipeline.command} notebook {input.plan:q}"
+            "{pipeline.command} {input.plan:q} {log:q}"
 
 
 rule report:
     """One page with every figure and table."""
     input:
-        pipeline.provenance_file,
-        pipeline.required,
-        [pipeline.outputs(notebook) for notebook in pipeline.notebooks],
-        plan=pipeline.report_plan(),
+        records=rules.provenance.input.records,
+        provenance=results.provenance_file,
+        exhibits=[results.exhibits_file(n.name) for n in pipeline.notebooks],
+        notebooks=[results.notebook_file(n.name) for n in pipeline.notebooks],
+        plan=pipeline.call("._report:report", notebooks=pipeline.headings()),
     output:
-        pipeline.report_file,
+        results.report_file,
+    log:
+        results.logs / "report.log",
     localrule: True
     shell:
-        "{pipeline.command} report {input.plan:q}"
+        "{pipeline.command} {input.plan:q} {log:q}"
 
 
 rule refuse_crashes:
     """Fail if any run crashed, but only once the report shows which."""
     input:
-        pipeline.report_file,
-        plan=pipeline.provenance_plan(),
+        records=rules.provenance.input.records,
+        report=results.report_file,
+        plan=pipeline.call("._report:refuse_crashes"),
     output:
-        touch(pipeline.state / "complete"),
+        touch(results.state / "complete"),
+    log:
+        results.logs / "refuse_crashes.log",
     localrule: True
     shell:
-        "{pipeline.command} refuse-crashes {input.plan:q}"
+        "{pipeline.command} {input.plan:q} {log:q}"

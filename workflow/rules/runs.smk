@@ -6,58 +6,48 @@ wildcard_constraints:
     batch="[^/]+",
 
 
-rule compile:
-    """Compile a study's kernels once, before its parallel jobs."""
-    input:
-        pipeline.state / "{study}/compile.plan",
-    output:
-        touch(pipeline.state / "{study}/compiled"),
-    priority: 1
-    resources:
-        mem_mb=2000,
-        runtime=20,
-    shell:
-        "{pipeline.command} compile {input:q}"
-
-
 rule batch:
-    """Make those runs of a batch that the store lacks."""
+    """Make those runs of a batch that the store lacks. Their keys cover all that they read."""
     input:
-        plan=pipeline.state / "{study}/batches/{batch}.plan",
-        # Not ancient(): when its job runs, Snakemake then overlooks all changes downstream.
-        kernels=rules.compile.output,
+        plan=results.state / "{study}/batches/{batch}.plan",
     output:
-        touch(pipeline.state / "{study}/batches/{batch}.done"),
+        touch(results.state / "{study}/batches/{batch}.done"),
+    log:
+        results.logs / "{study}/batches/{batch}.log",
     resources:
         mem_mb=pipeline.megabytes,
         runtime=pipeline.minutes,
     shell:
-        "{pipeline.command} batch {input.plan:q}"
+        "{pipeline.command} {input.plan:q} {log:q}"
 
 
 rule collect:
     """Gather the runs of a study's grid from the store."""
     input:
-        plan=pipeline.state / "{study}/collect.plan",
+        plan=results.state / "{study}/collect.plan",
         batches=lambda wildcards: expand(
             rules.batch.output,
             study=wildcards.study,
             batch=sorted(pipeline.batches[wildcards.study]),
         ),
     output:
-        pipeline.records_file("{study}"),
+        results.records_file("{study}"),
+    log:
+        results.logs / "{study}/collect.log",
     localrule: True
     shell:
-        "{pipeline.command} collect {input.plan:q}"
+        "{pipeline.command} {input.plan:q} {log:q}"
 
 
 rule provenance:
     """Record the versions, revision, config and processors."""
     input:
-        plan=pipeline.provenance_plan(),
+        plan=pipeline.call("._provenance:provenance", config=config),
         records=expand(rules.collect.output, study=sorted(pipeline.batches)),
     output:
-        pipeline.provenance_file,
+        results.provenance_file,
+    log:
+        results.logs / "provenance.log",
     localrule: True
     shell:
-        "{pipeline.command} provenance {input.plan:q}"
+        "{pipeline.command} {input.plan:q} {log:q}"

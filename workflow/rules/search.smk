@@ -1,57 +1,66 @@
 # The search study: its instances, runs and tables.
 
-from copwin.study.search._grid import batches as search_batches
-from copwin.study.search._instances import instances, instances_folder
+from copwin.study import search
 
 pipeline.add_runs(
-    "search", search_batches(pipeline.config.search), warm_up="copwin.search:warm_up"
+    "search", search.batches(pipeline.config.search), warm_up="copwin.search:warm_up"
 )
 
 
 rule instances:
     """A problem file for each point of the grid."""
     input:
-        pipeline.call_plan(
-            "copwin.study.search._instances:write_instances",
+        plan=pipeline.call(
+            "copwin.study.search:write_instances",
             problems={
-                i.file_name: i.problem for i in instances(pipeline.config.search)
+                i.file_name: i.problem
+                for i in search.instances(pipeline.config.search)
             },
         ),
     output:
-        directory(instances_folder(pipeline)),
+        directory(search.instances_folder(results)),
+    log:
+        results.logs / "instances.log",
     localrule: True
     shell:
-        "{pipeline.command} call {input:q}"
+        "{pipeline.command} {input.plan:q} {log:q}"
 
 
 rule search_tables:
     """runs.csv, and the other tables of runs."""
     input:
-        pipeline.records_file("search"),
-        pipeline.provenance_file,
-        rules.instances.output,
-        plan=pipeline.call_plan("copwin.study.search._results:write_tables"),
+        records=results.records_file("search"),
+        config=results.provenance_file,
+        instances=rules.instances.output,
+        plan=pipeline.call("copwin.study.search:write_tables"),
     output:
         expand("results/{name}.csv", name=["runs", "unbounded", "traces", "cuts"]),
+    log:
+        results.logs / "search_tables.log",
     localrule: True
     shell:
-        "{pipeline.command} call {input.plan:q}"
+        "{pipeline.command} {input.plan:q} {log:q}"
 
 
 rule refuse_contradictions:
     """Fail if any run's value exceeds any run's upper bound on the same instance."""
     input:
-        rules.search_tables.output,
-        plan=pipeline.call_plan("copwin.study.search._results:refuse_contradictions"),
+        records=results.records_file("search"),
+        tables=rules.search_tables.output,  # Made first, to look the fault up in.
+        plan=pipeline.call("copwin.study.search:refuse_contradictions"),
     output:
-        touch(pipeline.state / "search/consistent"),
+        touch(results.state / "search/consistent"),
+    log:
+        results.logs / "refuse_contradictions.log",
     localrule: True
     shell:
-        "{pipeline.command} call {input.plan:q}"
+        "{pipeline.command} {input.plan:q} {log:q}"
 
 
-pipeline.required += [
+# What a notebook of this study reads.
+search_results = [
+    results.records_file("search"),
+    results.provenance_file,
     *rules.instances.output,
-    *rules.search_tables.output,
     *rules.refuse_contradictions.output,
 ]

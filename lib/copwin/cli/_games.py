@@ -179,7 +179,7 @@ def cop_number(
 ) -> None:
     """Find the fewest cops who capture. A graph6 file of many graphs gives a CSV row for each."""
     from .. import games
-    from ..games._numbers import as_probability
+    from ..games import as_probability
     from ..graphs import load_graph, load_graphs
 
     options = _options(context)

@@ -22,8 +22,7 @@ def graph(
     as_json: JsonFlag = False,
 ) -> None:
     """List a graph's vertices in index order, each with its neighbours."""
-    from ..graphs import load_graph
-    from ..graphs._spec import is_path
+    from ..graphs import is_path, load_graph
 
     source: str | dict[str, Any] = spec
     if is_path(spec):

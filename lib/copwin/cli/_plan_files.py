@@ -12,7 +12,7 @@ import typer
 from .. import plans
 from .._errors import InputError
 from .._messages import within
-from ..plans._formats import plot_suffix
+from ..plans import plot_suffix
 from ._output import status_line
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class PlanFiles:
     def read_and_check(self, problem_file: Path) -> "Problem":
         """Read the problem, and refuse any file that could not or should not be written."""
         from .._files import read_document
-        from ..plans._export import required_coordinates
+        from ..plans import required_coordinates
         from ..problem import referenced_files
         from ..search import read_problem
 

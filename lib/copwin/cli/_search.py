@@ -183,7 +183,7 @@ def _progress_text(progress: "Progress") -> str:
 
 
 def _print_plan(problem: "Problem", path: Iterable[Hashable]) -> None:
-    from ..plans._table import PlanRow, plan_rows
+    from ..plans import PlanRow, plan_rows
 
     rows = plan_rows(problem, path)
     print_table(

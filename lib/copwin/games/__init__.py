@@ -5,11 +5,13 @@ thesis, Université Laval, 2016, chapter 3. Long computations report to the logg
 """
 
 from ._board import JAIL, DynamicPosition, Position
+from ._board import Board as Board
 from ._chain import InducedChain, induced_chain
 from ._costs import Priced, action_costs
 from ._game import Game
 from ._measures import cop_number, cost_of_randomness, is_winning, team_size_ratio, warm_up
 from ._models import bonato_macgillivray, decision_process, markov_chain
+from ._numbers import as_probability as as_probability
 from ._rounds import capture_curve
 from ._solution import FiniteSolution, Play, Solution, solve
 from ._variants import (

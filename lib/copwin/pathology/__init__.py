@@ -8,8 +8,11 @@ After A. Tavčar, M. Luštrek and M. Gams, "Patologija minimin preiskovanja".
 
 from ._estimate import Estimate
 from ._measure import METHODS, clustering_factor, matching_similarity, measure
+from ._measure import checked_method as checked_method
+from ._measure import draws_per_tree as draws_per_tree
 from ._model import Model
 from ._puzzle import HEURISTICS, Puzzle, puzzle_variants
+from ._threshold import first_crossing as first_crossing
 from ._threshold import threshold
 
 __all__ = [

@@ -2,4 +2,13 @@
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, _ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "draw_graph",
+    "draw_plan",
+    "draw_step",
+    "plan_table",
+    "save_plot",
+    "write_csv",
+    "write_geojson",
+]

@@ -1,13 +1,12 @@
-from ._export import write_csv, write_geojson
-from ._figures import draw_graph, draw_plan, draw_step, save_plot
-from ._table import plan_table
-
-__all__ = [
-    "draw_graph",
-    "draw_plan",
-    "draw_step",
-    "plan_table",
-    "save_plot",
-    "write_csv",
-    "write_geojson",
-]
+from ._export import required_coordinates as required_coordinates
+from ._export import write_csv as write_csv
+from ._export import write_geojson as write_geojson
+from ._figures import draw_graph as draw_graph
+from ._figures import draw_plan as draw_plan
+from ._figures import draw_step as draw_step
+from ._figures import save_plot as save_plot
+from ._formats import plot_suffix as plot_suffix
+from ._map import Map as Map
+from ._table import PlanRow as PlanRow
+from ._table import plan_rows as plan_rows
+from ._table import plan_table as plan_table

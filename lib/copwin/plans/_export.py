@@ -7,12 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from .._errors import InputError
-from .._files import PLAIN_INTEGER
+from .._spreadsheets import inert
 from ..graphs import coordinates
 from ..problem import Problem
 from ._table import PlanRow, plan_rows, route_indices
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def write_csv(problem: Problem, path: Iterable[Hashable], file: str | Path) -> None:
@@ -20,7 +18,7 @@ def write_csv(problem: Problem, path: Iterable[Hashable], file: str | Path) -> N
 
     A name that a spreadsheet would run as a formula gets an apostrophe in front.
     """
-    rows = [row._replace(vertex=_inert(str(row.vertex))) for row in plan_rows(problem, path)]
+    rows = [row._replace(vertex=inert(str(row.vertex))) for row in plan_rows(problem, path)]
     with Path(file).open("w", encoding="utf-8", newline="") as stream:
         csv.writer(stream).writerows([PlanRow._fields, *rows])
 
@@ -48,11 +46,6 @@ def required_coordinates(problem: Problem) -> dict[Hashable, tuple[float, float]
             "`lon` and `lat`, or name a CSV of them with `positions:` beside `file:`"
         )
     return places
-
-
-def _inert(name: str) -> str:
-    is_formula = name.lstrip(" ").startswith(_FORMULA_STARTS) and not PLAIN_INTEGER.match(name)
-    return f"'{name}" if is_formula else name
 
 
 def _feature(kind: str, points: object, properties: dict[str, Any]) -> dict[str, Any]:

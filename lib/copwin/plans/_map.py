@@ -12,8 +12,7 @@ from matplotlib.colors import ListedColormap
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from ..graphs import positions
-from ..graphs._lattices import raster_shape
+from ..graphs import positions, raster_shape
 
 _MASS_COLOURS = ListedColormap(colormaps["Blues"](np.linspace(0, 0.92, 256)))
 _EDGE_COLOUR = "#b4b9c0"

@@ -23,7 +23,7 @@ from .._files import (
     read_table,
 )
 from .._messages import within
-from ..graphs._names import VertexIndex
+from ..graphs import VertexIndex
 
 _CHANCE_HEADINGS = ("probability", "prob", "p", "value", "weight")
 _VALUE_HEADINGS = {

@@ -18,9 +18,7 @@ from .._files import (
     validated,
 )
 from .._messages import within
-from ..graphs import graph_files
-from ..graphs._names import VertexIndex
-from ..graphs._spec import GraphSpec, is_path
+from ..graphs import GraphSpec, VertexIndex, graph_files, is_path
 from ._data_files import read_motion, read_values
 from ._motion import checked_motion
 from ._problem import Problem, graph_for_horizon

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from .._errors import InputError
 from .._messages import within
-from ..graphs._names import VertexIndex
+from ..graphs import VertexIndex
 from ._values import floats, probability, shape_text
 
 # Rows written with a few decimals, or in float32, may exceed 1 by this much. They are rescaled.

@@ -22,8 +22,7 @@ from scipy import sparse
 from .._errors import InputError
 from .._limits import check_horizon
 from .._messages import within
-from ..graphs._load import GraphLike, known_order, load_graph
-from ..graphs._names import VertexIndex
+from ..graphs import GraphLike, VertexIndex, known_order, load_graph
 from ._classic import Classic
 from ._motion import motion_matrix
 from ._values import pod_vector, prior_vector

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from .._errors import InputError
-from ..graphs._lattices import raster_shape
-from ..graphs._names import VertexIndex
+from ..graphs import VertexIndex, raster_shape
 
 Floats = NDArray[np.float64]
 

@@ -4,7 +4,9 @@ from ..problem import Problem, Step, build_problem, read_problem, score, steps
 from ._bounds._admissibility import Counterexample, check_bound
 from ._bounds._registry import BOUNDS, ORDERS, bounds
 from ._bounds._visible_target import copwin_table
+from ._extensions import is_extension as is_extension
 from ._extensions import load_extension
+from ._extensions import read_extension as read_extension
 from ._registry import METHODS as METHODS
 from ._result import Incumbent, Progress, Result
 from ._solve import solve, warm_up

@@ -1,9 +1,10 @@
-"""Studies: grids of runs, their stored results, and the figures and tables made from them.
+"""The studies: each a section of the config, a grid of runs, and the exhibits made from them.
 
-Data flows one way: config -> runs -> tables -> notebooks -> report. The names below load on
-first use, so that a job imports only what it needs.
+`search`, `games` and `pathology` make runs. `compare` sets any solvers of the search study side by
+side, and `thesis` is one use of it. `copwin.experiment` has the machinery that they share.
 """
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, _ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = ["Batch", "Record", "Results", "Run", "plain", "use_style"]

@@ -2,17 +2,23 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from .._files import validated
-from ._section import Axis, Section
-from .games._config import GamesConfig
-from .pathology._config import PathologyConfig
-from .search._config import SearchConfig
+from ..experiment import Axis, Section
+from . import games, pathology, search
+from .games import GamesConfig
+from .pathology import PathologyConfig
+from .search import SearchConfig
+
+_STUDIES = {"search": search, "games": games, "pathology": pathology}
 
 
 class Config(Section):
     """Which studies run, and the grid of each."""
+
+    NAME_KEYS: ClassVar = ("name", "start", "edges[]", "vertices[]", "transitions[]", "columns[]")
+    """The keys whose values are read as written, since they hold names."""
 
     studies: Axis[Literal["search", "games", "pathology"]]
     """The studies to run."""
@@ -21,8 +27,9 @@ class Config(Section):
     pathology: PathologyConfig
 
     def check(self) -> None:
+        """Raise `InputError` for mistakes that show only on reading files or building graphs."""
         for study in self.studies:
-            getattr(self, study).check()
+            _STUDIES[study].check_config(getattr(self, study))
 
 
 def parse_config(mapping: Mapping[str, Any]) -> Config:

@@ -1,9 +1,49 @@
-"""The figures, tables and verdicts of the search study. Nothing here solves anything.
+"""The exhibits of `copwin.study.compare` and `copwin.study.thesis`, under one name."""
 
-Each function takes the `Study` that `read_study` returns, and works on any grid. Where the grid
-lacks what a figure or table needs, it says so in place of the data.
-"""
+from ...experiment import Table
+from ..compare import (
+    draw_cactus,
+    draw_distance,
+    draw_hardness,
+    draw_profile,
+    hardness_table,
+    solver_table,
+)
+from ..thesis import (
+    Study,
+    backtracks_to_published,
+    draw_against_none,
+    draw_cuts,
+    draw_graphs,
+    draw_incumbents,
+    draw_values,
+    graph_table,
+    optima_table,
+    plan_behind_dmean,
+    read_study,
+    results_table,
+    verdicts,
+)
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "Study",
+    "Table",
+    "backtracks_to_published",
+    "draw_against_none",
+    "draw_cactus",
+    "draw_cuts",
+    "draw_distance",
+    "draw_graphs",
+    "draw_hardness",
+    "draw_incumbents",
+    "draw_profile",
+    "draw_values",
+    "graph_table",
+    "hardness_table",
+    "optima_table",
+    "plan_behind_dmean",
+    "read_study",
+    "results_table",
+    "solver_table",
+    "verdicts",
+]

@@ -2,4 +2,14 @@
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, _ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "GamesResults",
+    "capture_figure",
+    "cop_number_figure",
+    "draw_play",
+    "load_games",
+    "play_figure",
+    "randomness_figure",
+    "seeing_figure",
+]

@@ -1,14 +1,11 @@
-from ._figures import capture_figure, cop_number_figure, randomness_figure, seeing_figure
-from ._play import draw_play, play_figure
-from ._tables import GamesResults, load_games
-
-__all__ = [
-    "GamesResults",
-    "capture_figure",
-    "cop_number_figure",
-    "draw_play",
-    "load_games",
-    "play_figure",
-    "randomness_figure",
-    "seeing_figure",
-]
+from ._check import check_config as check_config
+from ._config import GamesConfig as GamesConfig
+from ._figures import capture_figure as capture_figure
+from ._figures import cop_number_figure as cop_number_figure
+from ._figures import randomness_figure as randomness_figure
+from ._figures import seeing_figure as seeing_figure
+from ._grid import batches as batches
+from ._play import draw_play as draw_play
+from ._play import play_figure as play_figure
+from ._results import GamesResults as GamesResults
+from ._results import load_games as load_games

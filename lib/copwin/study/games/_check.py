@@ -7,9 +7,9 @@ import networkx as nx
 from ... import games
 from ..._errors import InputError
 from ..._messages import within
-from ...games._board import Board
+from ...games import Board
 from ...graphs import load_graph
-from ...search import build_problem
+from ...problem import build_problem
 from ._config import GamesConfig, NamedGraph, Variant
 
 

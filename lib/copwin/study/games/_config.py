@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from .._section import Amount, Axis, Count, Named, Probability, Section
+from ...experiment import Amount, Axis, Count, Named, Probability, Section
 
 
 class NamedGraph(Section):
@@ -120,8 +120,3 @@ class GamesConfig(Section):
     def options_of(self, variant: Variant) -> dict[str, Any]:
         """The options that build a variant. Its own memory limit wins over the study's."""
         return {"memory_limit": self.memory_limit, **variant.options}
-
-    def check(self) -> None:
-        from ._check import check_config
-
-        check_config(self)

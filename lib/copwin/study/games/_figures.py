@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, NullFormatter, ScalarFormatter
 
-from .._style import COLOURS, TEXT_WIDTH, plain
-from ._tables import GamesResults, cop_number_labels, rounds_label
+from ...experiment import COLOURS, TEXT_WIDTH, panels, plain
+from ._results import GamesResults, cop_number_labels, rounds_label
 
 _MARKERS = "os^Dv<>"
 
@@ -34,26 +34,17 @@ def _legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:
     figure.legend(handles, list(map(plain, styles)), loc="outside upper center", ncols=columns)
 
 
-def _panels(table: pd.DataFrame, key: str) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
+def _by_group(table: pd.DataFrame, key: str) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
     """A titled panel of probabilities for each value of `key`, with its rows that have results."""
     groups = list(table.groupby(key, sort=False))
-    rows = ceil(len(groups) / 3)
-    figure, grid = plt.subplots(
-        rows,
-        ceil(len(groups) / rows),
-        figsize=(TEXT_WIDTH, 0.9 + 2 * rows),
-        sharey=True,
-        squeeze=False,
-    )
-    for ax in grid.flat[len(groups) :]:
-        ax.remove()
-    panels = []
-    for ax, (name, group) in zip(grid.flat, groups, strict=False):
+    figure, axes = panels(len(groups), height=2, extra=0.9, sharey=True, wide=True)
+    drawn = []
+    for ax, (name, group) in zip(axes, groups, strict=True):
         ax.set(title=_title(name, group), ylim=(-0.03, 1.03))
         ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
         ax.grid(axis="y")
-        panels.append((ax, group[group["note"].isna()]))
-    return figure, panels
+        drawn.append((ax, group[group["note"].isna()]))
+    return figure, drawn
 
 
 def _title(name: object, group: pd.DataFrame) -> str:
@@ -64,8 +55,8 @@ def _title(name: object, group: pd.DataFrame) -> str:
 def capture_figure(data: GamesResults) -> Figure:
     """The probability of capture against rounds, with the limit at the right of each panel."""
     styles = _styles(data.curves["variant"])
-    figure, panels = _panels(data.curves, "graph")
-    for ax, runs in panels:
+    figure, groups = _by_group(data.curves, "graph")
+    for ax, runs in groups:
         if runs.empty:
             continue
         last = len(runs["curve"].iloc[0]) - 1
@@ -154,8 +145,8 @@ def seeing_figure(data: GamesResults) -> Figure:
     """The chance of finding a visible target and a hidden one, against the horizon."""
     styles = _styles(pd.Series(["visible target: the game", "hidden target: the best search"]))
     visible, hidden = styles.values()
-    figure, panels = _panels(data.seeing.sort_values("horizon", kind="stable"), "problem")
-    for ax, runs in panels:
+    figure, groups = _by_group(data.seeing.sort_values("horizon", kind="stable"), "problem")
+    for ax, runs in groups:
         horizon, seen, found, bound = (
             runs[column].astype(float) for column in ("horizon", "visible", "hidden", "upper_bound")
         )

@@ -1,43 +1,37 @@
 """The runs that the games section asks for, in batches."""
 
-from collections.abc import Iterable
 from itertools import product
-from pathlib import Path
 from typing import Any
 
-from ...graphs import graph_files
-from .._runs import Batch, Run
+from ...experiment import Batch, Run
+from ...search import METHODS
+from .._readers import GRAPH, PROBLEM
 from ._config import GamesConfig, NamedGraph, Variant
 
-_SOURCES = ("games", "graphs", "_files", "study/games/_jobs.py")
+_SOURCES = ("games", "study/games/_jobs.py")
+_LIBRARIES = ("llvmlite", "networkx", "numba", "numpy", "python-flint", "scipy")
+_READERS = {"graph": GRAPH, "problem": PROBLEM}
 
 
-def _run(
-    job: str,
-    settings: dict[str, Any],
-    labels: dict[str, Any],
-    files: Iterable[Path] = (),
-    sources: tuple[str, ...] = _SOURCES,
-) -> Run:
+def _run(job: str, settings: dict[str, Any], labels: dict[str, Any], *sources: str) -> Run:
     return Run(
         function=f"copwin.study.games._jobs:{job}",
         settings=settings,
-        sources=sources,
-        files=tuple(map(str, files)),
+        readers={name: reader for name, reader in _READERS.items() if name in settings},
+        sources=(*_SOURCES, *sources),
+        libraries=_LIBRARIES,
         labels={"kind": job, **labels},
     )
 
 
 def batches(config: GamesConfig) -> list[Batch]:
     """One batch for each part of the study."""
-    from ...problem import referenced_files
-
     memory = {"memory_limit": config.memory_limit}
 
     def played(job: str, entry: NamedGraph, variant: Variant, **settings: Any) -> Run:
         rules = {"graph": entry.graph, "game": variant.game, "options": config.options_of(variant)}
         labels = {"graph": entry.name, "variant": variant.name}
-        return _run(job, rules | settings, labels, graph_files(entry.graph))
+        return _run(job, rules | settings, labels)
 
     curves, numbers, seeing = config.curves, config.cop_numbers, config.seeing
     demands = [list(demand) for demand in product(numbers.probability, numbers.rounds)]
@@ -55,7 +49,6 @@ def batches(config: GamesConfig) -> list[Batch]:
                 "randomness",
                 {"graph": entry.graph, "walk": config.randomness.walk, **memory},
                 {"family": family.name, "graph": entry.name},
-                graph_files(entry.graph),
             )
             for family in config.randomness.families
             for entry in family.graphs
@@ -66,8 +59,7 @@ def batches(config: GamesConfig) -> list[Batch]:
                 "seeing",
                 {"problem": entry.problem(horizon), "work_limit": seeing.work_limit, **memory},
                 {"problem": entry.name, "horizon": horizon},
-                referenced_files(entry.problem(horizon)),
-                (*_SOURCES, "search"),
+                *METHODS["sweep"].sources,
             )
             for entry, horizon in product(seeing.problems, seeing.horizon)
         ],

@@ -1,4 +1,4 @@
-"""The study's runs. Each takes and returns JSON data."""
+"""The study's runs. Each returns JSON data."""
 
 from math import inf
 from typing import Any
@@ -8,18 +8,13 @@ import numpy as np
 
 from ... import games, search
 from ..._errors import InputError
-from ...graphs import load_graph
+from ...problem import Problem
 
 Json = dict[str, Any]
 
 
-def warm_up() -> None:
-    games.warm_up()
-    search.warm_up()
-
-
-def capture_curve(graph: Any, game: str, options: Json, rounds: int) -> Json:
-    built = games.build_variant(game, load_graph(graph), **options)
+def capture_curve(graph: nx.Graph, game: str, options: Json, rounds: int) -> Json:
+    built = games.build_variant(game, graph, **options)
     limit = games.solve(built)
     return {
         "curve": games.capture_curve(built, rounds),
@@ -30,15 +25,18 @@ def capture_curve(graph: Any, game: str, options: Json, rounds: int) -> Json:
 
 
 def cop_numbers(
-    graph: Any, game: str, options: Json, demands: list[tuple[float, int | None]], max_cops: int
+    graph: nx.Graph,
+    game: str,
+    options: Json,
+    demands: list[tuple[float, int | None]],
+    max_cops: int,
 ) -> Json:
     """The cop number for each (p, n) in `demands`, or None where `tried` cops are too few."""
-    loaded = load_graph(graph)
     numbers: list[int | None] = [None] * len(demands)
     tried = 0
     while None in numbers and tried < max_cops:
         try:
-            built = games.build_variant(game, loaded, cops=tried + 1, **options)
+            built = games.build_variant(game, graph, cops=tried + 1, **options)
         except InputError:  # the config is checked, so the game is too large or has a lone cop
             break
         tried += 1
@@ -50,12 +48,11 @@ def cop_numbers(
     return {"numbers": numbers, "tried": tried}
 
 
-def randomness(graph: Any, walk: str, memory_limit: float) -> Json:
-    loaded = load_graph(graph)
-    row: Json = {"vertices": len(loaded)}
+def randomness(graph: nx.Graph, walk: str, memory_limit: float) -> Json:
+    row: Json = {"vertices": len(graph)}
     try:
-        row["cops"] = games.cop_number(loaded, memory_limit=memory_limit)
-        row["cost"] = games.cost_of_randomness(loaded, walk=walk, memory_limit=memory_limit)
+        row["cops"] = games.cop_number(graph, memory_limit=memory_limit)
+        row["cost"] = games.cost_of_randomness(graph, walk=walk, memory_limit=memory_limit)
     except InputError as error:
         row["note"] = str(error)
     return row
@@ -73,23 +70,24 @@ def census(order: int) -> Json:
     }
 
 
-def seeing(problem: Json, work_limit: int, memory_limit: float) -> Json:
+def seeing(problem: Problem, work_limit: int, memory_limit: float) -> Json:
     """The best search, and the evasive game with the same start, prior, motion and horizon."""
-    posed = search.build_problem(problem)
-    hidden = search.solve(posed, work_limit=work_limit, memory_limit=memory_limit)
+    hidden = search.solve(problem, method="sweep", work_limit=work_limit, memory_limit=memory_limit)
     if hidden.status == "interrupted":
         raise KeyboardInterrupt
     game = games.evasive(
-        posed.graph,
-        capture_probability=problem["pod"],
-        walk=posed.motion,
+        problem.graph,
+        capture_probability=float(problem.pod[0]),
+        walk=problem.motion,
         memory_limit=memory_limit,
     )
-    solution = games.solve(game, rounds=posed.horizon)
-    starts = [posed.vertices[start] for start in posed.starts]
-    chances = np.array([[solution.probability(((c,), r)) for r in posed.vertices] for c in starts])
+    solution = games.solve(game, rounds=problem.horizon)
+    starts = [problem.vertices[start] for start in problem.starts]
+    chances = np.array(
+        [[solution.probability(((c,), r)) for r in problem.vertices] for c in starts]
+    )
     return {
-        "visible": float((chances @ posed.prior).max()),
+        "visible": float((chances @ problem.prior).max()),
         "hidden": hidden.value,
         "upper_bound": hidden.upper_bound,
         "status": hidden.status,

@@ -14,10 +14,11 @@ from scipy.optimize import linear_sum_assignment
 
 from ... import games
 from ..._errors import InputError
+from ..._files import validated
+from ...experiment import COLOURS, TEXT_WIDTH, ResultsFolder
 from ...graphs import load_graph
-from ...plans._map import Map
-from .._results import Results
-from .._style import COLOURS, TEXT_WIDTH
+from ...plans import Map
+from ._config import GamesConfig
 
 _COP: dict[str, Any] = {"marker": "o", "color": COLOURS[0], "markersize": 9}
 _ROBBER: dict[str, Any] = {"marker": "D", "color": COLOURS[1], "markersize": 6}
@@ -100,9 +101,9 @@ def _arrows(
             ax.annotate("", tail + 0.85 * (head - tail), tail, arrowprops=arrow, size=7, zorder=4)
 
 
-def play_figure(results: Results) -> Figure:
+def play_figure(results: ResultsFolder) -> Figure:
     """The game that the config names, played out between optimal strategies."""
-    config = results.config.games
+    config = validated(GamesConfig, results.provenance["config"]["games"])
     graph = load_graph(config.play.graph.graph, base=results.folder.parent)
     options = config.options_of(config.play.variant)
     game = games.build_variant(config.play.variant.game, graph, **options)

@@ -2,5 +2,15 @@
 
 import lazy_loader
 
-# The workflow's jobs import this package too, and must not wait for pandas and matplotlib.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, _ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "Study",
+    "batches",
+    "plot_dependent",
+    "plot_independent",
+    "plot_puzzles",
+    "plot_thresholds",
+    "puzzle_summary",
+    "read_study",
+    "verdicts",
+]

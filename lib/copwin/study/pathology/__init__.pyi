@@ -1,16 +1,11 @@
-from ._claims import verdicts
-from ._figures import plot_dependent, plot_independent, plot_puzzles, plot_thresholds
-from ._grid import batches
-from ._tables import Study, puzzle_summary, read_study
-
-__all__ = [
-    "Study",
-    "batches",
-    "plot_dependent",
-    "plot_independent",
-    "plot_puzzles",
-    "plot_thresholds",
-    "puzzle_summary",
-    "read_study",
-    "verdicts",
-]
+from ._claims import verdicts as verdicts
+from ._config import PathologyConfig as PathologyConfig
+from ._figures import plot_dependent as plot_dependent
+from ._figures import plot_independent as plot_independent
+from ._figures import plot_puzzles as plot_puzzles
+from ._figures import plot_thresholds as plot_thresholds
+from ._grid import batches as batches
+from ._grid import check_config as check_config
+from ._results import Study as Study
+from ._results import puzzle_summary as puzzle_summary
+from ._results import read_study as read_study

@@ -14,7 +14,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from ._growth import MIN_POINTS, fit_laws
-from ._tables import Study
+from ._results import Study
 
 _RISK = 0.05
 _ROUNDING = 1e-9

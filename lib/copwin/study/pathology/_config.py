@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from .._section import Axis, Section
+from ...experiment import Axis, Section
 
 Branching = Annotated[int, Field(ge=2, le=1000)]
 Granularity = Annotated[int, Field(ge=2, le=100_000)]
@@ -80,8 +80,3 @@ class PathologyConfig(Section):
     dependent: DependentGrid
     threshold: ThresholdGrid
     puzzle: PuzzleGrid
-
-    def check(self) -> None:
-        from ._grid import check
-
-        check(self)

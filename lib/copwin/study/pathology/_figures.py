@@ -15,9 +15,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import NullLocator
 
-from .._style import COLOURS, TEXT_WIDTH
+from ...experiment import COLOURS, TEXT_WIDTH, panels
 from ._growth import fit_laws
-from ._tables import Study
+from ._results import Study
 
 _PATHOLOGY = "degree of pathology $p$"
 _GRANULARITY = "granularity $g$"
@@ -25,6 +25,7 @@ _BRANCHING = "branching $b$"
 _UNUSABLE = "too few errors, or crashed"
 _COLOUR_LIMIT = 4
 _DETAIL = 1.4
+_SHARED: dict[str, Any] = {"sharex": True, "sharey": True, "extra": 0.8, "wide": True}
 _CURVES = {
     "manhattan": ("8-puzzle, Manhattan", COLOURS[0], "o"),
     "noisy": ("8-puzzle, noisy distance", COLOURS[2], "s"),
@@ -70,7 +71,7 @@ def plot_independent(study: Study) -> Figure:
 def plot_dependent(study: Study) -> Figure:
     """Figure 2: pathology over branching and granularity, a panel for each similarity."""
     groups = study.dependent.groupby("similarity")
-    figure, axes = _panels(len(groups), columns=3 if len(groups) <= 6 else 4, height=2.1)
+    figure, axes = panels(len(groups), 2.1, across=3 if len(groups) <= 6 else 4, **_SHARED)
     colours = plt.get_cmap("RdBu_r").with_extremes(bad="0.6")
     norm = LogNorm(1 / _COLOUR_LIMIT, _COLOUR_LIMIT)
     for ax, (similarity, rows) in zip(axes, groups, strict=True):
@@ -109,7 +110,7 @@ def plot_thresholds(study: Study) -> Figure:
     table = study.thresholds[~study.thresholds["crashed"]]
     table = table.astype({"threshold": float, "limit": float})
     laws = fit_laws(table)
-    figure, axes = _panels(2 if laws else 1, columns=2, height=3.0, share_x=False)
+    figure, axes = panels(2 if laws else 1, 3.0, extra=0.8, wide=True, sharey=True)
     heights = table["threshold"].fillna(table["limit"])
 
     groups = table.groupby("similarity")
@@ -152,7 +153,7 @@ def plot_puzzles(study: Study) -> Figure:
     """
     table = study.puzzles.dropna(subset="granularity").astype({"granularity": float})
     groups = table.groupby("branching")
-    figure, axes = _panels(len(groups), columns=3 if len(groups) <= 6 else 4, height=1.9)
+    figure, axes = panels(len(groups), 1.9, across=3 if len(groups) <= 6 else 4, **_SHARED)
     for ax, (b, group) in zip(axes, groups, strict=True):
         for heuristic, (_, colour, marker) in _CURVES.items():
             _draw_curve(ax, group[group["heuristic"] == heuristic], colour, marker)
@@ -192,27 +193,6 @@ def _draw_curve(ax: Axes, rows: pd.DataFrame, colour: str, marker: str) -> None:
     if len(missing):
         on_axis = ax.get_xaxis_transform()
         ax.plot(missing, [0] * len(missing), "x", c=colour, transform=on_axis, clip_on=False)
-
-
-def _panels(
-    count: int, *, columns: int, height: float, share_x: bool = True
-) -> tuple[Figure, list[Axes]]:
-    columns = min(columns, count)
-    rows = math.ceil(count / columns)
-    figure, grid = plt.subplots(
-        rows,
-        columns,
-        sharex=share_x,
-        sharey=True,
-        squeeze=False,
-        figsize=(TEXT_WIDTH if columns > 1 else 0.8 * TEXT_WIDTH, height * rows + 0.8),
-    )
-    axes = list(grid.flat)
-    for ax in axes[count:]:
-        ax.remove()
-    for ax in axes[count - columns : count]:  # the lowest of each column, with or without a gap
-        ax.tick_params(labelbottom=True)
-    return figure, axes[:count]
 
 
 def _shades(count: int) -> Iterable[Any]:

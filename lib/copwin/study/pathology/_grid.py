@@ -8,11 +8,10 @@ from typing import Any
 
 from ..._errors import InputError
 from ..._messages import within
-from ...pathology import HEURISTICS, Model, Puzzle, puzzle_variants
-from ...pathology._measure import checked_method, draws_per_tree
-from .._runs import Batch, Run
+from ...experiment import Batch, Run
+from ...pathology import HEURISTICS, Model, Puzzle, checked_method, draws_per_tree, puzzle_variants
 from ._config import PathologyConfig
-from ._runs import MATCHING_TREES
+from ._jobs import MATCHING_TREES
 
 # Rough costs, to size batches and a cluster's requests.
 _SECONDS_PER_DRAW = {"sampler": 3e-7, "simulation": 1e-7}
@@ -45,7 +44,7 @@ def batches(config: PathologyConfig) -> list[Batch]:
     ]
 
 
-def check(config: PathologyConfig) -> None:
+def check_config(config: PathologyConfig) -> None:
     """Refuse a config with a run that could not be made, naming the key."""
     with within("pathology.model"):
         _model(config, 2, 2)
@@ -137,8 +136,9 @@ def _seconds(config: PathologyConfig, model: Model) -> float:
 
 def _run(function: str, labels: dict[str, Any], /, **settings: Any) -> Run:
     return Run(
-        function=f"copwin.study.pathology._runs:{function}",
+        function=f"copwin.study.pathology._jobs:{function}",
         settings=settings,
-        sources=("pathology", "study/pathology/_runs.py"),
+        sources=("pathology", "study/pathology/_jobs.py"),
+        libraries=("llvmlite", "numba", "numpy", "scipy"),
         labels=labels,
     )

@@ -1,3 +1,14 @@
-from ._results import SearchResults, load_search
-
-__all__ = ["SearchResults", "load_search"]
+from ._check import check_config as check_config
+from ._config import SearchConfig as SearchConfig
+from ._config import Solver as Solver
+from ._grid import batches as batches
+from ._instances import Instance as Instance
+from ._instances import axis_symbol as axis_symbol
+from ._instances import instances as instances
+from ._instances import instances_folder as instances_folder
+from ._instances import write_instances as write_instances
+from ._results import SearchResults as SearchResults
+from ._results import load_search as load_search
+from ._results import refuse_contradictions as refuse_contradictions
+from ._results import search_config as search_config
+from ._results import write_tables as write_tables

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from .._section import Amount, Axis, Count, Named, Probability, Section, number_from_text
+from ...experiment import Amount, Axis, Count, Named, Probability, Section, number_from_text
 
 SWEEP = "sweep"
 
@@ -55,6 +55,16 @@ class Solver(Section):
         if self.name != SWEEP and self.bound is None:
             raise ValueError(f"the solver {self.name!r} needs a bound")
         return self
+
+    @property
+    def method(self) -> str:
+        """Its name in `copwin.search.METHODS`."""
+        return SWEEP if self.name == SWEEP else "dfs"
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The method's own keywords."""
+        return self.model_dump(include={"bound", "order"}) if self.method == "dfs" else {}
 
 
 def _solver_from_text(value: Any) -> Any:
@@ -132,7 +142,6 @@ class SearchConfig(Section):
         """The grid's nearest horizon; of two, the shorter."""
         return min(self.horizon, key=lambda other: (abs(other - horizon), other))
 
-    def check(self) -> None:
-        from ._check import check_config
-
-        check_config(self)
+    def budget_of(self, method: str) -> Budget:
+        """The limits on a run of this method."""
+        return getattr(self.budget, method)

@@ -5,16 +5,12 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from ..._files import resolve
-from ...problem import referenced_files
-from .._files import slug
-from .._layout import Layout
-from .._runs import Batch, Run
+from ...experiment import Batch, Run, slug
+from ...search import METHODS
+from .._readers import OPTIONS, PROBLEM
 from ._config import Budget, SearchConfig
-from ._instances import Instance, instances, instances_folder
-from ._solve import is_extension
+from ._instances import Instance, instances
 
-SOURCES = ("_files", "graphs", "search", "study/search/_solve.py")
 BATCH_SECONDS = 2400
 """A batch is split while it may take longer, so that a long study keeps many cores busy."""
 
@@ -27,7 +23,7 @@ class _Entry:
 
 
 def batches(config: SearchConfig) -> list[Batch]:
-    """One batch for each graph and horizon, split by pod, rho and solver as the budget requires."""
+    """One batch for each graph and horizon, split by axis and solver as the budget requires."""
     return list(_split(list(_entries(config)), depth=2))
 
 
@@ -35,30 +31,31 @@ def _entries(config: SearchConfig) -> Iterator[_Entry]:
     cuts_horizon = config.nearest_horizon(config.cuts.horizon)
     unbounded_horizons = set(map(config.nearest_horizon, config.unbounded_horizons))
     for instance in instances(config):
-        wanted: list[tuple[str, str, Any, str]] = [
-            ("runs", solver.name, solver.bound, solver.order) for solver in config.solvers
-        ]
+        wanted = [("runs", s.name, s.method, s.options) for s in config.solvers]
         if instance.horizon in unbounded_horizons:
-            wanted.append(("unbounded", "none", "none", "index"))
+            wanted.append(("unbounded", "none", "dfs", {"bound": "none", "order": "index"}))
         if instance.horizon == cuts_horizon:
-            wanted.append(("cuts", "cuts", sorted(config.cuts.bounds), "index"))
-        for table, name, bound, order in wanted:
-            budget = config.budget.sweep if bound is None else config.budget.dfs
-            labels = {"table": table, "solver": name}
-            run = _run(instance, bound, order, budget, labels)
-            yield _Entry((*instance.coordinates, slug(name)), budget, run)
+            counted = {"bound": sorted(config.cuts.bounds), "order": "index"}
+            wanted.append(("cuts", "cuts", "dfs", counted))
+        parts = instance.name_parts
+        coordinates = (parts.pop("graph"), parts.pop("horizon"), *parts.values())
+        for table, name, method, options in wanted:
+            budget = config.budget_of(method)
+            run = _run(instance, method, options, budget, {"table": table, "solver": name})
+            yield _Entry((*coordinates, slug(name)), budget, run)
 
 
-def _run(instance: Instance, bound: Any, order: str, budget: Budget, labels: dict[str, Any]) -> Run:
-    method = {"method": "sweep"} if bound is None else {"bound": bound, "order": order}
-    extensions = [resolve(n.rpartition(":")[0], None) for n in (bound, order) if is_extension(n)]
-    file = instances_folder(Layout()) / instance.file_name
+def _run(
+    instance: Instance, method: str, options: dict[str, Any], budget: Budget, labels: dict[str, Any]
+) -> Run:
+    solver = {"method": method, "options": options, "limits": budget.model_dump()}
     return Run(
         function="copwin.study.search._solve:solve_instance",
-        settings={"problem": instance.problem, "solver": method, "limits": budget.model_dump()},
-        sources=SOURCES,
-        files=tuple(map(str, referenced_files(instance.problem) + extensions)),
-        labels={"instance": file.as_posix(), "name": instance.name} | labels,
+        settings={"problem": instance.problem, **solver},
+        readers={"problem": PROBLEM, "options": OPTIONS},
+        sources=(*METHODS[method].sources, "study/search/_solve.py"),
+        libraries=tuple(METHODS[method].libraries),
+        labels={"instance": instance.id, "name": instance.name} | labels,
     )
 
 

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,8 @@ from typing import Any
 import yaml
 
 from ..._files import resolve
+from ...experiment import ResultsFolder, digest, slug
 from ...problem import referenced_files
-from .._files import digest, slug
-from .._layout import Layout
 from ._config import GraphEntry, SearchConfig
 
 
@@ -22,6 +22,9 @@ class Instance:
     """One point of the grid."""
 
     name: str
+    """That of its graph's entry."""
+    axes: dict[str, Any]
+    """Its value on each axis: a number, a path or a mapping."""
     problem: dict[str, Any]
     """The keys of a problem file, with paths relative to the working directory."""
 
@@ -30,37 +33,66 @@ class Instance:
         return self.problem["horizon"]
 
     @property
-    def coordinates(self) -> tuple[str, ...]:
-        """Its graph, horizon, pod and rho, as parts of a file name."""
-        pod, motion = self.problem["pod"], self.problem["motion"]
-        rho = rho_of(self.problem)
-        return (
-            slug(self.name),
-            f"T{self.horizon}",
-            f"pod{pod}" if isinstance(pod, float) else f"pod-{digest(pod)[:6]}",
-            f"rho{rho}" if rho is not None else f"motion-{digest(motion)[:6]}",
-        )
+    def numbers(self) -> dict[str, float | None]:
+        """Its axis values, with None for each that is no number."""
+        return {a: v if isinstance(v, int | float) else None for a, v in self.axes.items()}
 
     @property
+    def labels(self) -> dict[str, str]:
+        """Its axis values as short text."""
+        return {a: "custom" if isinstance(v, dict) else str(v) for a, v in self.axes.items()}
+
+    @property
+    def name_parts(self) -> dict[str, str]:
+        """Its graph and axis values, as parts of a file name."""
+        parts = {"graph": slug(self.name)}
+        for axis, number in self.numbers.items():
+            if number is None:
+                parts[axis] = f"{_key_of(axis)}-{digest(self.axes[axis])[:6]}"
+            else:
+                parts[axis] = f"{axis_symbol(axis)}{number}"
+        return parts
+
+    @cached_property
     def file_name(self) -> str:
-        graph, horizon, pod, rho = self.coordinates
-        return f"{graph}_{pod}_{rho}_{horizon}.yaml"
+        return "_".join(self.name_parts.values()) + ".yaml"
+
+    @cached_property
+    def id(self) -> str:
+        """What the tables call it: the path at which the workflow writes its problem file."""
+        return (instances_folder(ResultsFolder()) / self.file_name).as_posix()
 
 
-def rho_of(problem: dict[str, Any]) -> float | None:
-    """The probability of staying, if the target walks lazily with one."""
-    motion = problem["motion"]
-    stay = motion.get("stay") if isinstance(motion, dict) else None
-    return float(stay) if isinstance(stay, int | float) else None
+def axis_symbol(axis: str) -> str:
+    """An axis in short, for headings and file names."""
+    return "T" if axis == "horizon" else axis
 
 
 def instances_on(entry: GraphEntry, config: SearchConfig) -> Iterator[Instance]:
-    """The instances on one graph."""
-    fixed = entry.model_dump(mode="json", include={"graph", "start", "prior"})
-    pods = config.pod if entry.pod is None else [entry.pod]
-    motions = [{"stay": rho} for rho in config.rho] if entry.motion is None else [entry.motion]
-    for pod, motion, horizon in product(pods, motions, config.horizon):
-        yield Instance(entry.name, fixed | {"pod": pod, "motion": motion, "horizon": horizon})
+    """The instances on one graph. A key of the entry's own replaces the axis that would set it."""
+    own = entry.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)
+    axes: dict[str, list[Any]] = {"pod": config.pod, "rho": config.rho, "horizon": config.horizon}
+    for axis in axes:
+        if _key_of(axis) in own:
+            axes[axis] = [_axis_value(axis, own[_key_of(axis)])]
+    for values in product(*axes.values()):
+        point = dict(zip(axes, values, strict=True))
+        keys = {_key_of(axis): _key_value(axis, value) for axis, value in point.items()}
+        yield Instance(entry.name, point, own | {k: v for k, v in keys.items() if k not in own})
+
+
+# An axis sets the problem's key of its name, but for rho, which is short for a lazy walk.
+def _key_of(axis: str) -> str:
+    return "motion" if axis == "rho" else axis
+
+
+def _key_value(axis: str, value: Any) -> Any:
+    return {"stay": value} if axis == "rho" else value
+
+
+def _axis_value(axis: str, value: Any) -> Any:
+    stay = value.get("stay") if axis == "rho" and isinstance(value, dict) else None
+    return float(stay) if isinstance(stay, int | float) else value
 
 
 def instances(config: SearchConfig) -> list[Instance]:
@@ -68,15 +100,15 @@ def instances(config: SearchConfig) -> list[Instance]:
     return [instance for entry in config.graphs for instance in instances_on(entry, config)]
 
 
-def instances_folder(layout: Layout) -> Path:
+def instances_folder(results: ResultsFolder) -> Path:
     """Where the problem files lie."""
-    return layout.folder / "instances"
+    return results.folder / "instances"
 
 
-def write_instances(layout: Layout, problems: dict[str, dict[str, Any]]) -> None:
+def write_instances(results: ResultsFolder, problems: dict[str, dict[str, Any]]) -> None:
     """Replace the folder of problem files, all at once."""
-    folder = instances_folder(layout)
-    draft = layout.state / "instances.draft"
+    folder = instances_folder(results)
+    draft = results.state / "instances.draft"
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
     for file_name, problem in problems.items():

@@ -3,36 +3,27 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import nan
 from typing import Any
 
 import pandas as pd
 
 from ..._errors import InputError
-from .._files import write_text
-from .._results import Results
-from .._runs import Record
-from .._tables import to_csv
-from ._instances import instances, rho_of
+from ..._files import validated
+from ...experiment import Record, ResultsFolder, to_csv, write_text
+from ._config import SearchConfig
+from ._instances import Instance, instances
 
-IDENTITY = {
-    "instance": "str",
-    "name": "str",
-    "graph": "str",
-    "pod": "float64",
-    "rho": "float64",
-    "horizon": "int64",
-}
 EFFORT = {"nodes": "Int64", "backtracks": "Int64", "work": "Int64", "seconds": "float64"}
 RUN_COLUMNS = (
-    IDENTITY
-    | {"solver": "str", "value": "float64", "upper_bound": "float64", "status": "str"}
+    {"solver": "str", "value": "float64", "upper_bound": "float64", "status": "str"}
     | EFFORT
     | {"start": "object", "path": "object", "stopped_by": "object"}
     | {"work_limit": "Int64", "time_limit": "float64", "node_limit": "Int64"}
     | {"backtrack_limit": "Int64", "memory_limit": "float64", "error": "object"}
 )
 TRACE_COLUMNS = {"instance": "str", "solver": "str", "value": "float64"} | EFFORT
-CUT_COLUMNS = IDENTITY | {"bound": "str", "depth": "int64", "cuts": "int64"}
+CUT_COLUMNS = {"bound": "str", "depth": "int64", "cuts": "int64"}
 
 TOLERANCE = 1e-9
 """How far rounding may put one run's value above another's bound."""
@@ -52,18 +43,27 @@ class SearchResults:
     """A row for each instance at one horizon, each bound and each depth."""
 
 
-def load_search(results: Results) -> SearchResults:
+def search_config(results: ResultsFolder) -> SearchConfig:
+    """The section of the config that made the results."""
+    return validated(SearchConfig, results.provenance["config"]["search"])
+
+
+def load_search(results: ResultsFolder) -> SearchResults:
     """The search study's tables, with rows in the config's order."""
-    grid = instances(results.config.search)
-    position = {instance.file_name: index for index, instance in enumerate(grid)}
-    records = sorted(
-        results.records("search"), key=lambda r: position[r.labels["instance"].split("/")[-1]]
-    )
-    return tabulate(records)
+    grid = instances(search_config(results))
+    position = {instance.id: index for index, instance in enumerate(grid)}
+    records = sorted(results.records("search"), key=lambda r: position[r.labels["instance"]])
+    return tabulate(records, grid)
 
 
-def tabulate(records: Sequence[Record]) -> SearchResults:
-    """The tables of the given runs."""
+def tabulate(records: Sequence[Record], grid: Sequence[Instance]) -> SearchResults:
+    """The tables of the given runs, on these instances."""
+    identities = pd.DataFrame([_identity(instance) for instance in grid])
+
+    def identified(rows: Iterable[dict[str, Any]], columns: dict[str, str]) -> pd.DataFrame:
+        table = _frame(rows, {"instance": "str"} | columns)
+        return table.merge(identities, on="instance", how="left")[[*identities, *columns]]
+
     runs, unbounded, cuts = (
         [record for record in records if record.labels["table"] == table]
         for table in ("runs", "unbounded", "cuts")
@@ -76,21 +76,21 @@ def tabulate(records: Sequence[Record]) -> SearchResults:
         for incumbent in record.result["trace"]
     )
     cut_rows = (
-        _identity(record) | {"bound": bound, "depth": depth, "cuts": count}
+        {"instance": record.labels["instance"], "bound": bound, "depth": depth, "cuts": count}
         for record in cuts
         if record.result
         for bound, counts in record.result["cuts"].items()
         for depth, count in enumerate(counts, start=1)
     )
     return SearchResults(
-        runs=_frame(map(_row, runs), RUN_COLUMNS),
-        unbounded=_frame(map(_row, unbounded), RUN_COLUMNS),
+        runs=identified(map(_row, runs), RUN_COLUMNS),
+        unbounded=identified(map(_row, unbounded), RUN_COLUMNS),
         traces=_frame(trace_rows, TRACE_COLUMNS),
-        cuts=_frame(cut_rows, CUT_COLUMNS),
+        cuts=identified(cut_rows, CUT_COLUMNS),
     )
 
 
-def write_tables(results: Results) -> None:
+def write_tables(results: ResultsFolder) -> None:
     """Write each table as a CSV file at the top of the results folder."""
     for name, table in vars(load_search(results)).items():
         if "path" in table:
@@ -98,11 +98,11 @@ def write_tables(results: Results) -> None:
         write_text(results.folder / f"{name}.csv", to_csv(table))
 
 
-def refuse_contradictions(results: Results) -> None:
+def refuse_contradictions(results: ResultsFolder) -> None:
     """Raise an error if a run's value exceeds an upper bound given for the same instance."""
     rows = (_row(record) for record in results.records("search") if record.result)
     lines = []
-    for instance, runs in _frame(rows, RUN_COLUMNS).groupby("instance"):
+    for instance, runs in _frame(rows, {"instance": "str"} | RUN_COLUMNS).groupby("instance"):
         best = runs.iloc[runs["value"].argmax()]
         lines += [
             f"{instance}: {best.solver} has a plan worth {best.value:.10f}, "
@@ -117,26 +117,16 @@ def refuse_contradictions(results: Results) -> None:
         )
 
 
-def _identity(record: Record) -> dict[str, Any]:
-    problem = record.settings["problem"]
-    return {
-        "instance": record.labels["instance"],
-        "name": record.labels["name"],
-        "graph": _as_text(problem["graph"]),
-        "pod": problem["pod"] if isinstance(problem["pod"], float) else None,
-        "rho": rho_of(problem),
-        "horizon": problem["horizon"],
-    }
+def _identity(instance: Instance) -> dict[str, Any]:
+    graph = _as_text(instance.problem["graph"])
+    numbers = {axis: nan if value is None else value for axis, value in instance.numbers.items()}
+    return {"instance": instance.id, "name": instance.name, "graph": graph, **numbers}
 
 
 def _row(record: Record) -> dict[str, Any]:
     error = (record.error or "").strip().rpartition("\n")[2]
     outcome = record.result or {"status": "error", "error": error}
-    return _identity(record) | {
-        "solver": record.labels["solver"],
-        **record.settings["limits"],
-        **outcome,
-    }
+    return {**record.labels, **record.settings["limits"], **outcome}
 
 
 def _frame(rows: Iterable[dict[str, Any]], columns: dict[str, str]) -> pd.DataFrame:

@@ -1,0 +1,35 @@
+"""A job of the workflow: `python -m copwin.experiment PARENT PLAN LOG`.
+
+PLAN names a function, which is called with the results folder and the plan's arguments. The job
+ends if the process PARENT does.
+"""
+
+import json
+import logging
+import sys
+from pathlib import Path
+from pkgutil import resolve_name
+
+from .._errors import InputError
+from ._batch import end_with
+from ._folder import ResultsFolder
+from ._logs import LOGGER, log_to
+
+
+def main(parent: str, plan: str, log: str) -> int:
+    end_with(int(parent))
+    log_to(logging.StreamHandler(), logging.ERROR)  # The config's check has shown the rest.
+    try:
+        log_to(logging.FileHandler(log, "w", encoding="utf-8"))
+        orders = json.loads(Path(plan).read_text().partition("\n")[0])
+        resolve_name(orders["function"])(ResultsFolder(), **orders["arguments"])
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        LOGGER.error(error, exc_info=not isinstance(error, InputError | OSError))
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

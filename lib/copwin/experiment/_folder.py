@@ -1,0 +1,137 @@
+"""A results folder: where each file lies, and how notebooks read and add to it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .._errors import InputError
+from ._exhibits import Exhibit, declare
+from ._runs import FORMAT_VERSION, Record
+from ._store import Store
+from ._writing import read_json, replacing, write_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from IPython.display import HTML, Image
+    from matplotlib.figure import Figure
+
+    from ._table_formats import Formats
+
+DPI = 200
+
+
+class ResultsFolder:
+    """Reads what the workflow has stored, and saves figures and tables beside it.
+
+    Args:
+        folder: The folder that the workflow wrote, under any name.
+
+    Example:
+        >>> ResultsFolder("results").records_file("search").as_posix()
+        'results/records/search.json'
+    """
+
+    def __init__(self, folder: str | Path = "results") -> None:
+        self.folder = Path(folder)
+        self.state = self.folder / ".state"
+        self.logs = self.folder / "logs"
+        self.provenance_file = self.folder / "provenance.json"
+        self.report_file = self.folder / "report.html"
+
+    def store(self, study: str) -> Store:
+        """Every run that a study has made in this folder."""
+        return Store(self.folder / "store" / study)
+
+    def records_file(self, study: str) -> Path:
+        """The runs of a study's present grid."""
+        return self.folder / "records" / f"{study}.json"
+
+    def notebook_file(self, name: str) -> Path:
+        """An executed notebook."""
+        return self.folder / "notebooks" / f"{name}.ipynb"
+
+    def exhibits_file(self, notebook: str) -> Path:
+        """The list of what a notebook saved."""
+        return self.folder / "exhibits" / f"{notebook}.json"
+
+    def figure_files(self, name: str) -> dict[str, Path]:
+        """A figure, by format."""
+        return {form: self.folder / "figures" / f"{name}.{form}" for form in ("pdf", "png")}
+
+    def table_files(self, name: str) -> dict[str, Path]:
+        """A table, by format."""
+        return {form: self.folder / "tables" / f"{name}.{form}" for form in ("csv", "tex", "html")}
+
+    def files_of(self, exhibit: Exhibit) -> dict[str, Path]:
+        """An exhibit, by format."""
+        return (self.figure_files if exhibit.kind == "figure" else self.table_files)(exhibit.name)
+
+    @cached_property
+    def provenance(self) -> dict[str, Any]:
+        """The versions, revision, config and processors behind the results."""
+        return self._read(self.provenance_file)
+
+    def exhibits(self, notebook: str) -> list[Exhibit]:
+        """What a notebook saved when the workflow last executed it, in order."""
+        return [Exhibit(**each) for each in self._read(self.exhibits_file(notebook))["exhibits"]]
+
+    def records(self, study: str) -> list[Record]:
+        """Every run of a study's grid, those that crashed included."""
+        return [Record(**record) for record in self._read(self.records_file(study))["records"]]
+
+    def save_figure(self, figure: "Figure", name: str, *, caption: str = "") -> "Image":
+        """Save a figure as PDF and PNG, and close it. A notebook shows the value returned.
+
+        The report shows it with its `caption`.
+        """
+        import matplotlib.pyplot as plt
+        from IPython.display import Image
+
+        files = self.figure_files(name)
+        for form, path in files.items():
+            with replacing(path) as draft:
+                undated = {"CreationDate": None} if form == "pdf" else None
+                figure.savefig(draft, format=form, dpi=DPI, metadata=undated)
+        plt.close(figure)
+        declare(Exhibit("figure", name, caption))
+        return Image(files["png"].read_bytes(), width=round(figure.get_figwidth() * 120))
+
+    def save_table(
+        self,
+        table: "pd.DataFrame",
+        name: str,
+        *,
+        caption: str = "",
+        formats: "Formats | None" = None,
+        bold: "pd.DataFrame | None" = None,
+    ) -> "HTML":
+        """Save a table, less its index, as CSV, LaTeX and HTML. A notebook shows what is returned.
+
+        `formats` maps a column to a format such as `"{:.3f}"` or to a function, and `bold` is true
+        at the cells to set in bold. Neither touches the CSV. The report shows the `caption`.
+        """
+        from IPython.display import HTML
+
+        from ._table_formats import to_csv, to_html, to_latex
+
+        files = self.table_files(name)
+        page = to_html(table, formats or {}, bold, name)
+        write_text(files["csv"], to_csv(table))
+        write_text(files["tex"], to_latex(table, formats or {}, bold))
+        write_text(files["html"], page)
+        declare(Exhibit("table", name, caption))
+        return HTML(page)
+
+    def _read(self, path: Path) -> dict[str, Any]:
+        if not path.exists():
+            raise InputError(f"{path} does not exist; run the workflow first")
+        try:
+            stored = read_json(path)
+        except ValueError:
+            raise InputError(f"{path} is damaged; delete it and run the workflow again") from None
+        if stored["format_version"] != FORMAT_VERSION:
+            raise InputError(
+                f"{path} has format {stored['format_version']}, and this copwin reads format "
+                f"{FORMAT_VERSION}; run the workflow again"
+            )
+        return stored

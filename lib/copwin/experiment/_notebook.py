@@ -1,0 +1,65 @@
+"""Executing a notebook with papermill."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
+from typing import Any
+
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+
+from ._exhibits import LIST_VARIABLE, declared
+from ._folder import ResultsFolder
+from ._runs import FORMAT_VERSION
+from ._writing import replacing, write_json
+
+_LONGEST_SOCKET_FOLDER = 60
+"""The whole path of a socket must fit in about 100 bytes."""
+
+
+def notebook(results: ResultsFolder, name: str, source: str) -> None:
+    """The job that executes a notebook, and lists the exhibits that it saves."""
+    listing = (results.state / "notebooks" / f"{name}.exhibits").absolute()
+    with suppress(FileNotFoundError, ValueError):  # What it saved last time may be gone from it.
+        for exhibit in declared(listing):
+            for path in results.files_of(exhibit).values():
+                path.unlink(missing_ok=True)
+    listing.write_text("")
+    os.environ[LIST_VARIABLE] = str(listing)
+    execute_notebook(Path(source), results.notebook_file(name), {"folder": str(results.folder)})
+    saved = [exhibit._asdict() for exhibit in declared(listing)]
+    document = {"format_version": FORMAT_VERSION, "exhibits": saved}
+    write_json(results.exhibits_file(name), document, indent=2)
+
+
+def execute_notebook(source: Path, target: Path, parameters: dict[str, Any]) -> None:
+    """Run `source` in this Python environment, and save it with its outputs as `target`."""
+    is_short = len(os.fsencode(gettempdir())) <= _LONGEST_SOCKET_FOLDER
+    with (
+        TemporaryDirectory(dir=None if is_short else "/tmp") as sockets,
+        replacing(target) as draft,
+    ):
+
+        class LocalKernelManager(AsyncKernelManager):
+            def __init__(self, **options: Any) -> None:
+                # Without kernel_dirs, a user's own "python3" kernel cannot win over this one.
+                # Local sockets spare parallel jobs a race for ports.
+                specs = KernelSpecManager(kernel_dirs=[])
+                address = str(Path(sockets) / "kernel")
+                super().__init__(kernel_spec_manager=specs, transport="ipc", ip=address, **options)
+
+        executed = Path(sockets) / target.name
+        papermill.execute_notebook(
+            source,
+            executed,
+            parameters,
+            kernel_name="python3",
+            language="python",
+            kernel_manager_class=LocalKernelManager,
+            progress_bar=False,
+            request_save_on_cell_execute=False,
+            start_timeout=300,
+        )
+        draft.write_bytes(executed.read_bytes())

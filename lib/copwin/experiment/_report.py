@@ -1,0 +1,62 @@
+"""The report: one HTML page that holds every figure and table, and loads nothing."""
+
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import yaml
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from .._errors import InputError
+from ._folder import ResultsFolder
+from ._writing import write_text
+
+
+def report(results: ResultsFolder, notebooks: Sequence[Mapping[str, Any]]) -> None:
+    """The job that writes the page."""
+    write_text(results.report_file, render_report(results, notebooks))
+
+
+def refuse_crashes(results: ResultsFolder) -> None:
+    """The job that fails if any run crashed."""
+    if lines := crashes(results, results.provenance["config"]["studies"]):
+        raise InputError(
+            f"Runs that crashed: {len(lines)}. {results.report_file} lists them all, and the same "
+            "command tries them again.\n" + "\n".join(lines[:10])
+        )
+
+
+def crashes(results: ResultsFolder, studies: Sequence[str]) -> list[str]:
+    """A line for each run that crashed: which it was, and the last line of its error."""
+    return [
+        f"{study}: {_describe(record.labels or record.settings)}: "
+        + record.error.strip().splitlines()[-1]
+        for study in studies
+        for record in results.records(study)
+        if record.error
+    ]
+
+
+def render_report(results: ResultsFolder, notebooks: Sequence[Mapping[str, Any]]) -> str:
+    """The page, with a section for each notebook."""
+    config = results.provenance["config"]
+    shown = {key: config[key] for key in ["studies", *config["studies"]]}
+    environment = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    return environment.get_template("report.html.jinja").render(
+        notebooks=notebooks,
+        exhibits=results.exhibits,
+        crashes=crashes(results, config["studies"]),
+        provenance=results.provenance,
+        config=yaml.safe_dump(shown, sort_keys=False, default_flow_style=None, allow_unicode=True),
+        picture=lambda name: b64encode(results.figure_files(name)["png"].read_bytes()).decode(),
+        table=lambda name: results.table_files(name)["html"].read_text(encoding="utf-8"),
+    )
+
+
+def _describe(labels: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key} {value}" for key, value in labels.items())

@@ -1,0 +1,42 @@
+"""A table with its formatting."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from ._folder import ResultsFolder
+from ._table_formats import Formats
+
+if TYPE_CHECKING:
+    from IPython.display import HTML
+
+
+@dataclass(frozen=True)
+class Table:
+    """A data frame, and how to print it.
+
+    Args:
+        frame: The data, at full precision.
+        formats: By column, a format such as `"{:.3f}"` or a function.
+        bold: True at the cells to set in bold.
+
+    Example:
+        >>> Table(pd.DataFrame({"value": [0.12345]}), {"value": "{:.2f}"}).frame.shape
+        (1, 1)
+    """
+
+    frame: pd.DataFrame
+    formats: Formats = field(default_factory=dict)
+    bold: pd.DataFrame | None = None
+
+    def save(self, results: ResultsFolder, name: str, *, caption: str = "") -> "HTML":
+        """Save it as CSV, LaTeX and HTML. A notebook shows what is returned."""
+        return results.save_table(
+            self.frame, name, caption=caption, formats=self.formats, bold=self.bold
+        )
+
+
+def note(text: str) -> Table:
+    """What stands in for a table that this grid cannot fill."""
+    return Table(pd.DataFrame({"note": [text]}))

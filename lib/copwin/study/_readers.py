@@ -1,0 +1,39 @@
+"""What runs read. Each reader returns the thing, and a hash of its content for the run's key.
+
+The hash is of what was understood, not of bytes, so no reader's code is part of a key.
+"""
+
+from functools import cache
+from typing import Any
+
+import networkx as nx
+
+from ..experiment import digest
+from ..graphs import load_graph
+from ..problem import Problem, build_problem
+from ..search import is_extension, read_extension
+
+PROBLEM, GRAPH, OPTIONS = (f"{__name__}:read_{kind}" for kind in ("problem", "graph", "options"))
+
+_extension = cache(read_extension)  # A plug-in's own start may be slow.
+
+
+def read_problem(keys: dict[str, Any]) -> tuple[Problem, str]:
+    """The problem with these keys of a problem file."""
+    problem = build_problem(keys)
+    return problem, problem.digest
+
+
+def read_graph(spec: Any) -> tuple[nx.Graph, str]:
+    """A graph, given as in a problem file."""
+    graph = load_graph(spec)
+    return graph, digest([graph.is_directed(), [repr((v, *graph[v])) for v in graph]])
+
+
+def read_options(options: dict[str, Any]) -> tuple[dict[str, Any], str]:
+    """A solver's options, with each `FILE.py:FUNCTION` loaded."""
+    loaded, content = dict(options), dict(options)
+    for name, value in options.items():
+        if is_extension(value):
+            loaded[name], content[name] = _extension(value)
+    return loaded, digest(content)

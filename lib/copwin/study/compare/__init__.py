@@ -1,0 +1,33 @@
+"""Any solvers of the search study side by side, along any axes. Nothing here solves anything.
+
+Each exhibit is made from the `Comparison` that `read_comparison` returns.
+"""
+
+from ._comparison import TIE as TIE
+from ._comparison import Comparison, read_comparison
+from ._comparison import Runs as Runs
+from ._duels import by_value as by_value
+from ._duels import by_work_per_node as by_work_per_node
+from ._duels import by_work_to_reach as by_work_to_reach
+from ._duels import judged as judged
+from ._duels import paired as paired
+from ._duels import tally as tally
+from ._hardness import draw_hardness, hardness_table
+from ._looks import colours_of as colours_of
+from ._looks import graph_label as graph_label
+from ._profiles import draw_cactus, draw_distance, draw_profile
+from ._scatter import draw_duels as draw_duels
+from ._shortfall import percent as percent
+from ._shortfall import shortfall as shortfall
+from ._shortfall import solver_table
+
+__all__ = [
+    "Comparison",
+    "draw_cactus",
+    "draw_distance",
+    "draw_hardness",
+    "draw_profile",
+    "hardness_table",
+    "read_comparison",
+    "solver_table",
+]

@@ -1,0 +1,28 @@
+"""The thesis's comparison of COPWIN with DMEAN, repeated: its figures, tables and claims.
+
+Each function takes the `Study` that `read_study` returns, and works on any grid. Where the grid
+lacks what a figure or table needs, it says so in place of the data.
+"""
+
+from ._claims import verdicts
+from ._evidence import backtracks_to_published, plan_behind_dmean
+from ._figures import draw_against_none, draw_cuts, draw_graphs, draw_incumbents, draw_values
+from ._pages import refresh_pages as refresh_pages
+from ._results_tables import graph_table, optima_table, results_table
+from ._study import Study, read_study
+
+__all__ = [
+    "Study",
+    "backtracks_to_published",
+    "draw_against_none",
+    "draw_cuts",
+    "draw_graphs",
+    "draw_incumbents",
+    "draw_values",
+    "graph_table",
+    "optima_table",
+    "plan_behind_dmean",
+    "read_study",
+    "results_table",
+    "verdicts",
+]

@@ -1,0 +1,153 @@
+"""The thesis's Figures 4.4, 4.5, 4.6, 4.8 and 4.9."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, NullLocator
+
+from ...experiment import (
+    BLUE,
+    GREY,
+    RED,
+    columns_for,
+    crash_note,
+    label,
+    label_decades,
+    legend_below,
+    notice,
+    panels,
+)
+from ...graphs import positions
+from ...plans import draw_graph
+from ..compare import Runs, by_value, by_work_to_reach, colours_of, draw_duels, graph_label
+from ._study import UNBOUNDED, Study, by_value_as_published
+
+RHO = "\N{GREEK SMALL LETTER RHO}"
+_ON_TOP: dict[str, Any] = {"mec": "white", "zorder": 5, "clip_on": False, "in_layout": False}
+_EFFORT_LABELS = {"seconds": "time (s)", "backtracks": "backtracks"}
+
+
+def draw_graphs(study: Study) -> Figure:
+    """Figure 4.4: each graph, with the searcher's start and the target's likeliest vertex."""
+    figure, axes = panels(len(study.problems), height=2.35, extra=0.15)
+    for ax, (name, problem) in zip(axes, study.problems.items(), strict=True):
+        draw_graph(problem.graph, ax=ax)
+        points = np.array(list(positions(problem.graph).values()))
+        (start,) = ax.plot(*points[list(problem.starts)].T, "s", color=BLUE, ms=7, **_ON_TOP)
+        peak = points[[problem.prior.argmax()]] if np.ptp(problem.prior) else points[:0]
+        (target,) = ax.plot(*peak.T, "*", color=RED, ms=13, **_ON_TOP)
+        ax.set_title(graph_label(study, name))
+        _square(ax)
+    legend_below(figure, [(start, "searcher's start"), (target, "peak of the prior")])
+    return figure
+
+
+def draw_values(study: Study, *, order: str = "index") -> Figure:
+    """Figure 4.5, or 4.9 in the order `td`: COPWIN's value against DMEAN's, at equal effort."""
+    copwin, dmean = study.runs_with("copwin", order), study.runs_with("dmean", order)
+    if not (copwin and dmean):
+        return notice(f"This figure needs the bounds copwin and dmean, in the order {order}.")
+    suffix = "" if order == "index" else f" with {order.upper()}"
+    duels = {f"At equal {e}": by_value_as_published(copwin, dmean, e) for e in study.efforts}
+    return draw_duels(study, duels, f"COPWIN{suffix}", f"DMEAN{suffix}")
+
+
+def draw_against_none(study: Study) -> Figure:
+    """Figure 4.5 with a search that never cuts in DMEAN's place."""
+    copwin, none = study.runs_with("copwin"), study.runs_with(UNBOUNDED)
+    if not (copwin and none):
+        return notice("This figure needs the solver copwin, and some unbounded_horizons.")
+    duels = {f"At equal {e}": by_value_as_published(copwin, none, e) for e in study.efforts}
+    return draw_duels(study, duels, "COPWIN", "no bound")
+
+
+def draw_cuts(study: Study) -> Figure:
+    """Figure 4.6: the cuts of each bound by depth, summed over pod and rho."""
+    cuts, grid, horizon = study.data.cuts, study.instances, study.cuts_horizon
+    lost = grid[(grid["horizon"] == horizon) & ~grid.index.isin(cuts["instance"])]
+    colours = colours_of(study, study.config.cuts.bounds)
+    figure, axes = panels(len(study.problems), height=1.75, sharex=True, sharey=True)
+    lines = {}
+    for ax, name in zip(axes, study.problems, strict=True):
+        for bound in study.config.cuts.bounds:
+            own = cuts[(cuts["name"] == name) & (cuts["bound"] == bound)]
+            totals = own.groupby("depth")["cuts"].sum()
+            marker = "^" if bound == "copwin" else "o"
+            style: dict[str, Any] = {"marker": marker, "ms": 3.5, "lw": 0.8}
+            (lines[bound],) = ax.plot(totals.where(totals > 0), color=colours[bound], **style)
+        ax.set_title(graph_label(study, name) + crash_note((lost["name"] == name).sum(), "\n"))
+        ax.grid(axis="y")
+    most = max([10, *cuts.groupby(["name", "bound", "depth"])["cuts"].sum()])
+    axes[0].set(ylim=(0.6, 2 * most), xlim=(0.5, horizon + 0.5), yscale="log")
+    axes[0].xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+    axes[0].yaxis.set_minor_locator(NullLocator())
+    for ax in axes[-columns_for(len(axes)) :]:
+        ax.set_xlabel(f"depth, of T = {horizon}")
+    figure.supylabel("children cut")
+    legend_below(figure, [(line, label(bound)) for bound, line in lines.items()])
+    return figure
+
+
+def draw_incumbents(study: Study) -> Figure:
+    """Figure 4.8: incumbents over time where COPWIN fares best, at the median, and worst."""
+    copwin, dmean = study.runs_with("copwin"), study.runs_with("dmean")
+    if not (copwin and dmean):
+        return notice("This figure needs the solvers copwin and dmean.")
+    picks = typical_instances(study, copwin, dmean)
+    if not picks:
+        return notice(f"On every instance with T = {study.horizon}, copwin or dmean crashed.")
+    figure, axes = panels(2 * len(picks), height=1.9, across=len(picks), sharey="col")
+    for column, (role, file) in enumerate(picks.items()):
+        instance = study.instances.loc[file].to_dict()
+        for ax, effort in zip(axes[column :: len(picks)], _EFFORT_LABELS, strict=True):
+            lines = [_staircase(ax, r, file, effort, c) for r, c in ((copwin, RED), (dmean, BLUE))]
+            best = ax.axhline(instance["best"], color=GREY, linestyle=":", linewidth=1)
+            ax.set(xscale="log", xlabel=_EFFORT_LABELS[effort])
+            ax.set_ylim(0, 1.08 * instance["best"] or 1)
+            label_decades(ax)
+            ax.set_ylabel("" if column else "incumbent's value")
+        setting = f"pod {instance['pod_label']}, {RHO} {instance['rho_label']}, T {study.horizon}"
+        axes[column].set_title(label(f"{role}: {instance['name']}") + "\n" + label(setting))
+    shown = study.instances["horizon"] == study.horizon
+    names = {"COPWIN": copwin, "DMEAN": dmean}
+    labels = [name + crash_note(runs.crashed[shown].sum()) for name, runs in names.items()]
+    entries = [*zip(lines, labels, strict=True), (best, "best plan known")]
+    if (copwin.proved | dmean.proved)[list(picks.values())].any():
+        entries.append((Line2D([], [], color="0.2", marker="o", linestyle=""), "proved optimal"))
+    legend_below(figure, entries)
+    return figure
+
+
+def typical_instances(study: Study, copwin: Runs, dmean: Runs) -> dict[str, str]:
+    """The best, median and worst instance for COPWIN: by value at equal work, then by work."""
+    leads = pd.DataFrame(
+        {
+            "value": by_value(copwin, dmean, "work")["lead"].round(6),
+            "work": by_work_to_reach(copwin, dmean, better=True)["lead"],
+        }
+    )
+    leads = leads[study.instances["horizon"] == study.horizon].dropna()
+    ranked = leads.sort_values(["value", "work"], ascending=False).index
+    if len(ranked) < 3:
+        return dict(zip(["Best", "Worst"], ranked, strict=False))
+    return {"Best": ranked[0], "Median": ranked[len(ranked) // 2], "Worst": ranked[-1]}
+
+
+def _square(ax: Axes) -> None:
+    """Centre the view in a square, so that the titles of a row line up."""
+    limits = np.array([ax.get_xlim(), ax.get_ylim()])
+    x, y = limits.mean(axis=1, keepdims=True) + np.ptp(limits, axis=1).max() * np.array([-0.5, 0.5])
+    ax.set(xlim=x, ylim=y)
+
+
+def _staircase(ax: Axes, runs: Runs, file: str, effort: str, colour: str) -> Line2D:
+    trace, end = runs.trace[runs.trace["instance"] == file], runs.table.loc[file]
+    spent = np.append(trace[effort], end[effort]).clip(1e-6 if effort == "seconds" else 1)
+    values = np.append(trace["value"], end["value"])
+    if runs.proved[file]:
+        ax.plot(spent[-1], values[-1], "o", color=colour, clip_on=False)
+    return ax.step(spent, values, where="post", color=colour, linewidth=1.2)[0]

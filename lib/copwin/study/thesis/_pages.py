@@ -1,0 +1,54 @@
+"""Tables in Markdown pages, kept equal to the results.
+
+A page marks a table's place with the lines `<!-- table: NAME -->` and `<!-- end of table -->`.
+"""
+
+import re
+from argparse import ArgumentParser
+from collections.abc import Callable
+from pathlib import Path
+
+from ..._errors import InputError
+from ...experiment import ResultsFolder, Table, to_markdown, write_text
+from ..compare import solver_table
+from ._claims import headline, verdicts
+from ._evidence import backtracks_to_published, plan_behind_dmean
+from ._results_tables import graph_table
+from ._study import Study, read_study
+
+TABLES: dict[str, Callable[[Study], Table]] = {
+    "thesis-headline": headline,
+    "thesis-verdicts": verdicts,
+    "thesis-standing": graph_table,
+    "thesis-plan": plan_behind_dmean,
+    "thesis-backtracks": backtracks_to_published,
+    "optima-solvers": solver_table,
+}
+_PLACE = re.compile(r"(<!-- table: (\S+) -->\n)(?:(?!<!-- ).)*(<!-- end of table -->)", re.DOTALL)
+
+
+def refreshed(page: str, study: Study) -> str:
+    """A page's text, with each marked table made anew."""
+
+    def filled(place: re.Match[str]) -> str:
+        opening, name, closing = place.groups()
+        if name not in TABLES:
+            raise InputError(f"no table is named {name!r}; choose from {', '.join(TABLES)}")
+        table = TABLES[name](study)
+        return f"{opening}{to_markdown(table.frame, table.formats)}{closing}"
+
+    return _PLACE.sub(filled, page)
+
+
+def refresh_pages() -> None:
+    """Refresh the marked tables of Markdown pages from a results folder."""
+    parser = ArgumentParser(prog="python -m copwin.study.thesis", description=refresh_pages.__doc__)
+    parser.add_argument("results", type=ResultsFolder)
+    parser.add_argument("pages", type=Path, nargs="+")
+    arguments = parser.parse_args()
+    try:
+        study = read_study(arguments.results)
+        for page in arguments.pages:
+            write_text(page, refreshed(page.read_text(encoding="utf-8"), study))
+    except (InputError, OSError) as error:
+        parser.exit(2, f"{error}\n")

@@ -1,0 +1,98 @@
+"""The comparison as the thesis made it: by bound and order, beside its published numbers."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import ClassVar
+
+import pandas as pd
+
+from ...experiment import BLACK, BLUE, GREY, ORANGE, RED, ResultsFolder
+from ..compare import Comparison, Runs, by_value, judged, paired
+from ..search import load_search, search_config
+from ._published import HORIZON, MOST_BACKTRACKS, ThesisGraph, identify, published_table
+
+UNBOUNDED = "none"
+
+
+class Study(Comparison):
+    """A comparison that knows the thesis's graphs, bounds and published numbers."""
+
+    # The thesis draws COPWIN in red and DMEAN in blue.
+    COLOURS: ClassVar = {
+        "copwin": RED,
+        "dmean": BLUE,
+        "copwin-tight": ORANGE,
+        "none": GREY,
+        "sweep": BLACK,
+    }
+
+    def runs_with(self, bound: str, order: str = "index") -> Runs | None:
+        """The runs with this bound and order, whatever the config calls them."""
+        for solver in self.config.solvers:
+            if (solver.method, solver.options) == ("dfs", {"bound": bound, "order": order}):
+                return self.solvers[solver.name]
+        if (bound, order) == (UNBOUNDED, "index") and len(self.data.unbounded):
+            return self._runs(self.data.unbounded, UNBOUNDED)
+        return None
+
+    def searches(self, bounds: Iterable[str]) -> dict[str, Runs]:
+        """The runs in the order `index` with each of these bounds that the grid has."""
+        return {bound: runs for bound in bounds if (runs := self.runs_with(bound))}
+
+    @cached_property
+    def thesis_graphs(self) -> Mapping[str, ThesisGraph]:
+        """The graphs that are our readings of the thesis's, by name."""
+        known = {name: identify(problem) for name, problem in self.problems.items()}
+        return {name: graph for name, graph in known.items() if graph}
+
+    @property
+    def horizon(self) -> int:
+        """The grid's nearest horizon to that of the thesis's table."""
+        return self.config.nearest_horizon(HORIZON)
+
+    @property
+    def cuts_horizon(self) -> int:
+        """The horizon at which cuts were counted."""
+        return self.config.nearest_horizon(self.config.cuts.horizon)
+
+    @property
+    def efforts(self) -> list[str]:
+        """The efforts to compare at. Seconds do not repeat, so they count only as a limit."""
+        timed = self.config.budget.dfs.time_limit is not None
+        return ["seconds"] * timed + ["work", "backtracks"]
+
+    def graph_title(self, name: str) -> str:
+        """A graph's name, with its symbol and standing if it is one of the thesis's."""
+        known = self.thesis_graphs.get(name)
+        return f"{name} ({known.symbol}, {known.standing})" if known else name
+
+    def _instances(self) -> pd.DataFrame:
+        """With the published numbers, which are missing but for the thesis's instances."""
+        table = super()._instances().reset_index()
+        for field in "symbol", "standing":
+            known = {name: getattr(graph, field) for name, graph in self.thesis_graphs.items()}
+            table[field] = table["name"].map(known).astype(object)
+        published = published_table().astype({"symbol": object})
+        return table.merge(published, how="left").set_index("instance")
+
+
+def read_study(results: ResultsFolder) -> Study:
+    """The search study that the workflow stored in `results`."""
+    return Study(search_config(results), load_search(results), results)
+
+
+def by_value_as_published(first: Runs, second: Runs, effort: str) -> pd.DataFrame:
+    """The duel at equal effort, in which backtracks stop at the most in the thesis's table."""
+    return by_value(first, second, effort, most=MOST_BACKTRACKS if effort == "backtracks" else None)
+
+
+def by_cuts(study: Study, first: str, second: str) -> pd.DataFrame:
+    """The children that each of two bounds would cut alone, in one search that uses both."""
+    cuts, grid = study.data.cuts, study.instances
+    counted = grid.index[grid["horizon"] == study.cuts_horizon]
+    totals = (
+        cuts[cuts["bound"] == bound].groupby("instance")["cuts"].sum().reindex(counted)
+        for bound in (first, second)
+    )
+    duel = paired(*totals)
+    return judged(duel, duel["first"] - duel["second"], 0)
