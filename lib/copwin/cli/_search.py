@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from .._errors import InputError
 from .._messages import within
 from ._output import JsonFlag, print_fields, print_json, print_table, status_line
 from ._plan_files import CsvOption, GeojsonOption, PlanFiles, PlotOption
@@ -25,6 +26,10 @@ _RESULT_KEYS = (
     "stopped_by",
     "start",
     "path",
+    "starts",
+    "paths",
+    "detection",
+    "detection_after_done",
     "nodes",
     "backtracks",
     "work",
@@ -44,7 +49,7 @@ def _limit_option(metavar: str, text: str) -> Any:
 def solve(
     file: ProblemArgument,
     method: Annotated[
-        str | None, _solver_option("NAME", "sweep (the default), or dfs: depth-first search.")
+        str | None, _solver_option("NAME", "sweep, dfs, milp, greedy or random.")
     ] = None,
     bound: Annotated[
         list[str] | None,
@@ -58,6 +63,13 @@ def solve(
         str | None, _solver_option("NAME", "index, td or FILE.py:FUNCTION. Implies dfs.")
     ] = None,
     threads: Annotated[int, _solver_option("N", "Threads for the sweep.")] = 1,
+    seed: Annotated[int, _solver_option("N", "The seed of a method that draws at random.")] = 0,
+    initial: Annotated[
+        Path | None, _solver_option("FILE", "A plan to start from, as JSON.")
+    ] = None,
+    gap: Annotated[
+        float | None, _limit_option("G", "Stop once the certified gap is this small, as 0.01.")
+    ] = None,
     time_limit: Annotated[float | None, _limit_option("S", "Seconds of solving.")] = None,
     node_limit: Annotated[float | None, _limit_option("N", "Nodes generated.")] = None,
     backtrack_limit: Annotated[float | None, _limit_option("N", "Dead ends.")] = None,
@@ -88,13 +100,18 @@ def solve(
             work_limit=work_limit,
             memory_limit=memory_limit,
             threads=threads,
+            seed=seed,
+            initial=_read_plan(initial) if initial else None,
+            gap=gap,
             progress=lambda progress: show(_progress_text(progress)),
         )
-    with outputs.written_after(problem, result.path):
+    with outputs.written_after(problem, result.paths):
         if as_json:
-            print_json({key: getattr(result, key) for key in _RESULT_KEYS})
+            absent = {"start", "path"} if len(result.paths) > 1 else set()
+            absent |= {"detection_after_done"} if result.detection_after_done is None else set()
+            print_json({key: getattr(result, key) for key in _RESULT_KEYS if key not in absent})
         else:
-            _print_plan(problem, result.path)
+            _print_plan(problem, result.paths)
             print(result.summary())
     if result.status == "interrupted":
         raise typer.Exit(_INTERRUPTED)
@@ -105,27 +122,39 @@ def solve(
 def score(
     file: ProblemArgument,
     path: Annotated[
-        list[str],
+        list[str] | None,
         typer.Argument(metavar="VERTEX...", help="The vertex of each search, without the start."),
-    ],
+    ] = None,
+    plan: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Instead, JSON with `path` or `paths`.")
+    ] = None,
     plot: PlotOption = None,
     csv: CsvOption = None,
     geojson: GeojsonOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Give the probability that a plan of your own detects the target."""
-    from .. import search
+    from ..problem import plan_paths, plan_states
 
+    if bool(path) == bool(plan):
+        raise InputError("give the plan's vertices, or --plan FILE, and not both")
     outputs = PlanFiles(plot=plot, csv=csv, geojson=geojson)
     problem = outputs.read_and_check(file)
-    with within(file):
-        value = search.score(problem, path)
-    with outputs.written_after(problem, path):
+    given, core = _read_plan(plan) if plan else path, problem.core
+    with within(plan or file):
+        states = plan_states(problem, given, core)
+    found, paths = core.found(states), plan_paths(problem, states)
+    scores = {"value": float((found * core.reward).sum())}
+    if "reward" in core.extensions:
+        scores["detection"] = float(found.sum())
+    if (after_done := core.after_done(float(found.sum()))) is not None:
+        scores["detection_after_done"] = after_done
+    with outputs.written_after(problem, paths):
         if as_json:
-            print_json({"value": value})
+            print_json(scores)
         else:
-            _print_plan(problem, path)
-            print_fields({"value": f"{value:.6f}"})
+            _print_plan(problem, paths)
+            print_fields({name.replace("_", " "): f"{x:.6f}" for name, x in scores.items()})
 
 
 @app.command()
@@ -167,6 +196,13 @@ def check_bound(
         print(f"The bound is not admissible. {found}")
     if found is not None:
         raise typer.Exit(1)
+
+
+def _read_plan(file: Path) -> Any:
+    from .._files import read_document
+
+    with within(file):
+        return read_document(file)
 
 
 def _name_or_function(text: str) -> str | Callable[..., Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..problem import Problem, plan_indices, steps
+from ..problem import Problem, plan_states, steps
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,5 +36,5 @@ def plan_table(problem: Problem, path: Iterable[Hashable]) -> "pd.DataFrame":
 
 def route_indices(problem: Problem, path: Iterable[Hashable]) -> list[int]:
     """The indices of the first start that suits a plan, and then of its vertices."""
-    searches = plan_indices(problem, path)
-    return [problem.core.start_before(searches[0]), *searches]
+    searches = plan_states(problem, path)[0].tolist()
+    return [problem.core.searchers[0].start_before(searches[0]), *searches]

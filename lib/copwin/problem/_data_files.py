@@ -1,6 +1,6 @@
 """The files that a problem may refer to: its prior, its pod and its motion."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from pathlib import Path
 from typing import Any, Literal
@@ -58,21 +58,56 @@ def read_motion(path: Path, order: int, index: VertexIndex) -> Any:
         return read_sparse(path)
     if path.suffix.lower() == ".npy":
         return read_npy(path)
-    table = read_table(path, _motion_columns)
-    header = next(table.headers(_motion_columns), None)
-    entries = _entries(table, header, ["from", "to", "probability"], index)
+    entries = read_pairs(path, "probability", index)
     tails, heads = zip(*entries, strict=True)
     return sparse.coo_array((list(entries.values()), (tails, heads)), shape=(order, order))
 
 
-def _motion_columns(cells: Sequence[str]) -> tuple[int, int, int] | None:
-    if any(map(is_number, cells)) or (ends := end_columns(cells)) is None:
+def read_pairs(path: Path, third: str, index: VertexIndex) -> dict[Any, float]:
+    """The number in the column `third` of a table, by the indices of a pair of vertices."""
+
+    def find_columns(cells: Sequence[str]) -> tuple[int, int, int] | None:
+        return _pair_columns(cells, (third, *_CHANCE_HEADINGS))
+
+    table = read_table(path, find_columns)
+    header = next(table.headers(find_columns), None)
+    return _entries(table, header, ["from", "to", third], index)
+
+
+def read_tracks(path: Path) -> Iterator[tuple[str, list[Any]]]:
+    """Each row's line, and its track, step, vertex and, if it has one, weight."""
+
+    def find_columns(cells: Sequence[str]) -> list[int] | None:
+        track, step = column(cells, ("track", "trajectory", "particle")), column(cells, ["step"])
+        vertex, weight = column(cells, VERTEX_HEADINGS), column(cells, ["weight"])
+        if track is None or step is None or vertex is None:
+            return None
+        return [track, step, vertex, *([] if weight is None else [weight])]
+
+    table = read_table(path, find_columns)
+    if (header := next(table.headers(find_columns), None)) is None:
+        raise InputError("it needs a header with track, step and vertex, and perhaps weight")
+    rows = [(row.line, row.pick(header[1][:3]), row.cells) for row in table.below(header[0])]
+    steps = parse_numbers([(line, picked[1]) for line, picked, _ in rows], table.delimiter)
+    # A track's weight may stand on one of its rows only.
+    weighted = [(n, text) for n, _, row in rows for at in header[1][3:] for text in row[at:][:1]]
+    weighted = [(line, text) for line, text in weighted if text]
+    weights = dict(zip(dict(weighted), parse_numbers(weighted, table.delimiter), strict=True))
+    for (line, (track, _, vertex), _), step in zip(rows, steps, strict=True):
+        yield f"line {line}", [track, step, vertex, *([weights[line]] if line in weights else [])]
+
+
+def _pair_columns(cells: Sequence[str], headings: Sequence[str]) -> tuple[int, int, int] | None:
+    if any(map(is_number, cells)):
         return None
-    chance = column(cells, _CHANCE_HEADINGS)
+    ends: Any = end_columns(cells) or (column(cells, ["from"]), column(cells, VERTEX_HEADINGS))
+    if None in ends:
+        return None
+    chance = column(cells, headings)
     others = [place for place, cell in enumerate(cells) if cell and place not in ends]
     if chance is None and len(others) == 1:
         chance = others[0]
-    return None if chance is None else (*ends, chance)
+    return None if chance is None else (ends[0], ends[1], chance)
 
 
 def _is_raster(table: Table, graph: nx.Graph, index: VertexIndex) -> bool:

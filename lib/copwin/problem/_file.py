@@ -1,10 +1,10 @@
 """Problem files: their keys, and how they and the files they name become a `Problem`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Discriminator, Tag, model_validator
+from pydantic import BeforeValidator, Discriminator, Tag
 
 from .._errors import InputError
 from .._files import (
@@ -18,54 +18,77 @@ from .._files import (
     validated,
 )
 from .._messages import within
-from ..graphs import GraphSpec, VertexIndex, graph_files, is_path
+from ..graphs import GraphSpec, VertexIndex, graph_files
 from ._data_files import read_motion, read_values
+from ._ground import named_file
 from ._motion import checked_motion
 from ._problem import Problem, graph_for_horizon
 from ._values import pod_vector, prior_vector
 
-
-def _named_file(value: Any) -> str | None:
-    """The path, if `value` is one, or is `{file: path}` or `{transitions: path}`."""
-    if isinstance(value, Mapping) and set(value) in ({"file"}, {"transitions"}):
-        (value,) = value.values()
-    if isinstance(value, Path) or (
-        isinstance(value, str) and is_path(value) and not is_number(value)
-    ):
-        return str(value)
-    return None
+_FILE_KEYS = ("prior", "pod", "motion", "sees", "travel", "tracks")
 
 
 def _form(value: Any) -> str:
-    if isinstance(value, Mapping | Motion):
+    if isinstance(value, Mapping | StrictModel):
         return "<mapping>"
     if isinstance(value, list | tuple):
         return "<rows>" if value and isinstance(value[0], list | tuple) else "<list>"
     return "<text>" if isinstance(value, str) and not is_number(value) else "<number>"
 
 
-def _triple(transition: Any) -> Any:
-    if not isinstance(transition, list | tuple) or len(transition) != 3:
-        raise ValueError("write a transition as [from, to, probability]")
-    return transition
+def _triples(*kinds: Any, name: str, form: str) -> Any:
+    def check(row: Any) -> Any:
+        if not isinstance(row, list | tuple) or len(row) != 3:
+            raise ValueError(f"write {name} as [{form}]")
+        return row
+
+    return list[Annotated[tuple[*kinds], BeforeValidator(check)]]  # type: ignore[valid-type]
 
 
-class Motion(StrictModel):
-    """A lazy walk, or the transitions one by one."""
+def _file_or(form: Any) -> Any:
+    return Annotated[
+        Annotated[form, Tag("<given>")] | Annotated[str, Tag("<text>")],
+        Discriminator(lambda value: "<text>" if named_file(value) else "<given>"),
+        _FileAsText,
+    ]
+
+
+_FileAsText = BeforeValidator(lambda value: str(path) if (path := named_file(value)) else value)
+Transitions: Any = _triples(
+    Vertex, Vertex, Number, name="a transition", form="from, to, probability"
+)
+Drift: Any = _triples(
+    WholeNumber, WholeNumber, Number, name="an offset", form="rows, columns, probability"
+)
+Sees: Any = _file_or(_triples(Vertex, Vertex, Number, name="an entry", form="from, vertex, factor"))
+Delays: Any = _file_or(
+    _triples(Vertex, Vertex, WholeNumber, name="an edge", form="from, to, steps")
+)
+
+
+class OneMotion(StrictModel):
+    """A lazy walk, the transitions one by one, or a drift."""
 
     stay: Number | None = None
-    transitions: list[Annotated[tuple[Vertex, Vertex, Number], BeforeValidator(_triple)]] | None = (
-        None
-    )
-
-    @model_validator(mode="after")
-    def _one_kind(self) -> Self:
-        if (self.stay is None) == (self.transitions is None):
-            raise ValueError("give either `stay` or `transitions`")
-        return self
+    transitions: Transitions | None = None
+    drift: Drift | None = None
 
 
-_FileAsText = BeforeValidator(lambda value: _named_file(value) or value)
+OneMotionSpec: Any = _file_or(OneMotion)
+
+
+class Motion(OneMotion):
+    """Besides, a motion for each step, or a table of tracks."""
+
+    steps: list[OneMotionSpec] | None = None
+    cycle: bool | None = None
+    tracks: Annotated[str, _FileAsText] | None = None
+
+
+class TravelByLength(StrictModel):
+    attribute: str
+    per_step: Number
+
 
 StartSpec = Annotated[
     Annotated[Vertex, Tag("<one>")] | Annotated[list[Vertex], Tag("<many>")],
@@ -80,26 +103,50 @@ ValuesSpec = Annotated[
     Discriminator(_form),
     _FileAsText,
 ]
-MotionSpec = Annotated[
-    Annotated[Motion, Tag("<mapping>")] | Annotated[str, Tag("<text>")],
-    Discriminator(lambda value: "<text>" if _named_file(value) else "<mapping>"),
-    _FileAsText,
+MotionSpec: Any = _file_or(Motion)
+TravelSpec = Annotated[
+    Annotated[TravelByLength, Tag("<mapping>")] | Annotated[Delays, Tag("<list>")],
+    Discriminator(
+        lambda value: "<list>" if _form(value) != "<mapping>" or named_file(value) else "<mapping>"
+    ),
 ]
 
 
-class ProblemFile(StrictModel):
+class SearcherKeys(StrictModel):
+    """The keys that a searcher may set for itself."""
+
+    start: StartSpec | None = None
+    pod: ValuesSpec | None = None
+    end: StartSpec | None = None
+    wait: bool | None = None
+    radius: WholeNumber | None = None
+    sees: Sees | None = None
+    travel: TravelSpec | None = None
+
+
+class ProblemFile(SearcherKeys):
     """The keys of a problem file. Only their form is checked here; `Problem` checks the rest."""
 
     graph: GraphSpec
-    start: StartSpec
-    prior: ValuesSpec
-    pod: ValuesSpec
+    prior: ValuesSpec | None = None
     motion: MotionSpec
     horizon: WholeNumber
+    searchers: list[SearcherKeys] | None = None
+    visibility: list[Number] | None = None
+    reward: list[Number] | None = None
+    done: list[Any] | None = None
 
 
 def read_problem(path: str | Path) -> Problem:
-    """The problem in a YAML or JSON file. Paths in it are relative to the file."""
+    """The problem in a YAML or JSON file.
+
+    Args:
+        path: The file. Paths in it are relative to it.
+
+    Example:
+        >>> read_problem("examples/grid.yaml")
+        <Problem on grid:11x11: 121 vertices, horizon 17>
+    """
     with within(path):
         content = read_document(path)
         if content is None:
@@ -110,27 +157,40 @@ def read_problem(path: str | Path) -> Problem:
 def build_problem(
     content: Mapping[str, Any] | ProblemFile, *, base: str | Path | None = None
 ) -> Problem:
-    """The problem that a problem file's keys describe. Paths are relative to the folder `base`."""
+    """The problem that a problem file's keys describe.
+
+    Args:
+        content: The keys. Unlike those of `Problem`, any of them may name a file.
+        base: The folder that relative paths start from; by default the working folder.
+
+    Example:
+        >>> keys = {"graph": "path:3", "start": 0, "prior": "uniform", "pod": 0.5}
+        >>> build_problem(keys | {"motion": {"stay": 1}, "horizon": 2})
+        <Problem on path:3: 3 vertices, horizon 2>
+    """
     spec = validated(ProblemFile, content)
     graph = graph_for_horizon(spec.graph, spec.horizon, base=base)
     index = VertexIndex(graph)
-    prior: Any = spec.prior
-    pod: Any = spec.pod
-    motion: Any = spec.motion
-    if name := _named_file(prior):
-        with within("prior"), within(path := resolve(name, base)):
-            prior = prior_vector(read_values(path, "prior", graph, index), graph, index)
-    if name := _named_file(pod):
-        with within("pod"), within(path := resolve(name, base)):
-            pod = pod_vector(read_values(path, "pod", graph, index), graph, index)
-    if name := _named_file(motion):
-        with within("motion"), within(path := resolve(name, base)):
-            motion = checked_motion(read_motion(path, len(graph), index), list(graph))
-    else:
-        motion = {key: value for key, value in motion if value is not None}
-    return Problem(
-        graph, start=spec.start, prior=prior, pod=pod, motion=motion, horizon=spec.horizon
-    )
+
+    def read(key: Any, value: Any) -> Any:
+        """A key's value as `Problem` takes it."""
+        if isinstance(value, StrictModel):
+            return {key: read(key, part) for key, part in value if part is not None}
+        if key in ("searchers", "steps"):
+            return [read("motion", each) for each in value]
+        if key not in _FILE_KEYS or not isinstance(value, str):
+            return value
+        if key in ("sees", "travel", "tracks"):
+            return resolve(value, base)
+        if not named_file(value):
+            return value
+        with within(key), within(path := resolve(value, base)):
+            if key == "motion":
+                return checked_motion(read_motion(path, len(graph), index), list(graph))
+            vector = prior_vector if key == "prior" else pod_vector
+            return vector(read_values(path, key, graph, index), graph, index)
+
+    return Problem(graph, **read(None, spec.model_copy(update={"graph": None})))
 
 
 def referenced_files(
@@ -138,6 +198,14 @@ def referenced_files(
 ) -> list[Path]:
     """The files that `build_problem` would read. `content` may lack keys, or have others."""
     keys = dict(content)
-    names = [_named_file(keys.get(key)) for key in ("prior", "pod", "motion")]
     files = graph_files(keys["graph"], base=base) if "graph" in keys else []
-    return files + [resolve(name, base) for name in names if name]
+    return files + [resolve(name, base) for name in _files_named(keys)]
+
+
+def _files_named(keys: Any) -> Iterator[Path]:
+    for key, value in dict(keys).items() if isinstance(keys, Mapping | StrictModel) else ():
+        if key in ("searchers", "steps") and isinstance(value, list):
+            for each in value:
+                yield from _files_named({"motion": each})
+        elif key in _FILE_KEYS:
+            yield from [path] if (path := named_file(value)) else _files_named(value)

@@ -1,10 +1,10 @@
-"""The target's motion matrix M, however it was given.
+"""The target's motion, however it was given.
 
 In the lazy walk the target stays with probability rho, and otherwise takes one of the edges that
 leave its vertex, each as likely as the others. Where no edge leaves, it stays.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,27 +12,61 @@ from scipy import sparse
 
 from .._errors import InputError
 from .._messages import within
-from ..graphs import VertexIndex
+from ..graphs import raster_shape
+from ._digest import digest_of
+from ._ground import Ground, whole_number
+from ._tracks import checked_tracks
 from ._values import floats, probability, shape_text
 
 # Rows written with a few decimals, or in float32, may exceed 1 by this much. They are rescaled.
 _ROUNDING = 1e-6
 
 
-def motion_matrix(
-    motion: Any, moves: sparse.csr_array, vertices: Sequence[Hashable], index: VertexIndex
-) -> sparse.csr_array:
+def read_target_motion(motion: Any, ground: Ground, horizon: int) -> Any:
+    """One matrix M, a tuple of them to use in turn, or `Tracks`."""
+    keys = set(motion) if isinstance(motion, Mapping) else set()
+    if keys == {"tracks"}:
+        with within("tracks"):
+            return checked_tracks(motion["tracks"], ground, horizon)
+    if keys - {"cycle"} != {"steps"}:
+        return _matrix(motion, ground)
+    steps, cycle = motion["steps"], motion.get("cycle", False)
+    if not isinstance(steps, list | tuple) or not isinstance(cycle, bool):
+        raise InputError("give `steps` a list of motions, and `cycle` true or false")
+    if len(steps) != horizon - 1 and not (cycle and steps):
+        raise InputError(
+            f"steps: {len(steps)} motions are listed, but {horizon} searches need {horizon - 1}; "
+            "or add `cycle: true` to repeat them"
+        )
+    matrices: dict[str, sparse.csr_array] = {}
+    keys_in_turn = [digest_of(step) for step in steps]
+    for position, (key, step) in enumerate(zip(keys_in_turn, steps, strict=True)):
+        if key not in matrices:
+            with within(f"steps.{position}"):
+                matrices[key] = _matrix(step, ground)
+    return tuple(map(matrices.get, keys_in_turn)) or _matrix({"stay": 1}, ground)
+
+
+def _matrix(motion: Any, ground: Ground) -> sparse.csr_array:
     """M in float64, with sorted int32 indices and no stored zeros."""
     if not isinstance(motion, Mapping):
         matrix = motion
     elif set(motion) == {"stay"}:
         with within("stay"):
-            matrix = _lazy_walk(probability(motion["stay"]), moves)
+            matrix = _lazy_walk(probability(motion["stay"]), ground.moves)
+    elif set(motion) == {"drift"}:
+        with within("drift"):
+            matrix = _drift(motion["drift"], ground)
     elif set(motion) == {"transitions"}:
-        matrix = _from_transitions(motion["transitions"], len(vertices), index)
+        chances = ground.pairs(motion["transitions"], "probability")
+        where = tuple(np.array(list(chances), dtype=np.int32).reshape(-1, 2).T)
+        matrix = sparse.csr_array((floats([*chances.values()]), where), shape=ground.moves.shape)
     else:
-        raise InputError(f"give either 'stay' or 'transitions', not {list(motion)}")
-    return checked_motion(matrix, vertices)
+        raise InputError(
+            "give either 'stay', 'transitions' or 'drift', or for the whole horizon 'steps' or "
+            f"'tracks', not {list(motion)}"
+        )
+    return checked_motion(matrix, ground.vertices)
 
 
 def checked_motion(motion: Any, vertices: Sequence[Hashable]) -> sparse.csr_array:
@@ -68,21 +102,26 @@ def _from_array(motion: Any, order: int) -> sparse.csr_array:
     return sparse.csr_array(array, dtype=np.float64, copy=True)
 
 
-def _from_transitions(transitions: Any, order: int, index: VertexIndex) -> sparse.csr_array:
-    if isinstance(transitions, str) or not isinstance(transitions, Iterable):
-        raise InputError("transitions must be a list of [from, to, probability]")
-    chances: dict[tuple[int, int], Any] = {}
-    for transition in transitions:
-        try:
-            tail, head, chance = transition
-        except (TypeError, ValueError):
-            raise InputError(f"write {transition!r} as [from, to, probability]") from None
-        step = (index[tail], index[head])
-        if step in chances:
-            raise InputError(f"the step from {str(tail)!r} to {str(head)!r} is a duplicate")
-        chances[step] = chance
-    tails, heads = np.array(list(chances), dtype=np.int32).reshape(-1, 2).T
-    return sparse.csr_array((floats(list(chances.values())), (tails, heads)), shape=(order, order))
+def _drift(offsets: Any, ground: Ground) -> sparse.csr_array:
+    if (shape := raster_shape(ground.graph)) is None:
+        raise InputError("it needs a grid: or king: graph; give transitions instead")
+    table = floats(offsets)
+    if table.ndim != 2 or table.shape[1] != 3:
+        raise InputError("give a list of [rows, columns, probability]")
+    shifts = [
+        (whole_number(down, None), whole_number(right, None)) for down, right, _ in table.tolist()
+    ]
+    if len(set(shifts)) < len(shifts):
+        raise InputError("an offset is a duplicate; keep one")
+    chances = list(map(probability, table[:, 2].tolist()))
+    if sum(chances) > 1 + _ROUNDING:
+        raise InputError(f"the probabilities sum to {sum(chances):.8g}; they may sum to at most 1")
+    matrix = sparse.csr_array(ground.moves.shape)
+    for shift, chance in zip(shifts, chances, strict=True):
+        if all(abs(by) < side for by, side in zip(shift, shape, strict=True)):
+            down, right = (sparse.eye_array(n, k=by) for by, n in zip(shift, shape, strict=True))
+            matrix = matrix + chance * sparse.kron(down, right, format="csr")
+    return matrix
 
 
 def _check_rows(matrix: sparse.csr_array, vertices: Sequence[Hashable]) -> None:

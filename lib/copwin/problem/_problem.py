@@ -1,14 +1,13 @@
-"""The Optimal Search Path problem.
+"""The Optimal Search Path problem, as users pose it.
 
-A searcher on vertex c may next search any vertex of N[c]: c itself, or the head of an edge from c.
-A search of v finds a target that is there with probability pod[v]. Between searches the target
-steps from r to s with probability M[r, s]; what a row of M lacks of 1 leaves the map for good.
-A plan is x_1..x_T, with x_1 in N[start] and x_{t+1} in N[x_t]. Its value is the probability that
-it finds the target, whose place at the first search is drawn from the prior.
+At each step t = 1..T a searcher waits, takes an edge or is under way, and then searches unless it
+is under way. From v it finds a target on r with probability `visibility[t] pod[r] sees[v, r]`.
+Between steps the target goes from r to s with probability M[r, s]; what a row of M lacks of 1
+leaves the map for good. Its place at the first step is drawn from the prior. A plan's value is
+the sum of `reward[t]` times the probability of finding the target at step t.
 """
 
-from collections.abc import Hashable, Iterable, Mapping
-from hashlib import sha256
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 from numbers import Integral
 from pathlib import Path
@@ -23,8 +22,13 @@ from .._errors import InputError
 from .._limits import check_horizon
 from .._messages import within
 from ..graphs import GraphLike, VertexIndex, known_order, load_graph
-from ._classic import Classic
-from ._motion import motion_matrix
+from ._compile import compile_core, per_step
+from ._core import Classic, Core, row_of
+from ._digest import digest_of
+from ._ground import Ground
+from ._motion import read_target_motion
+from ._searchers import read_team
+from ._tracks import Tracks
 from ._values import pod_vector, prior_vector
 
 
@@ -39,62 +43,111 @@ class Problem:
         pod: The probability of detection: one number, a mapping by vertex, an array in index
             order or, on a grid, a raster of the grid's shape.
         motion: `{"stay": rho}` for a lazy walk, `{"transitions": [(from, to, probability), ...]}`,
-            or a dense or sparse matrix with a row for each vertex that the target leaves.
-        horizon: The number of searches.
+            `{"drift": [(rows, columns, probability), ...]}`, or a dense or sparse matrix with a
+            row for each vertex that the target leaves. `{"steps": [...], "cycle": False}` has one
+            of those after each step. `{"tracks": ...}` replaces the prior too: give `Tracks`, a
+            table's path, or rows or a data frame of track, step, vertex and perhaps weight.
+        horizon: The number of steps.
+        searchers: A team, instead of `start`: a mapping for each, with its `start`. It may set its
+            own `pod` and any of the next five, which otherwise hold for all.
+        end: The vertex of the last search, or a list to choose from.
+        wait: Whether a searcher may stay where it is.
+        radius: A searcher sees every vertex within this many edges.
+        sees: `[(from, vertex, factor), ...]`, or a table's path: single entries of what is seen.
+        travel: `[(from, to, steps), ...]`, a table's path, or `{"attribute": name, "per_step":
+            length}`: the further steps that edges take, spent under way.
+        visibility: A factor on detection for each step.
+        reward: What finding the target is worth at each step. It may not rise.
+        done: For each searcher, the searches already made in vain, with which a plan begins.
 
     Attributes:
         vertices: The labels, in index order.
-        moves: A sparse matrix whose row c marks N[c], c included.
-        starts: The indices of the vertices on which the searcher may start.
+        moves: A sparse matrix whose row c marks c and the heads of its edges.
+        starts: The indices of the vertices on which the searcher, or any of a team, may start.
+        motion: A sparse matrix; with `steps`, a tuple of them; with `tracks`, `Tracks`.
+
+    Example:
+        >>> problem = Problem(
+        ...     "grid:4x4", start=0, prior={10: 1}, pod=0.6, motion={"stay": 0.6}, horizon=6
+        ... )
+        >>> problem.neighbours(0).tolist(), float(problem.prior[10])
+        ([0, 1, 4], 1.0)
     """
 
     def __init__(
         self,
         graph: GraphLike,
         *,
-        start: Hashable | Iterable[Hashable],
-        prior: ArrayLike | Mapping[Any, float],
-        pod: ArrayLike | Mapping[Any, float],
+        start: Hashable | Iterable[Hashable] | None = None,
+        prior: ArrayLike | Mapping[Any, float] | None = None,
+        pod: ArrayLike | Mapping[Any, float] | None = None,
         motion: Mapping[str, Any] | ArrayLike | sparse.sparray | sparse.spmatrix,
         horizon: int,
+        searchers: Sequence[Mapping[str, Any]] | None = None,
+        end: Hashable | Iterable[Hashable] | None = None,
+        wait: bool = True,
+        radius: int = 0,
+        sees: Any = None,
+        travel: Any = None,
+        visibility: ArrayLike | None = None,
+        reward: ArrayLike | None = None,
+        done: Iterable[Any] | None = None,
     ) -> None:
         self.graph = graph_for_horizon(graph, horizon)
         self.horizon = int(horizon)
         self.vertices: tuple[Hashable, ...] = tuple(self.graph)
         with within("graph"):
             self._index = VertexIndex(self.vertices)
-        with within("start"):
-            self.starts = self._starts(start)
         self.moves = _moves(self.graph)
-        with within("prior"):
-            self.prior = prior_vector(prior, self.graph, self._index)
-        with within("pod"):
-            self.pod = pod_vector(pod, self.graph, self._index)
+        ground = self.ground
+        with within("start"):
+            _one_of(start, searchers, "`searchers`")
+            self.starts = () if start is None else ground.one_or_more(start)
+        shared = {"end": end, "wait": wait, "radius": radius, "sees": sees, "travel": travel}
+        self._team = read_team(searchers, shared, done, ground)
+        self.starts = self.starts or tuple(sorted({v for m in self._team for v in m.starts or ()}))
         with within("motion"):
-            self.motion = motion_matrix(motion, self.moves, self.vertices, self._index)
-        self._frozen: tuple[str, Classic] | None = None
+            self.motion = read_target_motion(motion, ground, self.horizon)
+        with within("prior"):
+            tracks = self.motion if isinstance(self.motion, Tracks) else None
+            _one_of(prior, tracks, "tracks as the motion")
+            if tracks:
+                self.prior = tracks.first_places(len(self.vertices))
+            else:
+                self.prior = prior_vector(prior, self.graph, self._index)
+        with within("pod"):
+            if pod is None and any(member.abilities.pod is None for member in self._team):
+                raise InputError("this is missing; add it")
+            self.pod = pod_vector(0 if pod is None else pod, self.graph, self._index)
+        self.visibility = per_step("visibility", visibility, self.horizon)
+        self.reward = per_step("reward", reward, self.horizon)
+        self._frozen: tuple[str, Core] | None = None
+        _ = self.core  # Refuses a problem with no legal plan.
 
     @property
-    def digest(self) -> str:
-        """A hash of the problem as it now stands, the names of its vertices included."""
-        hashed = sha256(repr((list(map(str, self.vertices)), self.starts, self.horizon)).encode())
-        for array in self.prior, self.pod, *_parts(self.moves), *_parts(self.motion):
-            hashed.update(array.tobytes())
-        return hashed.hexdigest()[:32]
+    def ground(self) -> Ground:
+        return Ground(self.graph, self.vertices, self._index, self.moves)
 
     @property
-    def core(self) -> Classic:
+    def core(self) -> Core:
         """A frozen copy, for solvers and caches. It is made anew once the problem is edited."""
-        digest = self.digest
-        if not self._frozen or self._frozen[0] != digest:
-            moves, motion = self.moves.copy(), self.motion.copy()
-            prior, pod = self.prior.copy(), self.pod.copy()
-            self._frozen = digest, Classic(moves, self.starts, prior, pod, motion, self.horizon)
+        keys = (self.starts, self.prior, self.pod, self.motion, self.visibility, self.reward)
+        content = digest_of([*keys, self.horizon, self.moves])
+        if not self._frozen or self._frozen[0] != content:
+            self._frozen = content, compile_core(self.ground, self._team, self.horizon, *keys)
         return self._frozen[1]
 
     @property
     def classic(self) -> Classic:
-        return self.core
+        """The core of a problem with none of the keys from `searchers` on. Others are refused."""
+        if (core := self.core).extensions:
+            raise InputError(f"this takes no problem with {', '.join(core.extensions)}")
+        return core.classic
+
+    @property
+    def digest(self) -> str:
+        """A hash of the problem as it now stands, the names of its vertices included."""
+        return digest_of([self.core, repr(list(map(str, self.vertices)))])
 
     def index(self, vertex: object) -> int:
         """The index of a vertex, found by its text."""
@@ -102,20 +155,19 @@ class Problem:
 
     def neighbours(self, index: int) -> NDArray[np.int32]:
         """The indices that a searcher on `index` may search next, itself included, ascending."""
-        return self.moves.indices[self.moves.indptr[index] : self.moves.indptr[index + 1]]
+        return row_of(self.moves, index)
 
     def __repr__(self) -> str:
         name = f" on {self.graph.name}" if self.graph.name else ""
-        return f"<Problem{name}: {len(self.vertices):,} vertices, horizon {self.horizon}>"
+        team = f", {len(self._team)} searchers" if len(self._team) > 1 else ""
+        return f"<Problem{name}: {len(self.vertices):,} vertices, horizon {self.horizon}{team}>"
 
-    def _starts(self, start: Hashable | Iterable[Hashable]) -> tuple[int, ...]:
-        is_one = isinstance(start, str) or (isinstance(start, tuple) and start in self._index)
-        if is_one or not isinstance(start, Iterable):
-            return (self.index(start),)
-        indices = {self.index(vertex) for vertex in start}
-        if not indices:
-            raise InputError("the list is empty; give at least one vertex")
-        return tuple(sorted(indices))
+
+def _one_of(value: Any, other: Any, other_name: str) -> None:
+    if value is None and other is None:
+        raise InputError(f"this is missing; add it, or give {other_name}")
+    if value is not None and other is not None:
+        raise InputError(f"give this or {other_name}, not both")
 
 
 def graph_for_horizon(spec: GraphLike, horizon: int, *, base: str | Path | None = None) -> nx.Graph:
@@ -130,10 +182,6 @@ def graph_for_horizon(spec: GraphLike, horizon: int, *, base: str | Path | None 
         graph = load_graph(spec, base=base)
     check_horizon(int(horizon), len(graph))
     return graph
-
-
-def _parts(matrix: sparse.csr_array) -> tuple[NDArray[Any], ...]:
-    return matrix.indptr, matrix.indices, matrix.data
 
 
 def _moves(graph: nx.Graph) -> sparse.csr_array:

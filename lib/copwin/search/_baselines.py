@@ -1,19 +1,26 @@
 """Plans that any method should beat. The greedy one is the floor under every solver."""
 
+import numpy as np
+
 from ._meter import Meter
 from ._method import Method
 
 
 def _offer_walk(meter: Meter, *, greedy: bool) -> bool:
-    problem = meter.classic
-    mass, choices, value, path = problem.prior, problem.first_vertices, 0.0, []
-    for _ in range(problem.horizon):
-        gains = problem.pod[choices] * mass[choices]
-        path.append(int(choices[gains.argmax()] if greedy else meter.random.choice(choices)))
-        gain, mass = problem.step(mass, path[-1])
-        value, choices = value + gain, problem.neighbours(path[-1])
-    meter.work += problem.horizon * (10_000 + problem.motion.nnz)
-    meter.offer(value, path)
+    core = meter.core
+    mass, value = core.prior.copy(), 0.0
+    plan = np.zeros((len(core.searchers), core.horizon), np.int64)
+    for step in range(core.horizon):
+        for searcher, path in zip(core.searchers, plan, strict=True):
+            choices = searcher.choices(step, path[step - 1 : step] if step else searcher.starts)
+            if greedy:
+                path[step] = choices[core.gains(mass, step, searcher.kind, choices).argmax()]
+            else:
+                path[step] = meter.random.choice(choices)
+            value += core.reward[step] * core.search(mass, step, searcher.kind, path[step])
+        mass = core.move(mass, step)
+    meter.work += core.horizon * (10_000 * len(plan) + core.motions[0].nnz)
+    meter.offer(float(value), plan)
     return False
 
 

@@ -13,7 +13,7 @@ import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..problem import Problem
+from ..problem import Classic, Problem, plan_paths
 from ._result import Incumbent, Progress, Result, StopReason
 
 # Kernels return to Python after this much work, to let it check the clock and Ctrl-C.
@@ -29,6 +29,7 @@ class Limits:
     backtracks: float = inf
     work: float = inf
     gigabytes: float = 2.0
+    gap: float = -inf
 
 
 class Meter:
@@ -40,10 +41,10 @@ class Meter:
         seed: int = 0,
     ) -> None:
         self.problem, self.limits, self.seed = problem, limits, seed
-        self.classic = problem.core
+        self.core = problem.core
         self.cuts: Mapping[str, tuple[int, ...]] = {}
         self.nodes = self.backtracks = self.work = 0
-        self.value, self.upper_bound = -inf, 1.0
+        self.value, self.upper_bound = -inf, float(self.core.reward[0])
         self.plan: NDArray[np.int64] | None = None
         self.stopped_by: StopReason | None = None
         self._trace: list[Incumbent] = []
@@ -54,6 +55,10 @@ class Meter:
     @property
     def seconds(self) -> float:
         return perf_counter() - self._began
+
+    @property
+    def classic(self) -> Classic:
+        return self.core.classic
 
     @cached_property
     def random(self) -> np.random.Generator:
@@ -88,6 +93,8 @@ class Meter:
             return "backtracks"
         if self.work >= self.limits.work:
             return "work"
+        if self.value > 0 and self.upper_bound <= self.value * (1 + self.limits.gap):
+            return "gap"
         return "time" if self._out_of_time() else None
 
     def must_stop(self) -> bool:
@@ -126,18 +133,31 @@ class Meter:
             "seconds": self.seconds,
         }
 
+    def _detection(self, plan: NDArray[np.int64]) -> tuple[float, float | None]:
+        """The chance of finding the target: in all, and given that the past searches failed."""
+        core = self.core
+        overall = float(core.found(plan).sum()) if "reward" in core.extensions else self.value
+        return overall, core.after_done(overall)
+
     def result(self, *, proved: bool) -> Result:
         problem = self.problem
         # An interrupt is always passed on, or a loop of solves would swallow it.
         stopped_by = self.stopped_by if self.stopped_by == "interrupt" or not proved else None
         assert self.plan is not None, "every solver offers a plan"
-        path = self.plan[0].tolist()
+        firsts = zip(self.core.searchers, self.plan[:, 0].tolist(), strict=True)
+        starts = tuple(problem.vertices[searcher.start_before(state)] for searcher, state in firsts)
+        paths, alone = plan_paths(problem, self.plan), len(starts) == 1
+        detection, detection_after_done = self._detection(self.plan)
         return Result(
             **self._standing(),
             status="interrupted" if stopped_by == "interrupt" else "optimal" if proved else "limit",
             stopped_by=stopped_by,
-            start=problem.vertices[self.classic.start_before(path[0])],
-            path=tuple(problem.vertices[vertex] for vertex in path),
+            start=starts[0] if alone else None,
+            path=paths[0] if alone else (),
+            starts=starts,
+            paths=paths,
+            detection=detection,
+            detection_after_done=detection_after_done,
             trace=tuple(self._trace),
             cuts=self.cuts,
         )

@@ -3,14 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..problem import Classic
+from ..problem import Core
 
 _SHARED_SOURCES = (
-    "problem/_classic.py",
+    "problem/_core.py",
     "search/_meter.py",
     "search/_result.py",
     "search/_solve.py",
 )
+
+
+def classic_only(core: Core) -> str | None:
+    """The refusal of a solver for the classic problem."""
+    return f"problem with {', '.join(core.extensions)}" if core.extensions else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,8 +26,8 @@ class Method:
     """Offers plans and bounds to a `Meter` until that says to stop. Returns whether proved."""
     options: tuple[str, ...] = ()
     """The keywords of `search`."""
-    refusal: Callable[[Classic], str | None] = lambda _: None
-    """What it cannot take of a problem, if anything."""
+    refusal: Callable[[Core], str | None] = lambda _: None
+    """What it cannot take of a problem, if anything, to follow "takes no"."""
     warm_up: Callable[[], object] = lambda: None
     """Called before the clock starts."""
     code: tuple[str, ...] = ()

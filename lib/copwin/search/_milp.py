@@ -16,7 +16,7 @@ import numpy as np
 from ..problem import Classic, score
 from ._baselines import offer_greedy_plan
 from ._meter import Meter
-from ._method import Method
+from ._method import Method, classic_only
 
 
 def _useful_places(problem: Classic) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -85,6 +85,7 @@ def _solve(meter: Meter) -> bool:
 
 MILP = Method(
     search=_solve,
+    refusal=classic_only,
     code=("search/_milp.py", "search/_baselines.py"),
     libraries=("highspy", "numpy", "scipy"),
     counts_work=False,

@@ -6,7 +6,7 @@ from math import inf
 from typing import Literal, NamedTuple
 
 Status = Literal["optimal", "limit", "interrupted"]
-StopReason = Literal["time", "nodes", "backtracks", "work", "memory", "interrupt"]
+StopReason = Literal["time", "nodes", "backtracks", "work", "memory", "gap", "interrupt"]
 
 
 def relative_gap(value: float, upper_bound: float) -> float:
@@ -47,8 +47,17 @@ class Progress:
 class Result(Progress):
     """The best plan found, and a bound that no plan exceeds.
 
+    `starts` and `paths` have an entry for each searcher, with None for a step under way; `start`
+    and `path` are those of a lone searcher. `detection` is the value without rewards, and
+    `detection_after_done` the same given that the searches in `done` failed.
     `trace` holds every improvement in order. `cuts[name][t - 1]` counts the children at step t
     that the bound `name` would cut alone; only depth-first search fills it.
+
+    Example:
+        >>> from copwin import read_problem, solve
+        >>> result = solve(read_problem("examples/grid.yaml"))
+        >>> result.status, round(result.value, 6), len(result.path)
+        ('optimal', 0.297847, 17)
     """
 
     status: Status
@@ -57,6 +66,15 @@ class Result(Progress):
     path: tuple[Hashable, ...]
     trace: tuple[Incumbent, ...] = field(repr=False)
     cuts: Mapping[str, tuple[int, ...]] = field(default_factory=dict, repr=False)
+    starts: tuple[Hashable, ...] = ()
+    paths: tuple[tuple[Hashable, ...], ...] = ()
+    detection: float | None = None
+    detection_after_done: float | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.paths) < 2:
+            object.__setattr__(self, "starts", (self.start,))
+            object.__setattr__(self, "paths", (self.path,))
 
     @property
     def gap(self) -> float:
@@ -65,17 +83,22 @@ class Result(Progress):
 
     def summary(self) -> str:
         """The result in a few lines of plain text."""
-        reason = f" ({self.stopped_by})" if self.status == "limit" else ""
-        return "\n".join(
-            [
-                f"status       {self.status}{reason}",
-                f"value        {self.value:.6f}",
-                f"upper bound  {self.upper_bound:.6f} (gap {self.gap:.2%})",
-                f"start        {self.start}",
-                f"path         {' > '.join(map(str, self.path))}",
-                f"effort       {self.nodes:,} nodes in {self.seconds:.3f} s",
-            ]
-        )
+        reason = f" ({self.stopped_by})" if self.status == "limit" and self.stopped_by else ""
+        lines = {
+            "status": f"{self.status}{reason}",
+            "value": f"{self.value:.6f}",
+            "upper bound": f"{self.upper_bound:.6f} (gap {self.gap:.2%})",
+        }
+        if self.detection not in (None, self.value):
+            lines["detection"] = f"{self.detection:.6f}"
+        if self.detection_after_done is not None:
+            lines["from now on"] = f"{self.detection_after_done:.6f}, given that `done` failed"
+        for number, (start, path) in enumerate(zip(self.starts, self.paths, strict=True), 1):
+            which = f" {number}" if len(self.paths) > 1 else ""
+            lines[f"start{which}"] = str(start)
+            lines[f"path{which}"] = " > ".join("null" if v is None else str(v) for v in path)
+        lines["effort"] = f"{self.nodes:,} nodes in {self.seconds:.3f} s"
+        return "\n".join(f"{name:<13}{text}" for name, text in lines.items())
 
     def __str__(self) -> str:
         return self.summary()

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from math import inf
 from numbers import Integral, Real
+from typing import Any
 
 from .._errors import InputError
-from ..problem import Problem
+from .._messages import within
+from ..problem import Problem, plan_states
 from ._bounds._registry import Bound, Order
 from ._meter import Limits, Meter
 from ._registry import METHODS
@@ -33,6 +35,8 @@ def solve(
     memory_limit: float = 2.0,
     threads: int = 1,
     seed: int = 0,
+    initial: Any = None,
+    gap: float | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> Result:
     """Find the best plan, or at a limit or Ctrl-C the best so far and a certified upper bound.
@@ -43,6 +47,10 @@ def solve(
     """
     if not isinstance(threads, Integral) or threads < 1:
         raise InputError(f"threads must be a whole number of 1 or more, not {threads!r}")
+    if isinstance(seed, bool) or not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"the seed must be a whole number, 0 or more, not {seed!r}")
+    if gap is not None and (isinstance(gap, bool) or not isinstance(gap, Real) or not gap >= 0):
+        raise InputError(f"the gap must be a fraction such as 0.01, not {gap!r}")
     given = {"bound": bound, "order": order, "threads": int(threads) if threads > 1 else None}
     options = {key: value for key, value in given.items() if value is not None}
     name = method or ("sweep" if bound is None and order is None else "dfs")
@@ -57,9 +65,17 @@ def solve(
         backtracks=_limit("backtrack", backtrack_limit),
         work=_limit("work", work_limit),
         gigabytes=_limit("memory", memory_limit),
+        gap=-inf if gap is None else gap,
     )
+    core = problem.core
+    if refusal := solver.refusal(core):
+        raise InputError(f"the method {name} takes no {refusal}")
+    with within("initial"):
+        first = None if initial is None else plan_states(problem, initial, core)
     solver.warm_up()
     meter = Meter(problem, limits, progress, seed)
+    if first is not None:
+        meter.offer(core.value(first), first)
     with meter.catching_ctrl_c():
         return meter.result(proved=solver.search(meter, **options))
 

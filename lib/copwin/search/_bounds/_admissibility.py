@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 
 from ..._errors import InputError
-from ...problem import Classic, Problem
+from ...problem import Core, Problem
 from .._kernels._rows import Floats
 from ._registry import Bound, call_bound
 
@@ -60,14 +60,14 @@ def _random_problem(random: np.random.Generator) -> Problem:
 
 
 def _every_path(
-    problem: Classic, mass: Floats, vertex: int, left: int
+    core: Core, mass: Floats, vertex: int, left: int
 ) -> Iterator[tuple[float, tuple[int, ...]]]:
     if left == 0:
         yield 0.0, ()
         return
-    for move in problem.neighbours(vertex).tolist():
-        gain, after = problem.step(mass, move)
-        for later, rest in _every_path(problem, after, move, left - 1):
+    for move in core.classic.neighbours(vertex).tolist():
+        gain, after = core.step(mass, 0, [move])
+        for later, rest in _every_path(core, after, move, left - 1):
             yield gain + later, (move, *rest)
 
 
@@ -78,13 +78,13 @@ def check_bound(bound: Bound, *, problems: int = 300, seed: int = 0) -> Countere
     random = np.random.default_rng(seed)
     for _ in range(problems):
         problem = _random_problem(random)
-        classic, mass, vertex = problem.classic, problem.prior.copy(), problem.starts[0]
+        core, mass, vertex = problem.core, problem.prior.copy(), problem.starts[0]
         for left in range(problem.horizon, 0, -1):
-            gain, path = max(_every_path(classic, mass, vertex, left))
+            gain, path = max(_every_path(core, mass, vertex, left))
             mass.flags.writeable = False
             claimed = call_bound(bound, problem, mass, vertex, left)
             if claimed < gain - _ROUNDING:
                 return Counterexample(problem, mass, vertex, left, claimed, gain, path)
             vertex = int(random.choice(problem.neighbours(vertex)))
-            _, mass = classic.step(mass, vertex)
+            _, mass = core.step(mass, 0, [vertex])
     return None

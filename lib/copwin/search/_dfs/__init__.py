@@ -13,7 +13,7 @@ from .._baselines import offer_greedy_plan
 from .._bounds._registry import BOUNDS, ORDERS, Bound, Order, TableBound, TableOrder
 from .._bounds._visible_target import require_table_memory
 from .._meter import Meter, toy_meter
-from .._method import Method
+from .._method import Method, classic_only
 from ._compiled import search_compiled
 from ._plain import search_plainly
 
@@ -54,6 +54,7 @@ def _depth_first(
 DEPTH_FIRST = Method(
     search=_depth_first,
     options=("bound", "order"),
+    refusal=classic_only,
     warm_up=cache(lambda: _depth_first(toy_meter(), "copwin", "td")),
     code=("search/_dfs", "search/_bounds", "search/_kernels", "search/_baselines.py"),
     libraries=("numba", "llvmlite", "numpy", "scipy"),

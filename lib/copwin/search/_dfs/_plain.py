@@ -47,7 +47,6 @@ def search_plainly(
 ) -> tuple[bool, NDArray[np.int64]]:
     """Return whether the search finished, and the cuts by bound and depth."""
     problem, horizon = meter.problem, meter.problem.horizon
-    classic = meter.classic
     cuts = np.zeros((len(bounds), horizon), np.int64)
     prior = _read_only(problem.prior.copy())
     first = [
@@ -73,7 +72,7 @@ def search_plainly(
         path[depth - 1 :] = [vertex]
         meter.nodes += 1
         meter.work += _CHILD_WORK + problem.motion.nnz
-        gain, mass = classic.step(node.mass, vertex)
+        gain, mass = meter.core.step(node.mass, 0, [vertex])
         value = node.value + gain
         if depth == horizon:
             meter.backtracks += 1

@@ -165,7 +165,7 @@ def gather(rows: Rows, vertices: Indices, source: Floats, out: Floats) -> int:
 
 @subroutine
 def search_and_move(model: Model, searched: int, needed: Indices, mass: Floats, out: Floats) -> int:
-    """One step, as `Classic.step` takes it, into `out` on the `needed` vertices. Returns the work.
+    """One step, as `Core.step` takes it, into `out` on the `needed` vertices. Returns the work.
 
     `mass` is changed meanwhile, so no other thread may read it.
     """

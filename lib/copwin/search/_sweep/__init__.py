@@ -12,7 +12,7 @@ import numpy as np
 from .._baselines import offer_greedy_plan
 from .._kernels._rows import model_of
 from .._meter import Meter, toy_meter
-from .._method import Method
+from .._method import Method, classic_only
 from ._arrays import root_layer
 from ._children import apply_dmean
 from ._effort import Effort, path_work
@@ -118,6 +118,7 @@ def _exercise_kernels() -> None:
 SWEEP = Method(
     search=_sweep,
     options=("threads",),
+    refusal=classic_only,
     warm_up=_exercise_kernels,
     code=("search/_sweep", "search/_kernels", "search/_baselines.py"),
     libraries=("numba", "llvmlite", "numpy", "scipy"),

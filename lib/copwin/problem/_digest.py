@@ -1,0 +1,35 @@
+"""A hash of arrays, matrices and what holds them."""
+
+from dataclasses import fields, is_dataclass
+from hashlib import sha256
+from typing import Any, cast
+
+import numpy as np
+from scipy import sparse
+
+
+def digest_of(value: Any) -> str:
+    """Equal for equal content. An object that occurs twice is read once."""
+    known: dict[int, tuple[Any, bytes]] = {}
+
+    def digest(part: Any) -> bytes:
+        if id(part) not in known:
+            known[id(part)] = part, sha256(content(part)).digest()
+        return known[id(part)][1]
+
+    def content(part: Any) -> Any:
+        if sparse.issparse(part):
+            rows = cast(Any, part).tocsr()
+            indices = (each.astype(np.int32, copy=False) for each in (rows.indptr, rows.indices))
+            return digest([rows.shape, *indices, rows.data])
+        if isinstance(part, np.ndarray):
+            return sha256(np.ascontiguousarray(part).data).digest() + repr(part.shape).encode()
+        if isinstance(part, dict) and not all(type(key) is tuple for key in part):
+            return digest(list(part.items()))
+        if is_dataclass(part):
+            return digest([getattr(part, field.name) for field in fields(part)])
+        if isinstance(part, list | tuple) and not all(type(item) is int for item in part):
+            return b"".join(map(digest, part))
+        return repr(part).encode()
+
+    return digest(value).hex()[:32]

@@ -1,0 +1,78 @@
+"""The graph that a problem's other keys are read against."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from numbers import Integral
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import networkx as nx
+from scipy import sparse
+
+from .._errors import InputError
+from .._files import is_number
+from ..graphs import VertexIndex, is_path
+
+_NULLS = ("null", "~")
+
+
+class Ground(NamedTuple):
+    graph: nx.Graph
+    vertices: tuple[Hashable, ...]
+    indices: VertexIndex
+    moves: sparse.csr_array
+
+    def name(self, vertex: int) -> str:
+        """A vertex, for a message."""
+        return repr(str(self.vertices[vertex]))
+
+    def is_list(self, value: Any) -> bool:
+        """Whether `value` is several things, and not one vertex, which may be a tuple."""
+        if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+            return False
+        return not (isinstance(value, tuple) and value in self.indices)
+
+    def one_or_more(self, value: Any) -> tuple[int, ...]:
+        """The indices of a vertex, or of a list of them, ascending."""
+        indices = {self.indices[vertex] for vertex in (value if self.is_list(value) else [value])}
+        if not indices:
+            raise InputError("the list is empty; give at least one vertex")
+        return tuple(sorted(indices))
+
+    def searched(self, entry: Any) -> int | None:
+        """The index of an entry of a path, or None for a step under way."""
+        is_null = isinstance(entry, str) and entry in _NULLS and entry not in self.indices
+        return None if entry is None or is_null else self.indices[entry]
+
+    def pairs(self, rows: Any, third: str) -> dict[tuple[int, int], Any]:
+        """The last item of each row `[from, to, item]`, by the indices of the other two."""
+        form = f"[from, to, {third}]"
+        if isinstance(rows, str | Mapping) or not isinstance(rows, Iterable):
+            raise InputError(f"give a list of {form}")
+        items: dict[tuple[int, int], Any] = {}
+        for row in rows:
+            try:
+                tail, head, item = row
+            except (TypeError, ValueError):
+                raise InputError(f"write {row!r} as {form}") from None
+            pair = (self.indices[tail], self.indices[head])
+            if pair in items:
+                raise InputError(f"the step from {str(tail)!r} to {str(head)!r} is a duplicate")
+            items[pair] = item
+        return items
+
+
+def named_file(value: Any) -> Path | None:
+    """The path, if `value` is one, or is `{file: path}` or `{transitions: path}`."""
+    if isinstance(value, Mapping) and set(value) in ({"file"}, {"transitions"}):
+        (value,) = value.values()
+    is_name = isinstance(value, str) and is_path(value) and not is_number(value)
+    return Path(value) if is_name or isinstance(value, Path) else None
+
+
+def whole_number(value: Any, least: int | None = 0) -> int:
+    """`value` as an integer, if it is one, however it is stored."""
+    is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    if isinstance(value, bool) or not is_whole or (least is not None and value < least):
+        bound = "" if least is None else f", at least {least}"
+        raise InputError(f"must be a whole number{bound}, not {value!r}")
+    return int(value)
