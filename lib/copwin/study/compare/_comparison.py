@@ -58,7 +58,19 @@ class Runs:
 
 @dataclass(frozen=True)
 class Comparison:
-    """The search study's config and tables, and the results folder that holds them."""
+    """The search study's config and tables, and the results folder that holds them.
+
+    Args:
+        config: The config's `search` section.
+        data: Its tables, from `load_search`.
+        layout: The results folder.
+
+    Example:
+        >>> from copwin.study import Results, compare
+        >>> study = compare.read_comparison(Results("results"))
+        >>> list(study.solvers), study.axes
+        (['copwin', 'dmean', 'dmean+td', 'sweep', 'reach'], ['pod', 'rho', 'horizon'])
+    """
 
     config: SearchConfig
     data: SearchResults
@@ -140,5 +152,15 @@ class Comparison:
 
 
 def read_comparison(results: ResultsFolder) -> Comparison:
-    """The search study that the workflow stored in `results`."""
+    """The search study that the workflow stored in `results`.
+
+    Args:
+        results: The folder that the workflow wrote.
+
+    Example:
+        >>> from copwin.study import Results, compare
+        >>> study = compare.read_comparison(Results("results"))
+        >>> print(study)
+        instances: 3; solvers: 5; optima proved: 3, of which 0 are 0; runs that crashed: 0
+    """
     return Comparison(search_config(results), load_search(results), results)

@@ -28,7 +28,17 @@ _CRASH = Line2D([], [], marker="x", color=RED, linestyle="", markersize=5)
 
 
 def hardness_table(study: Comparison) -> Table:
-    """The instances proved and left open, at each value of each axis of the grid."""
+    """The instances proved and left open, at each value of each axis of the grid.
+
+    Args:
+        study: What `read_comparison` returns.
+
+    Example:
+        >>> from copwin.study import Results, compare
+        >>> study = compare.read_comparison(Results("results"))
+        >>> compare.hardness_table(study).frame["axis"].unique().tolist()
+        ['graph', 'pod', 'rho', 'T']
+    """
     grid = study.instances
     axes = {"graph": "name"} | {axis_symbol(axis): f"{axis}_label" for axis in study.axes}
     axes["T"] = "horizon"  # As numbers, to be sorted.
@@ -50,7 +60,17 @@ def hardness_table(study: Comparison) -> Table:
 
 
 def draw_hardness(study: Comparison) -> Figure:
-    """A map of the grid for each graph, with a cell for each instance."""
+    """A map of the grid for each graph, with a cell for each instance.
+
+    Args:
+        study: What `read_comparison` returns.
+
+    Example:
+        >>> from copwin.study import Results, compare
+        >>> study = compare.read_comparison(Results("results"))
+        >>> compare.draw_hardness(study).axes[0].get_title()
+        'Harbour patrol'
+    """
     grid = study.instances.assign(work=proof_efforts(study, "work").min(axis=1))
     works = grid["work"].dropna()
     least = min(works, default=1)

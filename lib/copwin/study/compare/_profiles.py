@@ -32,7 +32,17 @@ def performance_ratios(study: Comparison, effort: str) -> pd.DataFrame:
 
 
 def draw_distance(study: Comparison) -> Figure:
-    """How far each solver's plans fall short of the best known: in all, and by horizon."""
+    """How far each solver's plans fall short of the best known: in all, and by horizon.
+
+    Args:
+        study: What `read_comparison` returns.
+
+    Example:
+        >>> from copwin.study import Results, compare
+        >>> study = compare.read_comparison(Results("results"))
+        >>> compare.draw_distance(study).axes[0].get_xlabel()
+        'shortfall from the best plan'
+    """
     figure, (spread, by_horizon) = panels(2, height=2.5)
     short = pd.DataFrame({name: shortfall(study, runs) for name, runs in study.solvers.items()})
     spread.set_xscale("symlog", linthresh=0.001, linscale=0.5)
@@ -54,7 +64,17 @@ def draw_distance(study: Comparison) -> Figure:
 
 
 def draw_cactus(study: Comparison) -> Figure:
-    """The number of instances that each solver proves within a given time, and a given work."""
+    """The number of instances that each solver proves within a given time, and a given work.
+
+    Args:
+        study: What `read_comparison` returns.
+
+    Example:
+        >>> from copwin.study import Results, compare
+        >>> study = compare.read_comparison(Results("results"))
+        >>> compare.draw_cactus(study).axes[0].get_xlabel()
+        'time for an instance (s)'
+    """
     if not study.instances["proved"].any():
         return _no_proofs(study)
     figure, axes = panels(2, height=2.5, sharey=True, gridspec_kw={"wspace": 0.04})
@@ -73,7 +93,17 @@ def draw_cactus(study: Comparison) -> Figure:
 
 
 def draw_profile(study: Comparison) -> Figure:
-    """The share of instances that each solver proves within a factor of the quickest proof."""
+    """The share of instances that each solver proves within a factor of the quickest proof.
+
+    Args:
+        study: What `read_comparison` returns.
+
+    Example:
+        >>> from copwin.study import Results, compare
+        >>> study = compare.read_comparison(Results("results"))
+        >>> compare.draw_profile(study).axes[0].get_xlabel()
+        'time over the least of any solver'
+    """
     if not study.instances["proved"].any():
         return _no_proofs(study)
     figure, axes = panels(2, height=2.5, sharey=True, gridspec_kw={"wspace": 0.04})

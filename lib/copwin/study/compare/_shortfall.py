@@ -14,7 +14,17 @@ def shortfall(study: Comparison, runs: Runs) -> pd.Series:
 
 
 def solver_table(study: Comparison) -> Table:
-    """A row for each solver. One that crashed has no averages, as they would flatter it."""
+    """A row for each solver. One that crashed has no averages, as they would flatter it.
+
+    Args:
+        study: What `read_comparison` returns.
+
+    Example:
+        >>> from copwin.study import Results, compare
+        >>> study = compare.read_comparison(Results("results"))
+        >>> compare.solver_table(study).frame.set_index("solver")["proved"].to_dict()
+        {'copwin': 3, 'dmean': 3, 'dmean+td': 3, 'sweep': 3, 'reach': 3}
+    """
     rows = []
     for name, runs in study.solvers.items():
         short = shortfall(study, runs)

@@ -53,7 +53,17 @@ def _title(name: object, group: pd.DataFrame) -> str:
 
 
 def capture_figure(data: GamesResults) -> Figure:
-    """The probability of capture against rounds, with the limit at the right of each panel."""
+    """The probability of capture against rounds, with the limit at the right of each panel.
+
+    Args:
+        data: What `load_games` returns.
+
+    Example:
+        >>> from copwin.study import Results, games
+        >>> data = games.load_games(Results("results"))
+        >>> games.capture_figure(data).get_supylabel()
+        'probability of capture'
+    """
     styles = _styles(data.curves["variant"])
     figure, groups = _by_group(data.curves, "graph")
     for ax, runs in groups:
@@ -79,7 +89,17 @@ def _cells(numbers: pd.DataFrame, column: str) -> pd.DataFrame:
 
 
 def cop_number_figure(data: GamesResults) -> Figure:
-    """A grid of (p, n)-cop numbers for each graph (row) and variant (column)."""
+    """A grid of (p, n)-cop numbers for each graph (row) and variant (column).
+
+    Args:
+        data: What `load_games` returns.
+
+    Example:
+        >>> from copwin.study import Results, games
+        >>> data = games.load_games(Results("results"))
+        >>> games.cop_number_figure(data).get_supxlabel()
+        'rounds $n$'
+    """
     numbers = data.cop_numbers.assign(
         label=cop_number_labels(data.cop_numbers),
         shade=data.cop_numbers["cops"].fillna(data.cop_numbers["tried"] + 1).astype(float),
@@ -125,7 +145,17 @@ def _families(data: GamesResults) -> Iterator[tuple[str, pd.DataFrame]]:
 
 
 def randomness_figure(data: GamesResults) -> Figure:
-    """The cost of randomness against the number of vertices, by family."""
+    """The cost of randomness against the number of vertices, by family.
+
+    Args:
+        data: What `load_games` returns.
+
+    Example:
+        >>> from copwin.study import Results, games
+        >>> data = games.load_games(Results("results"))
+        >>> games.randomness_figure(data).axes[0].get_xlabel()
+        'vertices'
+    """
     figure, ax = plt.subplots(figsize=(TEXT_WIDTH, 3.4))
     styles = _styles(data.randomness["family"]).values()
     lines, names = [], []
@@ -142,7 +172,17 @@ def randomness_figure(data: GamesResults) -> Figure:
 
 
 def seeing_figure(data: GamesResults) -> Figure:
-    """The chance of finding a visible target and a hidden one, against the horizon."""
+    """The chance of finding a visible target and a hidden one, against the horizon.
+
+    Args:
+        data: What `load_games` returns.
+
+    Example:
+        >>> from copwin.study import Results, games
+        >>> data = games.load_games(Results("results"))
+        >>> games.seeing_figure(data).get_supylabel()
+        'probability of detection'
+    """
     styles = _styles(pd.Series(["visible target: the game", "hidden target: the best search"]))
     visible, hidden = styles.values()
     figure, groups = _by_group(data.seeing.sort_values("horizon", kind="stable"), "problem")

@@ -29,6 +29,17 @@ def draw_play(graph: nx.Graph, play: games.Play, *, panels: int = 12) -> Figure:
     """The opening and the end of each round, with arrows for the moves of that round.
 
     A play with more rounds than `panels` has its first rounds drawn, and its last.
+
+    Args:
+        graph: The graph of the game.
+        play: From the `play()` of its solution.
+        panels: The most panels to draw.
+
+    Example:
+        >>> graph = nx.path_graph(5)
+        >>> play = games.solve(games.classic(graph)).play()
+        >>> draw_play(graph, play).axes[-1].get_title()
+        'round 2: captured'
     """
     positions = _positions(play)
     if panels < 1:
@@ -102,7 +113,16 @@ def _arrows(
 
 
 def play_figure(results: ResultsFolder) -> Figure:
-    """The game that the config names, played out between optimal strategies."""
+    """The game that the config names, played out between optimal strategies.
+
+    Args:
+        results: The folder that the workflow wrote.
+
+    Example:
+        >>> from copwin.study import Results, games
+        >>> games.play_figure(Results("results")).axes[0].get_title()
+        'start'
+    """
     config = validated(GamesConfig, results.provenance["config"]["games"])
     graph = load_graph(config.play.graph.graph, base=results.folder.parent)
     options = config.options_of(config.play.variant)

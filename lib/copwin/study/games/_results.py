@@ -14,7 +14,14 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True, kw_only=True)
 class GamesResults:
-    """A table for each part of the study, with rows in the config's order."""
+    """A table for each part of the study, with rows in the config's order.
+
+    Example:
+        >>> from copwin.study import Results, games
+        >>> data = games.load_games(Results("results"))
+        >>> data.table("census").columns[:3].tolist()
+        ['order', 'connected graphs', 'cop-win']
+    """
 
     curves: pd.DataFrame
     """graph, variant, states, limit, capture_time, note, and `curve`: the values from round 0."""
@@ -113,5 +120,15 @@ def tabulate(records: Sequence[Record]) -> GamesResults:
 
 
 def load_games(results: ResultsFolder) -> GamesResults:
-    """The games study in a results folder."""
+    """The games study in a results folder.
+
+    Args:
+        results: The folder that the workflow wrote.
+
+    Example:
+        >>> from copwin.study import Results, games
+        >>> data = games.load_games(Results("results"))
+        >>> data.census["connected"].tolist()
+        [1, 1, 2]
+    """
     return tabulate(results.records("games"))

@@ -48,7 +48,18 @@ class Finding:
 
 
 def verdicts(study: Study) -> pd.DataFrame:
-    """A row for each claim: reproduced, in part, not reproduced, undecided or not tested."""
+    """A row for each claim: reproduced, in part, not reproduced, undecided or not tested.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, pathology
+        >>> results = Results("results")
+        >>> study = pathology.read_study(results.config.pathology, results.records("pathology"))
+        >>> pathology.verdicts(study).columns[:2].tolist()
+        ['claim', 'verdict']
+    """
     independent, mixed = _ratios(study.independent), _ratios(study.dependent)
     dependent = mixed[mixed["similarity"] > 0]
     thresholds = _thresholds(study.thresholds)

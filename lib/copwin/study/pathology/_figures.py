@@ -34,7 +34,18 @@ _CURVES = {
 
 
 def plot_independent(study: Study) -> Figure:
-    """Figure 1: the pathology of independent trees over granularity, a line for each branching."""
+    """Figure 1: the pathology of independent trees over granularity, a line for each branching.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, pathology
+        >>> results = Results("results")
+        >>> study = pathology.read_study(results.config.pathology, results.records("pathology"))
+        >>> pathology.plot_independent(study).axes[0].get_xlabel()
+        'granularity $g$'
+    """
     cells = study.independent
     ratios = cells["pathology"].where(cells["reliable"])
     near_one = cells[ratios.between(1 / _DETAIL, _DETAIL)]
@@ -69,7 +80,18 @@ def plot_independent(study: Study) -> Figure:
 
 
 def plot_dependent(study: Study) -> Figure:
-    """Figure 2: pathology over branching and granularity, a panel for each similarity."""
+    """Figure 2: pathology over branching and granularity, a panel for each similarity.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, pathology
+        >>> results = Results("results")
+        >>> study = pathology.read_study(results.config.pathology, results.records("pathology"))
+        >>> pathology.plot_dependent(study).get_supxlabel()
+        'branching $b$'
+    """
     groups = study.dependent.groupby("similarity")
     figure, axes = panels(len(groups), 2.1, across=3 if len(groups) <= 6 else 4, **_SHARED)
     colours = plt.get_cmap("RdBu_r").with_extremes(bad="0.6")
@@ -106,7 +128,18 @@ def _write_values(ax: Axes, ratios: pd.DataFrame) -> None:
 
 
 def plot_thresholds(study: Study) -> Figure:
-    """Figure 3b: the threshold over branching, and beside it two laws for its growth."""
+    """Figure 3b: the threshold over branching, and beside it two laws for its growth.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, pathology
+        >>> results = Results("results")
+        >>> study = pathology.read_study(results.config.pathology, results.records("pathology"))
+        >>> pathology.plot_thresholds(study).axes[0].get_xlabel()
+        'branching $b$'
+    """
     table = study.thresholds[~study.thresholds["crashed"]]
     table = table.astype({"threshold": float, "limit": float})
     laws = fit_laws(table)
@@ -150,6 +183,16 @@ def plot_puzzles(study: Study) -> Figure:
 
     A line is the mean of a group's variants, and its band their range. With one variant the band
     is two standard errors either side.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, pathology
+        >>> results = Results("results")
+        >>> study = pathology.read_study(results.config.pathology, results.records("pathology"))
+        >>> pathology.plot_puzzles(study).get_supxlabel()
+        'granularity $g$'
     """
     table = study.puzzles.dropna(subset="granularity").astype({"granularity": float})
     groups = table.groupby("branching")

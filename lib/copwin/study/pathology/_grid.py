@@ -24,7 +24,16 @@ Costed = tuple[Run, float]
 
 
 def batches(config: PathologyConfig) -> list[Batch]:
-    """A batch for each similarity, split by branching where that is long, and one a puzzle."""
+    """A batch for each similarity, split by branching where that is long, and one a puzzle.
+
+    Args:
+        config: The config's `pathology` section.
+
+    Example:
+        >>> from copwin.study import Results, pathology
+        >>> [batch.name for batch in pathology.batches(Results("results").config.pathology)]
+        ['s0.0', 's0.8', 'puzzle-S-E-NW']
+    """
     by_similarity = defaultdict(list)
     for costed in [*_cell_runs(config), *_threshold_runs(config)]:
         by_similarity[costed[0].labels["similarity"]].append(costed)

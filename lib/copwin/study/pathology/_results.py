@@ -26,6 +26,13 @@ class Study:
             Sampling error leaves it between `at_least` and `at_most`.
         puzzles: a row for each move set, heuristic and granularity (empty for none). The
             heuristic `model` is the tree model that is most like the puzzle.
+
+    Example:
+        >>> from copwin.study import Results, pathology
+        >>> results = Results("results")
+        >>> study = pathology.read_study(results.config.pathology, results.records("pathology"))
+        >>> study.cells.columns[:3].tolist()
+        ['similarity', 'branching', 'granularity']
     """
 
     config: PathologyConfig
@@ -60,7 +67,19 @@ class Study:
 
 
 def read_study(config: PathologyConfig, records: Iterable[Record]) -> Study:
-    """The tables of `Results.records("pathology")`."""
+    """The tables of `Results.records("pathology")`.
+
+    Args:
+        config: The config's `pathology` section.
+        records: The study's runs.
+
+    Example:
+        >>> from copwin.study import Results, pathology
+        >>> results = Results("results")
+        >>> study = pathology.read_study(results.config.pathology, results.records("pathology"))
+        >>> study.config.seed
+        0
+    """
     rows = pd.DataFrame(
         {**record.labels, **(record.result or {}), "crashed": record.error is not None}
         for record in records
@@ -90,7 +109,18 @@ def read_study(config: PathologyConfig, records: Iterable[Record]) -> Study:
 
 
 def puzzle_summary(study: Study) -> pd.DataFrame:
-    """A row for each variant: its size, its pathology with unrounded heuristics, and its model."""
+    """A row for each variant: its size, its pathology with unrounded heuristics, and its model.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, pathology
+        >>> results = Results("results")
+        >>> study = pathology.read_study(results.config.pathology, results.records("pathology"))
+        >>> pathology.puzzle_summary(study)["moves"].tolist()
+        ['S E NW']
+    """
     names = {
         "branching": "b",
         "solvable": "solvable",

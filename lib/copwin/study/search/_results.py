@@ -31,7 +31,14 @@ TOLERANCE = 1e-9
 
 @dataclass(frozen=True)
 class SearchResults:
-    """The tables of the search study. results/README.md describes their columns."""
+    """The tables of the search study. results/README.md describes their columns.
+
+    Example:
+        >>> from copwin.study import Results, search
+        >>> data = search.load_search(Results("results"))
+        >>> data.traces.columns[:3].tolist()
+        ['instance', 'solver', 'value']
+    """
 
     runs: pd.DataFrame
     """A row for each instance and solver. A run that crashed has the status `error`."""
@@ -49,7 +56,17 @@ def search_config(results: ResultsFolder) -> SearchConfig:
 
 
 def load_search(results: ResultsFolder) -> SearchResults:
-    """The search study's tables, with rows in the config's order."""
+    """The search study's tables, with rows in the config's order.
+
+    Args:
+        results: The folder that the workflow wrote.
+
+    Example:
+        >>> from copwin.study import Results, search
+        >>> data = search.load_search(Results("results"))
+        >>> data.runs.loc[0, ["name", "solver", "status"]].tolist()
+        ['Harbour patrol', 'copwin', 'optimal']
+    """
     grid = instances(search_config(results))
     position = {instance.id: index for index, instance in enumerate(grid)}
     records = sorted(results.records("search"), key=lambda r: position[r.labels["instance"]])

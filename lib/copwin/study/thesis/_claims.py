@@ -28,7 +28,17 @@ class _Test(NamedTuple):
 
 
 def verdicts(study: Study) -> Table:
-    """A row for each test of each claim, for the bound as printed and then for `copwin-tight`."""
+    """A row for each test of each claim, for the bound as printed and then for `copwin-tight`.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, thesis
+        >>> study = thesis.read_study(Results("results"))
+        >>> thesis.verdicts(study).frame.loc[0, ["claim", "measure"]].tolist()
+        ['Better values', 'value at equal work']
+    """
     rows = []
     for bound in PRINTED, TIGHT:
         for test in _tests(study):

@@ -21,7 +21,17 @@ _NO_INSTANCE = "This grid has none of the published instances on G*."
 
 
 def plan_behind_dmean(study: Study) -> Table:
-    """The value of `PLAN` beside the published DMEAN column, and when our searches met it."""
+    """The value of `PLAN` beside the published DMEAN column, and when our searches met it.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, thesis
+        >>> study = thesis.read_study(Results("results"))
+        >>> thesis.plan_behind_dmean(study).frame["note"].item()
+        'This grid has none of the published instances on G*.'
+    """
     rows = _recovered(study)
     if rows.empty:
         return note(_NO_INSTANCE)
@@ -42,7 +52,17 @@ def plan_behind_dmean(study: Study) -> Table:
 
 
 def backtracks_to_published(study: Study) -> Table:
-    """The backtracks that each bound needs to reach each published value, less its rounding."""
+    """The backtracks that each bound needs to reach each published value, less its rounding.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, thesis
+        >>> study = thesis.read_study(Results("results"))
+        >>> thesis.backtracks_to_published(study).frame["note"].item()
+        'This grid has none of the published instances on G*.'
+    """
     rows = _recovered(study)
     if rows.empty:
         return note(_NO_INSTANCE)

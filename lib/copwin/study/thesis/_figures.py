@@ -32,7 +32,17 @@ _EFFORT_LABELS = {"seconds": "time (s)", "backtracks": "backtracks"}
 
 
 def draw_graphs(study: Study) -> Figure:
-    """Figure 4.4: each graph, with the searcher's start and the target's likeliest vertex."""
+    """Figure 4.4: each graph, with the searcher's start and the target's likeliest vertex.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, thesis
+        >>> study = thesis.read_study(Results("results"))
+        >>> thesis.draw_graphs(study).axes[1].get_title()
+        'tunnels (GL, stand-in)'
+    """
     figure, axes = panels(len(study.problems), height=2.35, extra=0.15)
     for ax, (name, problem) in zip(axes, study.problems.items(), strict=True):
         draw_graph(problem.graph, ax=ax)
@@ -47,7 +57,18 @@ def draw_graphs(study: Study) -> Figure:
 
 
 def draw_values(study: Study, *, order: str = "index") -> Figure:
-    """Figure 4.5, or 4.9 in the order `td`: COPWIN's value against DMEAN's, at equal effort."""
+    """Figure 4.5, or 4.9 in the order `td`: COPWIN's value against DMEAN's, at equal effort.
+
+    Args:
+        study: What `read_study` returns.
+        order: The order in which both searches try moves.
+
+    Example:
+        >>> from copwin.study import Results, thesis
+        >>> study = thesis.read_study(Results("results"))
+        >>> thesis.draw_values(study).axes[0].get_xlabel()
+        'value, COPWIN'
+    """
     copwin, dmean = study.runs_with("copwin", order), study.runs_with("dmean", order)
     if not (copwin and dmean):
         return notice(f"This figure needs the bounds copwin and dmean, in the order {order}.")
@@ -57,7 +78,17 @@ def draw_values(study: Study, *, order: str = "index") -> Figure:
 
 
 def draw_against_none(study: Study) -> Figure:
-    """Figure 4.5 with a search that never cuts in DMEAN's place."""
+    """Figure 4.5 with a search that never cuts in DMEAN's place.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, thesis
+        >>> study = thesis.read_study(Results("results"))
+        >>> thesis.draw_against_none(study).axes[0].get_ylabel()
+        'value, no bound'
+    """
     copwin, none = study.runs_with("copwin"), study.runs_with(UNBOUNDED)
     if not (copwin and none):
         return notice("This figure needs the solver copwin, and some unbounded_horizons.")
@@ -66,7 +97,17 @@ def draw_against_none(study: Study) -> Figure:
 
 
 def draw_cuts(study: Study) -> Figure:
-    """Figure 4.6: the cuts of each bound by depth, summed over pod and rho."""
+    """Figure 4.6: the cuts of each bound by depth, summed over pod and rho.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, thesis
+        >>> study = thesis.read_study(Results("results"))
+        >>> thesis.draw_cuts(study).axes[0].get_xlabel()
+        'depth, of T = 5'
+    """
     cuts, grid, horizon = study.data.cuts, study.instances, study.cuts_horizon
     lost = grid[(grid["horizon"] == horizon) & ~grid.index.isin(cuts["instance"])]
     colours = colours_of(study, study.config.cuts.bounds)
@@ -93,7 +134,17 @@ def draw_cuts(study: Study) -> Figure:
 
 
 def draw_incumbents(study: Study) -> Figure:
-    """Figure 4.8: incumbents over time where COPWIN fares best, at the median, and worst."""
+    """Figure 4.8: incumbents over time where COPWIN fares best, at the median, and worst.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, thesis
+        >>> study = thesis.read_study(Results("results"))
+        >>> thesis.draw_incumbents(study).axes[0].get_xlabel()
+        'time (s)'
+    """
     copwin, dmean = study.runs_with("copwin"), study.runs_with("dmean")
     if not (copwin and dmean):
         return notice("This figure needs the solvers copwin and dmean.")

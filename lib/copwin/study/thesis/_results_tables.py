@@ -12,7 +12,17 @@ _FORMATS = {"value": VALUE, "seconds": "{:.4f}", "backtracks": COUNT}
 
 
 def graph_table(study: Study) -> Table:
-    """Each graph's size, and its standing as one of the thesis's."""
+    """Each graph's size, and its standing as one of the thesis's.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, thesis
+        >>> study = thesis.read_study(Results("results"))
+        >>> thesis.graph_table(study).frame["standing"].tolist()
+        ['not in the thesis', 'stand-in']
+    """
     runs, rows = study.data.runs, []
     for name, problem in study.problems.items():
         known, own = study.thesis_graphs.get(name), runs[runs["name"] == name]
@@ -32,7 +42,17 @@ def graph_table(study: Study) -> Table:
 
 
 def results_table(study: Study) -> Table:
-    """Table 4.7: each run's value, and its seconds and backtracks at its last improvement."""
+    """Table 4.7: each run's value, and its seconds and backtracks at its last improvement.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, thesis
+        >>> study = thesis.read_study(Results("results"))
+        >>> thesis.results_table(study).frame["value"].columns.tolist()
+        ['DMEAN', 'COPWIN']
+    """
     searches = study.searches(BOUNDS)
     rows = with_crashes_of(table_rows(study), searches)
     lasts = {bound: runs.last_improvement().loc[rows.index] for bound, runs in searches.items()}
@@ -57,7 +77,17 @@ def results_table(study: Study) -> Table:
 
 
 def optima_table(study: Study) -> Table:
-    """The instances of Table 4.7 with the optimum, the published values and every solver's."""
+    """The instances of Table 4.7 with the optimum, the published values and every solver's.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> from copwin.study import Results, thesis
+        >>> study = thesis.read_study(Results("results"))
+        >>> thesis.optima_table(study).frame["optimum"].columns.tolist()
+        ['best plan', 'gap']
+    """
     rows = table_rows(study)
     columns: Columns = {("optimum", "best plan"): rows["best"], ("optimum", "gap"): rows["gap"]}
     if rows["dmean_value"].notna().any():

@@ -15,7 +15,19 @@ UNBOUNDED = "none"
 
 
 class Study(Comparison):
-    """A comparison that knows the thesis's graphs, bounds and published numbers."""
+    """A comparison that knows the thesis's graphs, bounds and published numbers.
+
+    Args:
+        config: The config's `search` section.
+        data: Its tables, from `load_search`.
+        layout: The results folder.
+
+    Example:
+        >>> from copwin.study import Results, thesis
+        >>> study = thesis.read_study(Results("results"))
+        >>> study.graph_title("tunnels")
+        'tunnels (GL, stand-in)'
+    """
 
     # The thesis draws COPWIN in red and DMEAN in blue.
     COLOURS: ClassVar = {
@@ -77,7 +89,17 @@ class Study(Comparison):
 
 
 def read_study(results: ResultsFolder) -> Study:
-    """The search study that the workflow stored in `results`."""
+    """The search study that the workflow stored in `results`.
+
+    Args:
+        results: The folder that the workflow wrote.
+
+    Example:
+        >>> from copwin.study import Results, thesis
+        >>> study = thesis.read_study(Results("results"))
+        >>> study.horizon
+        5
+    """
     return Study(search_config(results), load_search(results), results)
 
 
