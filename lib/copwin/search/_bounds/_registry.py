@@ -16,6 +16,7 @@ import numpy as np
 from ..._errors import InputError
 from ...problem import Classic, Problem
 from .._kernels._rows import Floats, searcher_moves
+from .._kernels._watch import Look, unwatched
 from ._visible_target import Table, loose_layers, table_gigabytes, tight_layers, whole_table
 
 Bound = Callable[[Problem, Floats, int, int], float]
@@ -42,6 +43,10 @@ class PathBound:
     discounted: bool
 
     def __call__(self, problem: Problem, mass: Floats, vertex: int, searches_left: int) -> float:
+        return float(self.longest(problem, mass, searches_left)[problem.neighbours(vertex)].max())
+
+    def longest(self, problem: Problem, mass: Floats, searches_left: int) -> Floats:
+        """The longest path, by the vertex of its first search."""
         start, heads, kept = searcher_moves(problem.classic)
         size = len(problem.vertices)
         heads, kept = heads[: start[size]], kept[: start[size]]
@@ -54,7 +59,7 @@ class PathBound:
         for gain in reversed(gains):
             by_move = gain[tails] * (kept if self.discounted else 1) + longest[heads]
             longest = np.maximum.reduceat(by_move, start[:size].astype(np.intp))
-        return float(longest[problem.neighbours(vertex)].max())
+        return longest
 
 
 @dataclass(frozen=True)
@@ -64,11 +69,16 @@ class _TableUser:
         default_factory=WeakKeyDictionary, compare=False, repr=False
     )
 
+    def built(self, classic: Classic, look: Look = unwatched) -> Floats:
+        """The whole table, made on first use."""
+        if classic not in self._built:
+            self._built[classic] = whole_table(classic, self.table, np.inf, look)
+        return self._built[classic]
+
     def scores(self, problem: Problem, mass: Floats, vertex: int, searches_left: int) -> Floats:
         """`sum_r b[r] table_K(y, r)` for each y in N[vertex]."""
-        if (classic := problem.classic) not in self._built:
-            self._built[classic] = whole_table(classic, self.table, np.inf)
-        return self._built[classic][searches_left, classic.neighbours(vertex)] @ mass
+        classic = problem.classic
+        return self.built(classic)[searches_left, classic.neighbours(vertex)] @ mass
 
 
 class TableBound(_TableUser):
@@ -132,11 +142,9 @@ def bounds(problem: Problem, *, memory_limit: float = 2.0) -> dict[str, float]:
     values, classic = {}, problem.classic
     for name, bound in BOUNDS.items():
         if isinstance(bound, PathBound):
-            at_start = (
-                bound(problem, problem.prior, start, problem.horizon) for start in problem.starts
-            )
-            values[name] = max(at_start)
+            longest = bound.longest(problem, problem.prior, problem.horizon)
+            values[name] = float(longest[classic.first_vertices].max())
         elif isinstance(bound, TableBound) and table_gigabytes(classic, 0) <= memory_limit:
-            layer = next(islice(bound.table(classic), problem.horizon, None))
+            layer = next(islice(bound.table(classic, unwatched), problem.horizon, None))
             values[name] = float((layer.now[classic.first_vertices] @ problem.prior).max())
     return values

@@ -10,7 +10,6 @@ its own, which is tighter. Both start from 0.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +17,10 @@ import numpy as np
 from ..._errors import InputError
 from ..._jit import kernel
 from ...problem import Classic, Problem
+from .._kernels._lanes import LANES
 from .._kernels._rows import Floats, Rows, rows_of
-from .._meter import BYTES_PER_GB
+from .._kernels._watch import Look, unwatched
+from .._meter import BYTES_PER_GB, CHUNK_WORK
 
 
 class Layer(NamedTuple):
@@ -29,7 +30,7 @@ class Layer(NamedTuple):
     ahead: Floats
 
 
-Table = Callable[[Classic], Iterator[Layer]]
+Table = Callable[[Classic, Look], Iterator[Layer]]
 
 
 @kernel
@@ -50,36 +51,53 @@ def _max_rows(rows: Rows, source: Floats, out: Floats) -> None:
                 result[column] = term[column] if term[column] > result[column] else result[column]
 
 
-def best_move(moves: Rows, table: Floats) -> Floats:
-    """`max over y in N[c] of table(y, r)`, for a table that is nowhere negative."""
-    out = np.zeros(table.shape)
-    _max_rows(moves, table, out)
-    return out
+def row_blocks(problem: Classic, look: Look) -> Iterator[slice]:
+    """A layer's rows, a little work at a time, with a look at the limits in between."""
+    rows = LANES * max(1, problem.size * CHUNK_WORK // layer_work(problem) // LANES)
+    for first in range(0, problem.size, rows):
+        if first:
+            look()
+        yield slice(first, first + rows)
 
 
-def _layers(problem: Classic, *, sees_before_moving: bool) -> Iterator[Layer]:
+def _layers(problem: Classic, look: Look, *, sees_before_moving: bool) -> Iterator[Layer]:
     moves, motion = rows_of(problem.moves), rows_of(problem.motion)
-    size = problem.size
-    now = np.zeros((size, size))
+    shape = problem.size, problem.size
+
+    def best_move(table: Floats) -> Floats:
+        """`max over y in N[c] of table(y, r)`, for a table that is nowhere negative."""
+        out = np.zeros(shape)
+        for block in row_blocks(problem, look):
+            _max_rows(moves._replace(start=moves.start[block.start :]), table, out[block])
+        return out
+
+    def one_move_ahead(table: Floats) -> Floats:
+        out = np.empty(shape)
+        for block in row_blocks(problem, look):
+            by_target = np.ascontiguousarray(table[block].T)
+            moved = np.zeros(by_target.shape)
+            _sum_rows(motion, by_target, moved)
+            out[block] = moved.T
+        return out
+
+    now = np.zeros(shape)
     while True:
-        by_target = np.zeros((size, size))
-        _sum_rows(motion, np.ascontiguousarray(now.T), by_target)
-        ahead = np.ascontiguousarray(by_target.T)
+        ahead = one_move_ahead(now)
         yield Layer(now, ahead)
-        now = ahead.copy() if sees_before_moving else best_move(moves, ahead)
+        now = ahead.copy() if sees_before_moving else best_move(ahead)
         np.fill_diagonal(now, problem.pod + (1 - problem.pod) * now.diagonal())
         if sees_before_moving:
-            now = best_move(moves, now)
+            now = best_move(now)
 
 
-def loose_layers(problem: Classic) -> Iterator[Layer]:
+def loose_layers(problem: Classic, look: Look = unwatched) -> Iterator[Layer]:
     """u_0, u_1, ..."""
-    return _layers(problem, sees_before_moving=True)
+    return _layers(problem, look, sees_before_moving=True)
 
 
-def tight_layers(problem: Classic) -> Iterator[Layer]:
+def tight_layers(problem: Classic, look: Look = unwatched) -> Iterator[Layer]:
     """w_0, w_1, ..."""
-    return _layers(problem, sees_before_moving=False)
+    return _layers(problem, look, sees_before_moving=False)
 
 
 def layer_work(problem: Classic) -> int:
@@ -103,11 +121,15 @@ def require_table_memory(problem: Classic, memory_limit: float, tables: int = 1)
         )
 
 
-def whole_table(problem: Classic, table: Table, memory_limit: float) -> Floats:
+def whole_table(
+    problem: Classic, table: Table, memory_limit: float, look: Look = unwatched
+) -> Floats:
     require_table_memory(problem, memory_limit)
-    size, count = problem.size, problem.horizon + 1
-    layers = (layer.now for layer in islice(table(problem), count))
-    return np.fromiter(layers, np.dtype((np.float64, (size, size))), count)
+    whole = np.empty((problem.horizon + 1, problem.size, problem.size))
+    for out, layer in zip(whole, table(problem, look), strict=False):
+        look()
+        out[:] = layer.now
+    return whole
 
 
 def copwin_table(problem: Problem, *, memory_limit: float = 2.0) -> Floats:

@@ -8,11 +8,14 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TypeVar
 
+import numpy as np
+
 from ..._errors import InputError
 from .._baselines import offer_greedy_plan
 from .._bounds._registry import BOUNDS, ORDERS, Bound, Order, TableBound, TableOrder
 from .._bounds._visible_target import require_table_memory
-from .._meter import Meter, toy_meter
+from .._kernels._watch import Abandoned
+from .._meter import Limits, Meter, toy_meter
 from .._method import Method, classic_only
 from ._compiled import search_compiled
 from ._plain import search_plainly
@@ -44,9 +47,16 @@ def _depth_first(
         require_table_memory(meter.classic, meter.limits.gigabytes, tables)
     built_in = all(part in [*BOUNDS.values(), *ORDERS.values()] for part in parts)
     search = search_compiled if built_in else search_plainly
-    finished, cuts = search(meter, list(bounds.values()), chosen_order)
+    # The greedy plan takes no part in the search. It is made first, so as to end on time.
+    floor = Meter(meter.problem, Limits())
+    offer_greedy_plan(floor)
+    try:
+        finished, cuts = search(meter, list(bounds.values()), chosen_order)
+    except Abandoned:
+        finished, cuts = False, np.zeros((len(bounds), meter.classic.horizon), np.int64)
     if meter.plan is None:
-        offer_greedy_plan(meter)
+        meter.work += floor.work
+        meter.offer(floor.value, np.asarray(floor.plan))
     meter.cuts = {name: tuple(row) for name, row in zip(bounds, cuts.tolist(), strict=True)}
     return finished
 

@@ -1,6 +1,6 @@
 """Sets up the compiled search and runs it, a chunk of work at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,12 +8,24 @@ from numpy.typing import NDArray
 from ..._errors import InputError
 from ...problem import Classic
 from .._bounds._registry import Bound, Order, PathBound, TableBound, TableOrder
-from .._bounds._visible_target import layer_work
+from .._bounds._visible_target import layer_work, row_blocks
 from .._kernels._lanes import LANES, LINE_BYTES, lane_array, padded_array
-from .._kernels._rows import empty_reach, model_of
+from .._kernels._rows import Reach, empty_reach, model_of
+from .._kernels._watch import Watch, new_tally
 from .._meter import BYTES_PER_GB, CHUNK_WORK, Meter
 from .._result import Incumbent
-from ._kernels import FOUND, WORK, Guide, Stack, advance, expand, open_ceiling
+from ._kernels import (
+    COLLECTED,
+    COUNTS,
+    DEPTH,
+    FOUND,
+    WORK,
+    Guide,
+    Stack,
+    advance,
+    expand,
+    open_ceiling,
+)
 
 _SETUP_WORK = 500_000
 _FIRST_CHUNK_WORK = 50_000
@@ -21,23 +33,28 @@ _IMPROVEMENTS_PER_CHUNK = 256
 
 
 def _build_guide(
-    meter: Meter, paths: Sequence[PathBound], lookups: Sequence[TableBound], order: Order
+    watch: Watch, paths: Sequence[PathBound], lookups: Sequence[TableBound], order: Order
 ) -> Guide | None:
     """None if a limit is reached while the tables are built."""
-    problem, size = meter.classic, meter.classic.size
+    meter, problem, size = watch.meter, watch.meter.classic, watch.meter.classic.size
     users = [*lookups, order] if isinstance(order, TableOrder) else lookups
     tables = padded_array(len(users), problem.horizon + 1, size, size)
     spans = np.zeros((*tables.shape[:-1], 2), np.uint32)
     for which, user in enumerate(users):
-        for left, layer in zip(range(problem.horizon + 1), user.table(problem), strict=False):
-            rows = layer.now if user is order else layer.ahead
-            tables[which, left, :, :size] = rows
-            used = rows > 0
-            spans[which, left, :, 0] = used.argmax(axis=1) // LANES
-            spans[which, left, :, 1] = (size - 1 - used[:, ::-1].argmax(axis=1)) // LANES + 1
+        layers = user.table(problem, watch.look)
+        for left in range(problem.horizon + 1):
+            watch.before(layer_work(problem))
+            layer = next(layers)
+            for block in row_blocks(problem, watch.look):
+                rows = (layer.now if user is order else layer.ahead)[block]
+                tables[which, left, block, :size] = rows
+                used, span = rows > 0, spans[which, left, block]
+                span[:, 0] = used.argmax(axis=1) // LANES
+                span[:, 1] = (size - 1 - used[:, ::-1].argmax(axis=1)) // LANES + 1
             meter.work += layer_work(problem)
             if meter.must_stop():
                 return None
+    watch.before(problem.moves.nnz + problem.motion.nnz)
     model = model_of(problem)
     weights = np.ones((len(paths), len(model.moves.weight)))
     weights[[path.discounted for path in paths]] = model.moves.weight
@@ -51,7 +68,8 @@ def _root_stack(problem: Classic, guide: Guide, incumbent: float) -> Stack:
     mass = padded_array(horizon, size)
     mass[0, :size] = problem.prior
     return Stack(
-        counts=np.zeros(6, np.int64),
+        counts=np.zeros(len(COUNTS), np.int64),
+        tally=new_tally(),
         best_value=np.array([incumbent]),
         best_path=np.zeros(horizon, np.int64),
         found_value=np.zeros(_IMPROVEMENTS_PER_CHUNK),
@@ -95,36 +113,55 @@ def _collect(meter: Meter, stack: Stack, work_before: int, seconds_before: float
     stack.counts[FOUND] = 0
 
 
+def _search(watch: Watch, guide: Guide, stack: Stack, reach: Reach) -> bool:
+    meter, limits, counts = watch.meter, watch.meter.limits, stack.counts
+    counts[WORK] = meter.work
+
+    def run(kernel: Callable[..., object], argument: object) -> bool:
+        """Call a kernel and pass on what it found. False if it was abandoned."""
+        counts[COLLECTED], seconds_before = meter.work, meter.seconds
+
+        def call() -> int:
+            kernel(guide, stack, reach, argument)
+            return counts[WORK] - counts[COLLECTED]
+
+        work, ended = watch.run(call, stack.tally)
+        counts[WORK] = counts[COLLECTED] + work
+        _collect(meter, stack, meter.work, seconds_before)
+        return ended
+
+    if not run(expand, 0):
+        return False
+    chunk = _FIRST_CHUNK_WORK
+    while True:
+        stops = [limits.nodes, limits.backtracks, min(limits.work, meter.work + chunk)]
+        if not run(advance, np.ceil(np.minimum(stops, 2.0**62)).astype(np.int64)):
+            # The node that was half expanded becomes an untried child again.
+            counts[DEPTH] -= 1
+            stack.tried[counts[DEPTH]] -= 1
+        meter.tighten(open_ceiling(guide, stack))
+        if counts[DEPTH] < 0 or meter.must_stop():
+            return bool(counts[DEPTH] < 0)
+        chunk = min(2 * chunk, CHUNK_WORK)
+
+
 def search_compiled(
     meter: Meter, bounds: Sequence[Bound], order: Order
 ) -> tuple[bool, NDArray[np.int64]]:
     """Return whether the search finished, and the cuts by bound and depth."""
-    problem, limits = meter.classic, meter.limits
+    problem = meter.classic
     paths = [bound for bound in bounds if isinstance(bound, PathBound)]
     lookups = [bound for bound in bounds if isinstance(bound, TableBound)]
     _require_stack_memory(meter, with_lanes=bool(paths))
     cuts = np.zeros((len(bounds), problem.horizon), np.int64)
     meter.work += _SETUP_WORK
-    guide = _build_guide(meter, paths, lookups, order)
+    watch = Watch(meter)
+    guide = _build_guide(watch, paths, lookups, order)
     if guide is None:
         return False, cuts
-    stack, reach = (
-        _root_stack(problem, guide, meter.value),
-        empty_reach(guide.model.moves, guide.model.incoming, problem.horizon),
-    )
-    stack.counts[WORK] = meter.work
-    expand(guide, stack, reach, 0)
-    chunk, finished = _FIRST_CHUNK_WORK, False
-    while not finished:
-        work_before, seconds_before = meter.work, meter.seconds
-        stops = [limits.nodes, limits.backtracks, min(limits.work, meter.work + chunk)]
-        finished = advance(
-            guide, stack, reach, np.ceil(np.minimum(stops, 2.0**62)).astype(np.int64)
-        )
-        _collect(meter, stack, work_before, seconds_before)
-        meter.tighten(open_ceiling(guide, stack))
-        if not finished and meter.must_stop():
-            break
-        chunk = min(2 * chunk, CHUNK_WORK)
+    watch.before(problem.moves.nnz + 2 * problem.motion.nnz)
+    stack = _root_stack(problem, guide, meter.value)
+    reach = empty_reach(guide.model.moves, guide.model.incoming, problem.horizon)
+    finished = _search(watch, guide, stack, reach)
     cuts[[bounds.index(bound) for bound in [*paths, *lookups]]] = stack.cuts
     return finished, cuts

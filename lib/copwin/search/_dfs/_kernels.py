@@ -25,8 +25,11 @@ from .._kernels._rows import (
     near,
     search_and_move,
 )
+from .._kernels._watch import restart, tick
 
-NODES, BACKTRACKS, WORK, DEPTH, FOUND, EXPANSIONS = range(6)
+NODES, BACKTRACKS, WORK, DEPTH, FOUND, EXPANSIONS, COLLECTED, UNCOUNTED = COUNTS = range(8)
+# Finding a ball is not counted as work, but on a large map it too must end a chunk.
+_MOST_UNCOUNTED = 10_000_000
 
 
 class Guide(NamedTuple):
@@ -42,7 +45,8 @@ class Guide(NamedTuple):
 class Stack(NamedTuple):
     """What a search writes. The first axis is the depth, where there is one."""
 
-    counts: Integers
+    counts: Integers  # COLLECTED is the work that the meter knows of
+    tally: Integers
     best_value: Floats
     best_path: Integers
     found_value: Floats  # improvements since Python last looked
@@ -87,7 +91,7 @@ def _order_children(guide: Guide, stack: Stack, depth: int, left: int, count: in
                 children[place], scores[place] = children[place - 1], scores[place - 1]
                 place -= 1
             children[place], scores[place] = child, score
-            work += cost + 4 + rank - place
+            work += tick(stack.tally, cost + 4 + rank - place)
     return work
 
 
@@ -133,12 +137,13 @@ def _path_bounds(
     for lane, child in enumerate(children):
         layers[0, child, lane] *= 1 - guide.model.pod[child]
     for step in range(1, left + 1):
-        entries += gather(incoming, near(ball, 2 * left + 1 - step), layers[step - 1], layers[step])
+        needed = near(ball, 2 * left + 1 - step)
+        entries += tick(stack.tally, gather(incoming, needed, layers[step - 1], layers[step]))
     later, longest = stack.lane_longest[0], stack.lane_longest[1]
     for vertex in near(ball, left + 1):
         store(later, vertex, load(layers[left], vertex) * guide.model.pod[vertex])
     for step in range(left - 1, 0, -1):
-        layer = layers[step]
+        layer, before = layers[step], entries
         for vertex in near(ball, step + 1):
             gain, best = load(layer, vertex) * guide.model.pod[vertex], zero
             for move in range(moves.start[vertex], moves.start[vertex + 1]):
@@ -146,12 +151,13 @@ def _path_bounds(
                 best = larger(multiply_add(gain, weights[move], onward), best)
             store(longest, vertex, best)
             entries += 2 + as_int(moves.start[vertex + 1] - moves.start[vertex])
+        tick(stack.tally, entries - before)
         later, longest = longest, later
     for lane, child in enumerate(children):
         out[lane] = 0.0
         for move in range(moves.start[child], moves.start[child + 1]):
             out[lane] = max(out[lane], later[moves.index[move], lane])
-    return 100 + entries
+    return tick(stack.tally, 100) + entries
 
 
 @subroutine
@@ -163,7 +169,11 @@ def _child_count(moves: Rows, vertex: int) -> int:
 def expand(guide: Guide, stack: Stack, reach: Reach, depth: int) -> None:
     """Order and bound the children of the node at `depth`."""
     left, count = len(stack.vertex) - depth, _child_count(guide.model.moves, stack.vertex[depth])
+    restart(stack.tally, stack.counts[WORK] - stack.counts[COLLECTED])
+    known = reach.centre[stack.vertex[depth] % len(reach.centre)] == stack.vertex[depth]
     ball, work = ball_around(reach, stack.vertex[depth]), 0
+    if not known:
+        stack.counts[UNCOUNTED] += ball.within[-1] * len(reach.link) // len(reach.seen)
     if depth > 0:
         # Only the copwin bound, with its extra move, looks as far as 2K.
         needed, before = near(ball, 2 * left if left > 1 else 1), stack.mass[depth - 1]
@@ -180,7 +190,8 @@ def expand(guide: Guide, stack: Stack, reach: Reach, depth: int) -> None:
                 work += _path_bounds(guide, stack, weights, ball, mass, siblings, left - 1, out)
         for which in range(guide.table_bounds):
             out = bounds[len(guide.move_weights) + which]
-            work += _table_bounds(guide, stack, which, depth, left - 1, count, out)
+            cost = _table_bounds(guide, stack, which, depth, left - 1, count, out)
+            work += tick(stack.tally, cost)
     stack.counts[WORK] += 100 + work
 
 
@@ -198,10 +209,14 @@ def _improve(stack: Stack, value: float, last: int) -> None:
 
 
 @kernel
-def advance(guide: Guide, stack: Stack, reach: Reach, limits: Integers) -> bool:
-    """Search until a count reaches its limit. Return whether the whole tree is done."""
+def advance(guide: Guide, stack: Stack, reach: Reach, limits: Integers) -> None:
+    """Search until a count reaches its limit.
+
+    Then `counts[DEPTH]` is -1 if the whole tree is done. If the call is abandoned, it is the depth
+    of the node that was being expanded.
+    """
     counts, horizon = stack.counts, len(stack.vertex)
-    depth = counts[DEPTH]
+    depth, counts[UNCOUNTED] = counts[DEPTH], 0
     while depth >= 0:
         rank = stack.tried[depth]
         if rank == _child_count(guide.model.moves, stack.vertex[depth]):
@@ -211,6 +226,7 @@ def advance(guide: Guide, stack: Stack, reach: Reach, limits: Integers) -> bool:
             counts[NODES] >= limits[NODES]
             or counts[BACKTRACKS] >= limits[BACKTRACKS]
             or counts[WORK] >= limits[WORK]
+            or counts[UNCOUNTED] >= _MOST_UNCOUNTED
             or counts[FOUND] == len(stack.found_value)
         ):
             break
@@ -236,9 +252,9 @@ def advance(guide: Guide, stack: Stack, reach: Reach, limits: Integers) -> bool:
         depth += 1
         stack.vertex[depth], stack.value[depth] = child, value
         stack.ceiling[depth] = min(least, stack.ceiling[depth - 1])
+        counts[DEPTH] = depth
         expand(guide, stack, reach, depth)
     counts[DEPTH] = depth
-    return depth < 0
 
 
 @kernel

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from ..._errors import InputError
 from ...problem import Problem
-from .._bounds._registry import TIE, Bound, Order, call_bound
+from .._bounds._registry import TIE, Bound, Order, TableBound, TableOrder, call_bound
 from .._kernels._rows import Floats
+from .._kernels._watch import Watch
 from .._meter import Meter
 
 # A user's arithmetic cannot be counted, so a child is charged what Python typically takes.
@@ -49,15 +50,17 @@ def search_plainly(
     problem, horizon = meter.problem, meter.problem.horizon
     cuts = np.zeros((len(bounds), horizon), np.int64)
     prior = _read_only(problem.prior.copy())
-    first = [
-        move
-        for start in problem.starts
-        for move in _moves_to_try(problem, order, prior, start, horizon)
-    ]
-    ceiling = min(
-        max(call_bound(bound, problem, prior, start, horizon) for start in problem.starts)
-        for bound in bounds
-    )
+    watch = Watch(meter, counts_work=False)
+    for part in *bounds, order:
+        if isinstance(part, TableBound | TableOrder):
+            part.built(meter.classic, watch.look)
+    first, highest = [], np.full(len(bounds), -inf)
+    for start in problem.starts:
+        watch.look()
+        first += _moves_to_try(problem, order, prior, start, horizon)
+        gains = [call_bound(bound, problem, prior, start, horizon) for bound in bounds]
+        highest = np.maximum(highest, gains)
+    ceiling = float(highest.min())
     meter.tighten(ceiling)
     stack = [_Node(0.0, prior, ceiling, list(dict.fromkeys(first)))]
     path: list[int] = []

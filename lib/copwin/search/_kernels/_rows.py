@@ -92,15 +92,21 @@ class Reach(NamedTuple):
     seen: NDArray[np.bool_]
 
 
+def _pattern(rows: Rows, size: int) -> sparse.csr_array:
+    """Where the entries lie, in a square matrix of at least as many rows."""
+    start = np.pad(rows.start, (0, size + 1 - len(rows.start)), "edge").view(np.int32)
+    marks = np.ones(len(rows.index), np.bool_)
+    return sparse.csr_array((marks, rows.index.view(np.int32), start), shape=(size, size))
+
+
 def empty_reach(moves: Rows, incoming: Rows, horizon: int) -> Reach:
     size, radii = len(incoming.start) - 1, 2 * horizon + 2
     slots = max(1, min(size + 1, REACH_CACHE_BYTES // 4 // (size + radii)))
-    (searcher, steps), (target, sources) = entries_of(moves), entries_of(incoming)
-    tails = np.concatenate([searcher, target, sources])
-    heads = np.concatenate([steps, sources, target])[np.argsort(tails, kind="stable")]
+    searcher, target = _pattern(moves, size + 1), _pattern(incoming, size + 1)
+    links = sparse.hstack([searcher, target, target.T.tocsr()], format="csr")
     return Reach(
-        np.append(0, np.bincount(tails, minlength=size + 1).cumsum()).astype(np.uint32),
-        heads.astype(np.uint32),
+        links.indptr.astype(np.uint32),
+        (links.indices % (size + 1)).astype(np.uint32),
         np.full(slots, -1),
         np.empty((slots, size), np.uint32),
         np.empty((slots, radii), np.uint32),

@@ -4,6 +4,7 @@ Three things keep the layers small: bounds against the incumbent, dominance amon
 vertex, and symmetry. Narrow passes find good plans; a pass that drops no promising move is a proof.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from .._baselines import offer_greedy_plan
 from .._kernels._rows import model_of
+from .._kernels._watch import Abandoned, Watch
 from .._meter import Meter, toy_meter
 from .._method import Method, classic_only
 from ._arrays import root_layer
@@ -23,7 +25,7 @@ from ._symmetry import find_symmetries, no_symmetries
 from ._window import unsearched_masses, windows_of
 from ._workers import Workers
 
-_SETUP_WORK = 500_000
+_SETUP_WORK, _MOVE_WORK = 500_000, 100
 _LARGE_PATH_WORK = 1_000_000
 # Where dmean starts within this factor of the incumbent, cuts cost more than they save.
 _TIGHT_DMEAN = 1.4
@@ -33,17 +35,27 @@ _PROVABLE_GAP = 0.15
 _WINDOW_GAIN = 0.1
 
 
+def _watch(meter: Meter) -> Watch:
+    """On a small map a task is short, and finishes even if it passes the work limit."""
+    problem = meter.classic
+    entries = problem.horizon * (problem.moves.nnz + problem.motion.nnz)
+    return Watch(meter, counts_work=entries > _LARGE_PATH_WORK)
+
+
 class _Sweep:
     def __init__(self, meter: Meter, threads: int, spare_bytes: float) -> None:
         problem = meter.classic
+        self.watch = _watch(meter)
+        if self.watch.counts_work:
+            self.watch.look(_MOVE_WORK * problem.moves.nnz)
         self.meter, self.model = meter, model_of(problem)
-        self.workers = Workers(meter, self.model, threads)
+        self.workers = Workers(self.watch, self.model, threads)
         self.root = root_layer(problem, self.model)
         self.marks = np.zeros((1, problem.horizon, problem.size), np.uint8)
         self.effort = Effort(1, spare_bytes, no_symmetries(problem.size))
         self.path_work = path_work(self.model, problem.horizon)
-        meter.work += _SETUP_WORK + 100 * len(self.model.moves.index)
-        meter.work += apply_dmean(self.model, self.root, self.workers.scratches[0].space, 0, 1)
+        meter.work += _SETUP_WORK + _MOVE_WORK * len(self.model.moves.index)
+        self.workers.call(lambda scratch: apply_dmean(self.model, self.root, scratch.space, 0, 1))
 
     def new_pass(self, width: int) -> Pass:
         return Pass(self.meter, self.workers, self.model, self.effort.at_width(width))
@@ -74,7 +86,7 @@ class _Sweep:
         return False
 
     def add_symmetries(self) -> None:
-        symmetries, work = find_symmetries(self.meter.classic, self.model)
+        symmetries, work = find_symmetries(self.meter.classic, self.model, self.watch.look)
         self.meter.work += work
         self.effort = replace(self.effort, symmetries=symmetries)
 
@@ -83,7 +95,8 @@ class _Sweep:
         needed, spare = len(self.workers.scratches) * cut_bytes(problem), self.effort.spare_bytes
         precise = rounding_of(self.model, problem.horizon).signed <= ROUNDING_BUDGET
         if precise and needed <= spare / 2 and self.model.top_pod > 0:
-            windows = windows_of(problem, self.model, _WINDOW_GAIN * meter.value / problem.horizon)
+            least_gain = _WINDOW_GAIN * meter.value / problem.horizon
+            windows = windows_of(problem, self.model, least_gain, self.watch.look)
             meter.work += 4 * _SETUP_WORK + self.path_work
             self.effort = replace(self.effort, spare_bytes=spare - needed, windows=windows)
 
@@ -91,18 +104,20 @@ class _Sweep:
 def _loosest_bound(meter: Meter) -> float:
     """The best unsearched gain anywhere, summed over the steps. It needs no lanes."""
     problem = meter.classic
-    return sum(float((problem.pod * mass).max()) for mass in unsearched_masses(problem))
+    masses = unsearched_masses(problem, _watch(meter).look)
+    return sum(float((problem.pod * mass).max()) for mass in masses)
 
 
 def _sweep(meter: Meter, threads: int = 1) -> bool:
     offer_greedy_plan(meter)
     room, each = usable_bytes(meter.limits.gigabytes), scratch_bytes(meter.classic)
-    if room < each:
+    with suppress(Abandoned):
+        if room >= each:
+            threads = max(1, int(min(threads, room / 2 / each)))
+            return _Sweep(meter, threads, room - threads * each).prove()
         meter.stopped_by = meter.stopped_by or "memory"
         meter.tighten(_loosest_bound(meter))
-        return meter.upper_bound <= meter.value
-    threads = max(1, int(min(threads, room / 2 / each)))
-    return _Sweep(meter, threads, room - threads * each).prove()
+    return meter.upper_bound <= meter.value
 
 
 @cache

@@ -16,6 +16,7 @@ from .._kernels._rows import (
     Rows,
     empty_reach,
 )
+from .._kernels._watch import new_tally
 
 IDLE = -1  # a lane with no state in it
 
@@ -49,6 +50,7 @@ class Workspace(NamedTuple):
     """One thread's lanes for longest paths. Steps count from 1."""
 
     reach: Reach
+    tally: Integers
     state: Integers  # [lane]
     rounds: Integers  # [lane]
     mass: Floats  # [step, vertex, lane]
@@ -62,6 +64,7 @@ def new_workspace(problem: Classic, model: Model) -> Workspace:
     steps, size = problem.horizon + 1, problem.size
     return Workspace(
         reach=empty_reach(model.moves, model.incoming, problem.horizon),
+        tally=new_tally(),
         state=np.full(LANES, IDLE),
         rounds=np.zeros(LANES, np.int64),
         mass=lane_array(steps, size),

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..._jit import as_int, kernel, subroutine
 from .._kernels._lanes import LANES, larger, load, multiply_add, smaller, splat, store
 from .._kernels._rows import Ball, Indices, Model, ball_around, gather, near
+from .._kernels._watch import tick
 from ._arrays import (
     IDLE,
     Layer,
@@ -83,7 +84,7 @@ def _descend(model: Model, space: Workspace, cut: CutLanes, ball: Ball, left: in
                 passed[vertex, lane] -= mass[vertex, lane] * space.path_weight[lane, step]
                 drift[vertex, lane] -= model.pod[vertex] / p
         if step < left:
-            work += gather(model.incoming, near(ball, step + 1), passed, arrived)
+            work += tick(space.tally, gather(model.incoming, near(ball, step + 1), passed, arrived))
             passed, arrived = arrived, passed
     for vertex in near(ball, left):
         store(passed, vertex, splat(passed, 0.0))
@@ -103,9 +104,9 @@ def _descend(model: Model, space: Workspace, cut: CutLanes, ball: Ball, left: in
             if state != IDLE:
                 vertex = space.path[lane, step]
                 passed[vertex, lane] -= missed[vertex, lane] * space.path_weight[lane, step]
-        work += 14 * len(near(ball, step))
+        work += tick(space.tally, 14 * len(near(ball, step)))
         if step > 1:
-            work += gather(model.outgoing, near(ball, step - 1), passed, arrived)
+            work += tick(space.tally, gather(model.outgoing, near(ball, step - 1), passed, arrived))
             passed, arrived = arrived, passed
     return work
 

@@ -19,6 +19,7 @@ import numpy as np
 from ..._jit import as_int, kernel, subroutine
 from .._kernels._lanes import LANES, load, multiply_add, padded_array, splat, store, total
 from .._kernels._rows import Ball, Floats, Integers, Model, ball_around, gather, near
+from .._kernels._watch import tick
 from ._arrays import (
     IDLE,
     Layer,
@@ -108,7 +109,8 @@ def _price_replies(model: Model, space: Workspace, ball: Ball, left: int) -> tup
             if state != IDLE:
                 price[space.path[lane, step], lane] += space.path_weight[lane, step]
         if step > 1:
-            work += gather(model.outgoing, near(ball, 2 * left - step + 1), price, earlier)
+            entries = gather(model.outgoing, near(ball, 2 * left - step + 1), price, earlier)
+            work += tick(space.tally, entries)
             price, earlier = earlier, price
     return price, work
 
@@ -222,7 +224,7 @@ def _thin_group(
                         _mix_in(layer, games, rule, lane, state, as_int(0), 1.0)
                     add_sketch(sketches, slots, layer, state)
                     slots += 1
-                    work += 50 + cost
+                    work += tick(space.tally, 50 + cost)
                 state += 1
             playing += space.state[lane] != IDLE
         if playing == 0:

@@ -71,9 +71,9 @@ class Pass:
         """Offer the plan that follows dmean's path from the most promising state."""
         if self._open_moves(layer):
             state, space = int(layer.ceilings.max(axis=1).argmax()), self.workers.scratches[0].space
-            self.meter.work += trace_dmean(self.model, layer, space, state)
-            plan = self._lineage.plan(state, space.path[0, 1 : layer.left + 1])
-            offer_plan(self.meter, self.model, plan)
+            if self.workers.call(lambda _: trace_dmean(self.model, layer, space, state)):
+                plan = self._lineage.plan(state, space.path[0, 1 : layer.left + 1])
+                offer_plan(self.workers.watch, self.model, plan)
 
     def cut(self, layer: Layer, parent_marks: Marks) -> Marks:
         """Lower the layer's ceilings with cuts, and return the marks that they ended on."""
@@ -176,7 +176,7 @@ class Pass:
             return apply_dominance(self.model, layer, *arrays, rule, first, last)
 
         def sample(first: int, last: int) -> None:
-            self.meter.work += task(self.workers.scratches[0], first, last)
+            self.workers.call(lambda scratch: task(scratch, first, last))
 
         if rounds and layer.left > 1 and dominance_pays(sample, layer.ceilings, self._cutoff):
             scan_work = 2 * int(np.bincount(layer.vertex).max())

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._jit import kernel
 from .._kernels._rows import Floats, Indices, Integers, Model, search_and_move
-from .._meter import Meter
+from .._kernels._watch import Watch, new_tally, tick
 from ._arrays import Layer
 from ._symmetry import Symmetries
 
@@ -44,19 +44,26 @@ class Lineage:
 
 @kernel
 def _value_of(
-    model: Model, plan: Integers, vertices: Indices, mass: Floats, spare: Floats
+    model: Model, plan: Integers, vertices: Indices, mass: Floats, spare: Floats, tally: Integers
 ) -> float:
     value = 0.0
     for vertex in plan:
         value += model.pod[vertex] * mass[vertex]
-        search_and_move(model, vertex, vertices, mass, spare)
+        tick(tally, search_and_move(model, vertex, vertices, mass, spare))
         mass, spare = spare, mass
     return value
 
 
-def offer_plan(meter: Meter, model: Model, plan: Integers) -> None:
+def offer_plan(watch: Watch, model: Model, plan: Integers) -> None:
     """Score a plan from the prior, so that no reported value rests on a state's bookkeeping."""
+    meter, tally, values = watch.meter, new_tally(), []
     prior = meter.classic.prior
     vertices = np.arange(len(prior), dtype=np.uint32)
-    meter.work += len(plan) * (1000 + len(model.incoming.index))
-    meter.offer(_value_of(model, plan, vertices, prior.copy(), prior.copy()), plan.tolist())
+
+    def score() -> int:
+        values.append(_value_of(model, plan, vertices, prior.copy(), prior.copy(), tally))
+        return len(plan) * (1000 + len(model.incoming.index))
+
+    meter.work += watch.run(score, tally)[0]
+    for value in values:
+        meter.offer(value, plan.tolist())

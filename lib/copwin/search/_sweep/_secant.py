@@ -22,6 +22,7 @@ from ..._jit import as_int, subroutine
 from ...problem import Classic
 from .._kernels._lanes import lane_array, larger, load, multiply_add, splat, store
 from .._kernels._rows import Ball, Floats, Indices, Model, Rows, near
+from .._kernels._watch import tick
 from ._arrays import Workspace
 from ._window import Window
 
@@ -84,7 +85,8 @@ def forward(window: Window, space: Workspace, cut: CutLanes, ball: Ball, left: i
         work += 4 * len(near(ball, step))
         if step < left:
             needed, following = near(ball, 2 * left - step - 1), cut.unmarked_before[step + 1]
-            work += _gather_pair(model.incoming, needed, passed, unmarked, arrived, following)
+            entries = _gather_pair(model.incoming, needed, passed, unmarked, arrived, following)
+            work += tick(space.tally, entries)
             if window.outside >= 0:
                 inflow = window.inflow[left - step]
                 for vertex in needed:
@@ -114,7 +116,9 @@ def backward(model: Model, space: Workspace, cut: CutLanes, ball: Ball, left: in
                 store(longest, vertex, splat(missed, 0.0))
         else:
             later, unmarked_later = space.longest[step + 1], cut.unmarked_after[step + 1]
-            work += _gather_pair(model.outgoing, reached, passed, unmarked_later, missed, unmarked)
+            entries = _gather_pair(
+                model.outgoing, reached, passed, unmarked_later, missed, unmarked
+            )
             before = cut.unmarked_before[step]
             for vertex in reached:
                 found, best = load(before, vertex) * model.pod[vertex], splat(later, -np.inf)
@@ -124,7 +128,8 @@ def backward(model: Model, space: Workspace, cut: CutLanes, ball: Ball, left: in
                     again = load(unmarked_later, head) * (moves.weight[move] - 1)
                     best = larger(multiply_add(found, again, load(later, head)), best)
                 store(longest, vertex, best)
-                work += 3 + 2 * as_int(last - first)
+                entries += 3 + 2 * as_int(last - first)
+            work += tick(space.tally, entries)
         for vertex in reached:
             here, mark = load(mass, vertex), load(marks, vertex)
             miss = load(missed, vertex) + model.leak[vertex]
@@ -138,6 +143,6 @@ def backward(model: Model, space: Workspace, cut: CutLanes, ball: Ball, left: in
                 vertex,
                 multiply_add(here * model.pod[vertex], through, load(longest, vertex)),
             )
-        work += 6 * len(reached)
+        work += tick(space.tally, 6 * len(reached))
     store(cut.constant, 0, constant * p)
     return work

@@ -11,6 +11,7 @@ import numpy as np
 from ..._jit import as_int, subroutine
 from .._kernels._lanes import larger, load, multiply_add, smaller, splat, store
 from .._kernels._rows import Ball, Model, gather, near
+from .._kernels._watch import tick
 from ._arrays import Workspace
 
 
@@ -20,7 +21,8 @@ def signed_longest(model: Model, space: Workspace, ball: Ball, left: int) -> int
     moves, work = model.moves, 0
     for step in range(2, left + 1):
         needed = near(ball, 2 * left - step)
-        work += gather(model.incoming, needed, space.mass[step - 1], space.mass[step])
+        entries = gather(model.incoming, needed, space.mass[step - 1], space.mass[step])
+        work += tick(space.tally, entries)
     mass, longest = space.mass[left], space.longest[left]
     for vertex in near(ball, left):
         store(longest, vertex, load(mass, vertex) * model.pod[vertex])
@@ -28,6 +30,7 @@ def signed_longest(model: Model, space: Workspace, ball: Ball, left: int) -> int
     for step in range(left - 1, 0, -1):
         mass, longest, later = space.mass[step], space.longest[step], space.longest[step + 1]
         never_found *= 1 - model.top_pod
+        entries = 0
         for vertex in near(ball, step):
             gain = load(mass, vertex) * model.pod[vertex]
             positive, best = larger(gain, 0.0), splat(mass, -np.inf)
@@ -36,7 +39,8 @@ def signed_longest(model: Model, space: Workspace, ball: Ball, left: int) -> int
                 onward = load(later, moves.index[move])
                 best = larger(multiply_add(positive, moves.weight[move], onward), best)
             store(longest, vertex, multiply_add(smaller(gain, 0.0), never_found, best))
-            work += 3 + as_int(last - first)
+            entries += 3 + as_int(last - first)
+        work += tick(space.tally, entries)
     return work
 
 

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ..._jit import kernel, subroutine
 from ...problem import Classic
 from .._kernels._rows import Indices, Model, Rows
+from .._kernels._watch import Look, unwatched
 
 Colours = NDArray[np.uint64]
 
@@ -47,13 +48,14 @@ def _absorb(rows: Rows, bits: Colours, colours: Colours, out: Colours) -> None:
 
 
 class _Finder:
-    def __init__(self, problem: Classic, model: Model) -> None:
-        self.problem, self.model, self.work = problem, model, 0
+    def __init__(self, problem: Classic, model: Model, look: Look) -> None:
+        self.problem, self.model, self.look, self.work = problem, model, look, 0
 
     def refine(self, colours: Colours) -> Colours:
         """Colour vertices by their neighbours' colours, until that splits no class."""
         classes, before = len(set(colours.tolist())), 0
         while before < classes < len(colours):
+            self.look()
             for rows in (self.model.moves, self.model.incoming) * 2:
                 colours, old = np.empty_like(colours), colours
                 _absorb(rows, rows.weight.view(np.uint64), old, colours)
@@ -110,7 +112,9 @@ def no_symmetries(size: int) -> Symmetries:
     return Symmetries(identity, identity)
 
 
-def find_symmetries(problem: Classic, model: Model) -> tuple[Symmetries, int]:
+def find_symmetries(
+    problem: Classic, model: Model, look: Look = unwatched
+) -> tuple[Symmetries, int]:
     """Some or all of the problem's symmetries, and the work of finding them."""
     identity = np.arange(problem.size)
     if problem.moves.nnz + problem.motion.nnz > _MOST_ENTRIES:
@@ -120,7 +124,7 @@ def find_symmetries(problem: Classic, model: Model) -> tuple[Symmetries, int]:
         by_vertex = problem.pod[image].tobytes(), problem.prior[image].tobytes()
         return by_vertex, _entries(model.moves, image), _entries(model.outgoing, image)
 
-    finder, original = _Finder(problem, model), structure(identity)
+    finder, original = _Finder(problem, model, look), structure(identity)
     others = [
         image
         for image in finder.candidates()

@@ -15,6 +15,7 @@ from scipy import sparse
 
 from ...problem import Classic
 from .._kernels._rows import Floats, Model, Rows, entries_of, rows_of
+from .._kernels._watch import Look, unwatched
 
 _LARGEST_SHARE = 0.75
 
@@ -28,10 +29,11 @@ class Window(NamedTuple):
     outside: int
 
 
-def unsearched_masses(problem: Classic) -> Iterator[Floats]:
+def unsearched_masses(problem: Classic, look: Look) -> Iterator[Floats]:
     """The mass at each step if nothing is searched. No plan leaves more on any vertex."""
     mass, arrivals = problem.prior, problem.arrivals
     for _ in range(problem.horizon):
+        look()
         yield mass
         mass = arrivals @ mass
 
@@ -51,10 +53,12 @@ def _folded_moves(moves: Rows, inside: NDArray[np.bool_], outside: int) -> Rows:
     return Rows(start.astype(np.uint32), heads[order].astype(np.uint32), weights[order])
 
 
-def windows_of(problem: Classic, model: Model, least_gain: float) -> list[Window]:
+def windows_of(
+    problem: Classic, model: Model, least_gain: float, look: Look = unwatched
+) -> list[Window]:
     """Windows that serve each vertex once. Inside are those that can yield `least_gain`."""
     size = problem.size
-    masses = np.array([*unsearched_masses(problem), np.zeros(size)])[::-1]  # by searches left
+    masses = np.array([*unsearched_masses(problem, look), np.zeros(size)])[::-1]  # by searches left
     gains = masses * problem.pod
     # Mass that passes through a vertex matters even if it cannot be seen there.
     inside = masses.max(axis=0) * model.top_pod >= least_gain

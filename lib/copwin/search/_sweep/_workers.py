@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from queue import SimpleQueue
 
 from ...problem import Classic
 from .._kernels._lanes import LANES
 from .._kernels._rows import Model, empty_reach
-from .._meter import Meter
+from .._kernels._watch import Watch
 from ._arrays import Workspace, new_workspace
 from ._dominance import Games, new_games
 from ._rivals import Sketches, new_sketches
@@ -54,12 +54,22 @@ Task = Callable[[Scratch, int, int], int]
 
 
 class Workers:
-    def __init__(self, meter: Meter, model: Model, threads: int) -> None:
-        self._meter = meter
-        self.scratches = [Scratch(meter.classic, model) for _ in range(threads)]
+    def __init__(self, watch: Watch, model: Model, threads: int) -> None:
+        self.watch, self._meter = watch, watch.meter
+        self.scratches: list[Scratch] = []
+        for _ in range(threads):
+            watch.before(len(model.moves.index) + 2 * len(model.incoming.index))
+            self.scratches.append(Scratch(watch.meter.classic, model))
         self._free: SimpleQueue[Scratch] = SimpleQueue()
         for scratch in self.scratches:
             self._free.put(scratch)
+
+    def call(self, task: Callable[[Scratch], int]) -> bool:
+        """Run a task on this thread, and count its work. False if it was abandoned."""
+        scratch = self.scratches[0]
+        work, ended = self.watch.run(lambda: task(scratch), scratch.space.tally)
+        self._meter.work += work
+        return ended
 
     def run(self, task: Task, states: int, work_per_state: int) -> bool:
         """Call `task(scratch, first, last)` to cover all states. False if a limit came first."""
@@ -71,7 +81,8 @@ class Workers:
                 return None
             scratch = self._free.get()
             try:
-                return _CALL_WORK + task(scratch, first, min(first + size, states))
+                call = partial(task, scratch, first, min(first + size, states))
+                return _CALL_WORK + self.watch.run(call, scratch.space.tally)[0]
             finally:
                 self._free.put(scratch)
 

@@ -1,0 +1,70 @@
+"""How closely the solvers keep to a limit on time or work, and how soon they obey Ctrl-C.
+
+python benchmarks/limits.py [cpu]
+
+With `cpu` the solvers' clock is the process's own, for a machine that is busy with other work.
+"""
+
+import signal
+import sys
+from time import perf_counter, process_time
+
+from copwin import Problem, load_graph, solve
+from copwin.search import _meter, warm_up
+
+SECONDS, WORK = 1, 1e6
+DMEAN, COPWIN = {"bound": "dmean"}, {"bound": "copwin", "order": "td"}
+# The graph, the horizon, whether every vertex is a start, and the solvers.
+CASES = [
+    ("complete:1000", 100, False, [{}, DMEAN, COPWIN]),
+    ("grid:100x100", 100, True, [{}, DMEAN]),
+    ("grid:100x100", 1000, False, [{}, DMEAN]),
+    ("king:300x300", 40, False, [{}, DMEAN, {"bound": "none"}]),
+    ("grid:60x60", 4, True, [COPWIN]),
+    ("cycle:3000", 400, True, [{}]),
+    ("king:11x11", 40, False, [{}, DMEAN]),
+]
+
+
+def instance(name: str, horizon: int, anywhere: bool) -> Problem:
+    graph = load_graph(name)
+    start = list(graph) if anywhere else 0
+    motion = {"stay": 0.6}
+    return Problem(graph, start=start, prior="uniform", pod=0.6, motion=motion, horizon=horizon)
+
+
+def main(on_cpu: bool) -> None:
+    clock, timer, alarm = perf_counter, signal.ITIMER_REAL, signal.SIGALRM
+    if on_cpu:
+        clock, timer, alarm = process_time, signal.ITIMER_PROF, signal.SIGPROF
+    _meter.perf_counter = clock
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(alarm, lambda *_: signal.raise_signal(signal.SIGINT))
+
+    def timed(problem: Problem, **options: object) -> str:
+        began = clock()
+        result = solve(problem, **options)
+        return f"{clock() - began:.2f}" + " (proved)" * (result.status == "optimal")
+
+    warm_up()
+    print(
+        f"| graph | T | starts | solver | seconds, limit {SECONDS} | seconds, Ctrl-C at {SECONDS} "
+        f"| work, limit {WORK:.0e} | greedy's work |\n" + "| --- " * 8 + "|"
+    )
+    for name, horizon, anywhere, solvers in CASES:
+        problem = instance(name, horizon, anywhere)
+        greedy = solve(problem, method="greedy").work
+        for options in solvers:
+            limited = timed(problem, time_limit=SECONDS, **options)
+            signal.setitimer(timer, SECONDS)
+            interrupted = timed(problem, **options)
+            signal.setitimer(timer, 0)
+            work = solve(problem, work_limit=WORK, **options).work
+            solver = "+".join(options.values()) or "sweep"
+            cells = f"`{name}`", horizon, len(problem.starts), solver, limited, interrupted
+            row = " | ".join(map(str, [*cells, f"{work:.1e}", f"{greedy:.1e}"]))
+            print(f"| {row} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(on_cpu=sys.argv[1:] == ["cpu"])
