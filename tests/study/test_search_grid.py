@@ -6,6 +6,7 @@ import pytest
 from copwin import read_problem
 from copwin.problem import build_problem
 from copwin.study import Results
+from copwin.study._readers import _built
 from copwin.study.search._grid import BATCH_SECONDS, batches
 from copwin.study.search._instances import instances, write_instances
 from copwin.study.search._solve import solve_instance
@@ -115,13 +116,27 @@ def test_problem_files_find_the_users_files_and_keys_follow_them(configure, tmp_
     assert np.array_equal(written.motion.toarray(), meant.motion.toarray())
 
     run = runs_of(config)[0]
-    assert run.read()[1] == run.key
+
+    def key_as_read():
+        _built.cache_clear()
+        return run.read()[1]
+
     for name, text in files.items():
         (tmp_path / name).write_text(text.replace("\n", "\r\n"))
-        assert run.read()[1] == run.key, "the same content, saved otherwise"
+        assert key_as_read() == run.key, "the same content, saved otherwise"
     edits = {"edges.csv": "1.10,no\n", "prior.csv": "010,1\n", "motion.csv": "010,010,0.5\n"}
     keys = {run.key}
     for name, line in edits.items():
         (tmp_path / name).write_text(files[name] + line)
-        keys.add(run.read()[1])
+        keys.add(key_as_read())
     assert len(keys) == 1 + len(edits)
+
+
+def test_a_problem_file_finds_a_file_named_at_any_depth(configure, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ebb.csv").write_text("from,to,probability\n0,1,1\n1,0,1\n")
+    motion = {"steps": ["ebb.csv", {"stay": 1}], "cycle": True}
+    entry = {"name": "g", "graph": "path:2", "start": 0, "prior": "uniform", "motion": motion}
+    (instance,) = instances(configure(graphs=[entry], pod=[0.5], horizon=[3]).search)
+    write_instances(Results(), {instance.file_name: instance.problem})
+    assert read_problem(instance.id).digest == build_problem(instance.problem).digest

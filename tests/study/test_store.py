@@ -8,7 +8,7 @@ from copwin.experiment import Record, Run
 from copwin.experiment._batch import run_batch
 from copwin.experiment._store import Store
 from copwin.experiment._writing import replacing
-from copwin.study._readers import _extension
+from copwin.study._readers import _built, _extension, read_problem
 from copwin.study.search import batches
 
 RUN = Run(function="builtins:dict", settings={"a": 1, "b": {0: 1, "x": 2}}, sources=("graphs",))
@@ -138,6 +138,7 @@ def test_a_run_is_never_stored_under_content_that_it_did_not_read(
     (run,) = (run for run in batches(config.search)[0].runs if run.labels["table"] == "runs")
     planned = keyed(run)
     _extension.cache_clear()  # A job is a new process.
+    _built.cache_clear()
 
     (tmp_path / file).write_text(other)
     run_batch(planned, store)
@@ -147,3 +148,12 @@ def test_a_run_is_never_stored_under_content_that_it_did_not_read(
     (tmp_path / file).write_text(files[file])
     run_batch(planned, store)
     assert store.load(run.key).result["value"] == pytest.approx(0.5643, abs=5e-5)
+
+
+def test_a_solver_that_edits_its_problem_leaves_the_next_run_unharmed():
+    keys = {"graph": "path:3", "start": 0, "prior": "uniform", "pod": 0.5, "horizon": 2}
+    keys["motion"] = {"stay": 1}
+    first, before = read_problem(keys)
+    first.pod[0] = 1
+    second, after = read_problem(keys)
+    assert (list(second.pod), after) == ([0.5] * 3, before)

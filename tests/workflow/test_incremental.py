@@ -63,7 +63,7 @@ def test_reordering_renaming_and_editing_readers_plots_and_notebooks_solve_nothi
 
 def test_an_edited_solver_leaves_no_stale_row(project):
     project.append(
-        "lib/copwin/search/__init__.py",
+        "lib/copwin/search/_solve.py",
         "import dataclasses\n"
         "_solve_before = solve\n"
         "def solve(*given, **options):\n"

@@ -93,7 +93,9 @@ class Pipeline:
             return
         store, retried = self.results.store(study), False
         for batch in listed:
-            runs = {run.key: run.orders for run in sorted(batch.runs, key=lambda run: run.key)}
+            # Whatever the config's order, and so that runs that read the same follow each other.
+            ordered = sorted(batch.runs, key=lambda run: json.dumps(run.settings))
+            runs = {run.key: run.orders for run in ordered}
             unfinished = not all(map(store.has, runs))
             retried |= unfinished
             arguments = {"study": study, "runs": runs, "warm_up": warm_up}

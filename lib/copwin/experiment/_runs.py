@@ -62,7 +62,7 @@ class Run:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     def read(self) -> tuple[dict[str, Any], str]:
-        """Read everything afresh: the function's arguments, and the key of just that content."""
+        """Call the readers, for the function's arguments and the key of just that content."""
         arguments, digests = dict(self.settings), {}
         for name, reader in self.readers.items():
             arguments[name], digests[name] = resolve_name(reader)(self.settings[name])

@@ -17,7 +17,10 @@ _STUDIES = {"search": search, "games": games, "pathology": pathology}
 class Config(Section):
     """Which studies run, and the grid of each."""
 
-    NAME_KEYS: ClassVar = ("name", "start", "edges[]", "vertices[]", "transitions[]", "columns[]")
+    NAME_KEYS: ClassVar = (
+        *("name", "start", "end", "attribute"),
+        *("edges[]", "vertices[]", "columns[]", "transitions[]", "sees[]", "travel[]", "done[]"),
+    )
     """The keys whose values are read as written, since they hold names."""
 
     studies: Axis[Literal["search", "games", "pathology"]]

@@ -3,7 +3,9 @@
 The hash is of what was understood, not of bytes, so no reader's code is part of a key.
 """
 
-from functools import cache
+import json
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import networkx as nx
@@ -19,8 +21,17 @@ _extension = cache(read_extension)  # A plug-in's own start may be slow.
 
 
 def read_problem(keys: dict[str, Any]) -> tuple[Problem, str]:
-    """The problem with these keys of a problem file."""
-    problem = build_problem(keys)
+    """The problem with these keys of a problem file. Runs in a row share one, unless edited."""
+    problem, as_built = _built(json.dumps(keys), Path.cwd())
+    if problem.digest != as_built:
+        _built.cache_clear()
+        return read_problem(keys)
+    return problem, as_built
+
+
+@lru_cache(maxsize=1)
+def _built(keys: str, _folder: Path) -> tuple[Problem, str]:
+    problem = build_problem(json.loads(keys))
     return problem, problem.digest
 
 

@@ -124,10 +124,12 @@ def _seen_from(folder: Path, key: str, value: Any) -> Any:
     files = referenced_files({key: value})
 
     def moved(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {name: moved(each) for name, each in part.items()}
+        if isinstance(part, list):
+            return list(map(moved, part))
         if isinstance(part, str) and resolve(part, None) in files:
             return os.path.relpath(resolve(part, None).resolve(), folder.resolve())
         return part
 
-    return (
-        {k: moved(part) for k, part in value.items()} if isinstance(value, dict) else moved(value)
-    )
+    return moved(value) if files else value
