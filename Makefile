@@ -5,7 +5,7 @@ CORES ?= all
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: reproduce optima test lint test-cluster benchmark format schema requirements
+.PHONY: reproduce optima test lint test-wheel test-cluster benchmark format schema requirements
 
 reproduce: $(VENV)/.run
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
@@ -23,6 +23,9 @@ lint: $(VENV)/.dev
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
+
+test-wheel: $(VENV)/.dev
+	$(BIN)/pytest -m wheel tests/workflow/test_wheel.py $(ARGS)
 
 # Needs root, and Debian's slurm-wlm, munge and iproute2.
 test-cluster: $(VENV)/.dev
@@ -42,9 +45,9 @@ schema:
 	$(BIN)/python -c "from copwin.study import schema; print(schema(), end='')" \
 		> workflow/schemas/config.schema.json
 
-# Needs uv. Run it after changing the dependencies in pyproject.toml.
+# Run it after changing the dependencies in pyproject.toml.
 requirements:
-	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.txt
 
 $(BIN)/pip:

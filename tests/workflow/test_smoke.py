@@ -1,13 +1,9 @@
-"""Every rule and notebook, for real: from the checkout, and from a wheel."""
+"""Every rule and notebook, for real."""
 
 import json
 import re
-import shutil
 import subprocess
 import sys
-import sysconfig
-import venv
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -16,8 +12,8 @@ from workflow_harness import ENVIRONMENT, ROOT
 import copwin
 
 
-def reproduce(folder, *arguments, python=sys.executable):
-    command = [python, "-m", "copwin", "reproduce", *arguments]
+def reproduce(folder, *arguments):
+    command = [sys.executable, "-m", "copwin", "reproduce", *arguments]
     done = subprocess.run(command, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout + done.stderr
@@ -67,30 +63,3 @@ def test_provenance_is_recorded(smoke):
 
 def test_running_again_does_nothing(smoke):
     assert "Nothing to be done" in reproduce(smoke, "--configfile", "config/smoke.yaml")
-
-
-def test_a_wheel_runs_the_example_grid_outside_the_checkout(tmp_path):
-    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "-d", tmp_path]
-    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
-    (wheel,) = tmp_path.glob("*.whl")
-    environment = tmp_path / "environment"
-    venv.create(environment)
-    python = environment / "bin/python"
-    install = [sys.executable, "-m", "pip", "--python", python, "install", "--no-index"]
-    subprocess.run([*install, "--no-deps", wheel], check=True, capture_output=True)
-    # The dependencies are borrowed, to spare a download. That does not bring the checkout along.
-    packages = Path(sysconfig.get_path("purelib", "venv", {"base": environment}))
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-
-    folder = tmp_path / "study"
-    shutil.copytree(ROOT / "examples", folder / "examples")
-    output = reproduce(folder, "--configfile", "examples/extend.yaml", python=python)
-
-    assert str(packages / "copwin_workflow") in output
-    runs = pd.read_csv(folder / "results/runs.csv")
-    assert set(runs.solver) == {"copwin", "dmean", "sweep", "reach"}
-    harbour = runs.query("name == 'Harbour patrol' and horizon == 6 and pod == 0.5")
-    assert list(harbour.status) == ["optimal"] * 4
-    best = copwin.solve(copwin.read_problem(folder / harbour.instance.iloc[0])).value
-    assert list(harbour.value) == pytest.approx([best] * 4)
-    assert "Harbour patrol" in (folder / "results/report.html").read_text(encoding="utf-8")
