@@ -72,8 +72,8 @@ def execute(monkeypatch):
     shown = {}
     save_table = Results.save_table
 
-    def keep_texts(self, figure, name, caption):
-        assert caption
+    def keep_texts(self, figure, name, **options):
+        assert options["caption"]
         figure.draw_without_rendering()
         page, drawn = figure.bbox_inches.padded(0.03), figure.get_tightbbox()
         assert page.count_contains(drawn.corners()) == 4, f"{name} runs off the page"

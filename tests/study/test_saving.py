@@ -3,6 +3,8 @@ import pandas as pd
 import pytest
 
 from copwin import InputError
+from copwin.experiment import Finding, with_data
+from copwin.experiment._exhibits import LIST_VARIABLE, declared
 from copwin.study import Results, plain
 
 
@@ -47,6 +49,22 @@ def test_a_figure_with_a_users_label_is_saved_the_same_each_time(results):
         contents.append([path.read_bytes() for path in results.figure_files("f").values()])
     assert contents[0] == contents[1]
     assert [content[:4] for content in contents[0]] == [b"%PDF", b"\x89PNG"]
+
+
+def test_a_figure_s_data_are_saved_exactly_and_never_outlive_it(results):
+    data = pd.DataFrame({"y": [1 / 3]}, pd.Index(["=a"], name="x"))
+    results.save_figure(with_data(plt.figure(figsize=(1, 1)), data), "f")
+    assert results.figure_data_file("f").read_text() == "x,y\n'=a,0.3333333333333333\n"
+    results.save_figure(plt.figure(figsize=(1, 1)), "f")
+    assert not results.figure_data_file("f").exists()
+
+
+def test_findings_and_terms_are_listed_once_and_shown_as_text(results, tmp_path, monkeypatch):
+    monkeypatch.setenv(LIST_VARIABLE, str(tmp_path / "list"))
+    for _ in range(2):
+        shown = results.save_summary([Finding("a < b", ["t"])], {"a": "<i>"})
+    assert declared(tmp_path / "list") == ([], [("a < b", ["t"])], {"a": "<i>"})
+    assert shown.data == "<p>a &lt; b</p><ul><li><b>a</b>: &lt;i&gt;</li></ul>"
 
 
 def test_missing_results_and_other_formats_are_refused(results):

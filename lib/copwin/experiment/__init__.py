@@ -7,4 +7,15 @@ on first use, so that a job imports only what it needs.
 import lazy_loader
 
 __getattr__, __dir__, _ = lazy_loader.attach_stub(__name__, __file__)
-__all__ = ["Batch", "Record", "ResultsFolder", "Run", "Table", "plain", "use_style"]
+__all__ = [
+    "Batch",
+    "Finding",
+    "Record",
+    "ResultsFolder",
+    "Run",
+    "Table",
+    "data_of",
+    "plain",
+    "use_style",
+    "with_data",
+]

@@ -7,6 +7,9 @@ from ._canvas import notice as notice
 from ._canvas import panels as panels
 from ._digests import digest as digest
 from ._digests import slug as slug
+from ._exhibits import Finding as Finding
+from ._exhibits import data_of as data_of
+from ._exhibits import with_data as with_data
 from ._folder import ResultsFolder as ResultsFolder
 from ._pipeline import Pipeline as Pipeline
 from ._runs import Batch as Batch

@@ -1,11 +1,13 @@
 """A results folder: where each file lies, and how notebooks read and add to it."""
 
+from collections.abc import Iterable, Mapping
 from functools import cached_property
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._errors import InputError
-from ._exhibits import Exhibit, declare
+from ._exhibits import Contribution, Exhibit, Finding, data_of, declare, with_data
 from ._runs import FORMAT_VERSION, Record
 from ._store import Store
 from ._writing import read_json, replacing, write_text
@@ -58,13 +60,20 @@ class ResultsFolder:
         """A figure, by format."""
         return {form: self.folder / "figures" / f"{name}.{form}" for form in ("pdf", "png")}
 
+    def figure_data_file(self, name: str) -> Path:
+        """The data that a figure shows."""
+        return self.folder / "figures" / f"{name}.csv"
+
     def table_files(self, name: str) -> dict[str, Path]:
         """A table, by format."""
         return {form: self.folder / "tables" / f"{name}.{form}" for form in ("csv", "tex", "html")}
 
     def files_of(self, exhibit: Exhibit) -> dict[str, Path]:
         """An exhibit, by format."""
-        return (self.figure_files if exhibit.kind == "figure" else self.table_files)(exhibit.name)
+        if exhibit.kind == "table":
+            return self.table_files(exhibit.name)
+        data = {"csv": self.figure_data_file(exhibit.name)} if exhibit.has_data else {}
+        return self.figure_files(exhibit.name) | data
 
     @cached_property
     def provenance(self) -> dict[str, Any]:
@@ -73,27 +82,47 @@ class ResultsFolder:
 
     def exhibits(self, notebook: str) -> list[Exhibit]:
         """What a notebook saved when the workflow last executed it, in order."""
-        return [Exhibit(**each) for each in self._read(self.exhibits_file(notebook))["exhibits"]]
+        return self.contribution(notebook).exhibits
+
+    def contribution(self, notebook: str) -> Contribution:
+        """A notebook's exhibits, findings and terms."""
+        return Contribution.gather([self._read(self.exhibits_file(notebook))])
 
     def records(self, study: str) -> list[Record]:
         """Every run of a study's grid, those that crashed included."""
         return [Record(**record) for record in self._read(self.records_file(study))["records"]]
 
-    def save_figure(self, figure: "Figure", name: str, *, caption: str = "") -> "Image":
+    def save_figure(
+        self,
+        figure: "Figure",
+        name: str,
+        *,
+        title: str = "",
+        caption: str = "",
+        data: "pd.DataFrame | None" = None,
+    ) -> "Image":
         """Save a figure as PDF and PNG, and close it. A notebook shows the value returned.
 
-        The report shows it with its `caption`.
+        The `data` that it shows, or else those that it carries, are saved as CSV. The report lists
+        it under its `title`, and shows it with its `caption`.
         """
         import matplotlib.pyplot as plt
         from IPython.display import Image
 
+        from ._table_formats import to_csv
+
+        shown = data_of(figure if data is None else with_data(figure, data))
+        if shown is None:
+            self.figure_data_file(name).unlink(missing_ok=True)
+        else:
+            write_text(self.figure_data_file(name), to_csv(shown))
         files = self.figure_files(name)
         for form, path in files.items():
             with replacing(path) as draft:
                 undated = {"CreationDate": None} if form == "pdf" else None
                 figure.savefig(draft, format=form, dpi=DPI, metadata=undated)
         plt.close(figure)
-        declare(Exhibit("figure", name, caption))
+        declare([Exhibit("figure", name, caption, title, has_data=shown is not None)])
         return Image(files["png"].read_bytes(), width=round(figure.get_figwidth() * 120))
 
     def save_table(
@@ -101,6 +130,7 @@ class ResultsFolder:
         table: "pd.DataFrame",
         name: str,
         *,
+        title: str = "",
         caption: str = "",
         formats: "Formats | None" = None,
         bold: "pd.DataFrame | None" = None,
@@ -108,7 +138,8 @@ class ResultsFolder:
         """Save a table, less its index, as CSV, LaTeX and HTML. A notebook shows what is returned.
 
         `formats` maps a column to a format such as `"{:.3f}"` or to a function, and `bold` is true
-        at the cells to set in bold. Neither touches the CSV. The report shows the `caption`.
+        at the cells to set in bold. Neither touches the CSV. The report lists it under its
+        `title`, and shows it with its `caption`.
         """
         from IPython.display import HTML
 
@@ -119,8 +150,24 @@ class ResultsFolder:
         write_text(files["csv"], to_csv(table))
         write_text(files["tex"], to_latex(table, formats or {}, bold))
         write_text(files["html"], page)
-        declare(Exhibit("table", name, caption))
+        declare([Exhibit("table", name, caption, title)])
         return HTML(page)
+
+    def save_summary(
+        self, findings: Iterable[Finding] = (), terms: Mapping[str, str] | None = None
+    ) -> "HTML":
+        """Give the report's first screen some findings, and the meanings of their terms.
+
+        All is plain text. Of a term that several notebooks define, the first meaning is shown.
+        A notebook shows what is returned.
+        """
+        from IPython.display import HTML
+
+        listed, terms = list(findings), terms or {}
+        declare(findings=listed, terms=terms)
+        said = "".join(f"<p>{escape(finding.text)}</p>" for finding in listed)
+        meant = "".join(f"<li><b>{escape(t)}</b>: {escape(terms[t])}</li>" for t in terms)
+        return HTML(f"{said}<ul>{meant}</ul>")
 
     def _read(self, path: Path) -> dict[str, Any]:
         if not path.exists():

@@ -21,16 +21,15 @@ _LONGEST_SOCKET_FOLDER = 60
 
 def notebook(results: ResultsFolder, name: str, source: str) -> None:
     """The job that executes a notebook, and lists the exhibits that it saves."""
-    listing = (results.state / "notebooks" / f"{name}.exhibits").absolute()
+    listing = (results.state / "notebooks" / f"{name}.saved").absolute()
     with suppress(FileNotFoundError, ValueError):  # What it saved last time may be gone from it.
-        for exhibit in declared(listing):
+        for exhibit in declared(listing).exhibits:
             for path in results.files_of(exhibit).values():
                 path.unlink(missing_ok=True)
     listing.write_text("")
     os.environ[LIST_VARIABLE] = str(listing)
     execute_notebook(Path(source), results.notebook_file(name), {"folder": str(results.folder)})
-    saved = [exhibit._asdict() for exhibit in declared(listing)]
-    document = {"format_version": FORMAT_VERSION, "exhibits": saved}
+    document = {"format_version": FORMAT_VERSION, **declared(listing).as_json()}
     write_json(results.exhibits_file(name), document, indent=2)
 
 

@@ -30,10 +30,12 @@ class Table:
     formats: Formats = field(default_factory=dict)
     bold: pd.DataFrame | None = None
 
-    def save(self, results: ResultsFolder, name: str, *, caption: str = "") -> "HTML":
+    def save(
+        self, results: ResultsFolder, name: str, *, title: str = "", caption: str = ""
+    ) -> "HTML":
         """Save it as CSV, LaTeX and HTML. A notebook shows what is returned."""
         return results.save_table(
-            self.frame, name, caption=caption, formats=self.formats, bold=self.bold
+            self.frame, name, title=title, caption=caption, formats=self.formats, bold=self.bold
         )
 
 
