@@ -124,15 +124,13 @@ def test_a_sweep_abandoned_anywhere_leaves_a_true_bound(monkeypatch, options):
     assert abandoned >= 10
 
 
-@pytest.mark.parametrize("limit", [5e6, 2e7, 3e7, 6e7])
-def test_a_half_expanded_node_stays_in_the_bound(limit):
-    """The first branch holds the best plan by far, and each of its nodes takes long to expand."""
-    prior, motion = {199: 1}, {"stay": 0.99}
-    problem = Problem("complete:200", start=0, prior=prior, pod=0.5, motion=motion, horizon=10)
-    result = solve(problem, work_limit=limit, **DMEAN)
-    assert result.stopped_by == "work"
-    assert result.nodes < 10
-    assert result.upper_bound >= score(problem, [199] * 10)
+def test_a_half_expanded_node_stays_in_the_bound():
+    """Only the first child, 199, leads to a sure find. The limit falls while it is expanded."""
+    prior, motion = {199: 0.4, 0: 0.6}, {"transitions": [(0, 1, 1)]}
+    problem = Problem("complete:200", start=0, prior=prior, pod=1, motion=motion, horizon=10)
+    result = solve(problem, work_limit=1.2e7, **DMEAN)
+    assert (result.stopped_by, result.nodes, result.value) == ("work", 1, 0.6)
+    assert result.upper_bound >= score(problem, [199] + [1] * 9) == 1
 
 
 def test_tables_built_in_blocks_are_the_same(monkeypatch):
