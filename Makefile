@@ -56,8 +56,8 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 # requirements.txt pins every version. Each target installs only the extras that it needs.
-$(VENV)/.run: EXTRAS = cluster
-$(VENV)/.dev: EXTRAS = cluster,dev
+$(VENV)/.run: EXTRAS = cluster,maps
+$(VENV)/.dev: EXTRAS = cluster,dev,maps
 $(VENV)/.benchmark: EXTRAS = benchmark
 $(VENV)/.run $(VENV)/.dev $(VENV)/.benchmark: pyproject.toml requirements.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[$(EXTRAS)]"

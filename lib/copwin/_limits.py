@@ -2,10 +2,11 @@
 
 from ._errors import InputError
 
-MAX_VERTICES = 500_000
+MAX_VERTICES = 1_000_000
+MAX_CELLS = 4_000_000
 MAX_EDGES = 5_000_000
 MAX_HORIZON = 10_000
-MAX_VERTEX_STEPS = 100_000_000
+MAX_VERTEX_STEPS = 20_000_000_000
 MAX_SEARCHERS = 64
 MAX_LOOKS = 50_000_000
 MAX_STATES_UNDER_WAY = 5_000_000
@@ -15,10 +16,13 @@ MAX_FILE_BYTES = 512_000_000
 MAX_TABLE_BYTES = 100_000_000
 MAX_TABLE_ROWS = 5_000_000
 MAX_YAML_BYTES = 16_000_000
+MAX_DOCUMENT_ITEMS = 20_000_000
 
-# Roughly what a problem on a large grid takes, most of it in networkx.
+# Roughly what a problem takes. On a graph that is no lattice, most of it is in networkx.
 _BYTES_PER_VERTEX = 700
 _BYTES_PER_EDGE = 280
+_BYTES_PER_LATTICE_EDGE = 100
+_BYTES_PER_DOCUMENT_ITEM = 250
 
 
 def bytes_text(size: int) -> str:
@@ -35,6 +39,34 @@ def check_graph_size(vertices: int, edges: int) -> None:
         raise InputError(
             f"{vertices:,} vertices and {edges:,} edges would take about {memory}; the limits are "
             f"{MAX_VERTICES:,} vertices and {MAX_EDGES:,} edges. Use a coarser graph"
+        )
+
+
+def check_lattice_size(cells: int, edges: int) -> None:
+    """Refuse a lattice of square cells that is past the limit."""
+    if cells > MAX_CELLS:
+        raise InputError(
+            f"{cells:,} vertices would take about {bytes_text(edges * _BYTES_PER_LATTICE_EDGE)}; "
+            f"the limit is {MAX_CELLS:,} cells. Use larger cells"
+        )
+
+
+def check_array_size(cells: int) -> None:
+    """Refuse an array with too many cells."""
+    if cells > MAX_ARRAY_CELLS:
+        raise InputError(
+            f"its {cells:,} cells would take {bytes_text(8 * cells)}; "
+            f"the limit is {MAX_ARRAY_CELLS:,} cells"
+        )
+
+
+def check_document_size(items: int) -> None:
+    """Refuse an XML, GML or JSON file with too many elements and values to parse."""
+    if items > MAX_DOCUMENT_ITEMS:
+        memory = bytes_text(items * _BYTES_PER_DOCUMENT_ITEM)
+        raise InputError(
+            f"its {items:,} elements and values would take about {memory}; the limit is "
+            f"{MAX_DOCUMENT_ITEMS:,}. Save it with fewer attributes"
         )
 
 

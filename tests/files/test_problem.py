@@ -86,7 +86,7 @@ def test_pooling_equals_cutting_the_raster_into_equal_pieces(shape):
         ({"motion": {"transitions": [(0, 1, 0.1), (0, 1, 0.1)]}}, "'0' to '1' is a duplicate"),
         ({"horizon": 0}, "horizon: must be"),
         ({"horizon": 2.5}, "horizon: must be"),
-        ({"graph": "king:700x700", "horizon": 9000}, r"35.3 GB.*limit on this graph is 204 steps"),
+        ({"graph": "king:2000x2000", "horizon": 9000}, r"288.0 GB.*this graph is 5,000 steps"),
     ],
 )
 def test_refusals(changes, message):

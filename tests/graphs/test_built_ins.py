@@ -100,7 +100,7 @@ def test_random_is_connected():
         ("tube:3", "nothing after it"),
         ("random:5:3:0", "4 to 10 edges"),
         ("random-regular:5:3:0", "product even"),
-        ("grid:100000x100000", r"10,000,000,000 vertices.* GB.*limits are 500,000"),
+        ("grid:100000x100000", r"10,000,000,000 vertices.* GB.*limit is 4,000,000 cells"),
         ("complete:100000", "4,999,950,000 edges"),
         ("hypercube:999999999999", "past the limit"),
     ],

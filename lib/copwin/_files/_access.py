@@ -1,12 +1,16 @@
 """Finding and opening a user's file."""
 
-from collections.abc import Iterator
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os.path import expanduser
 from pathlib import Path
 
 from .._errors import InputError
 from .._limits import MAX_FILE_BYTES
+
+_CHUNK_BYTES = 4_000_000
 
 
 def resolve(path: str | Path, base: str | Path | None) -> Path:
@@ -34,6 +38,23 @@ def check_size(path: Path, limit: int = MAX_FILE_BYTES) -> None:
         raise InputError(
             f"the file is {size / 1e6:,.0f} MB; the limit for its kind is {limit / 1e6:,.0f} MB"
         )
+
+
+def first_bytes(path: Path) -> bytes:
+    """Enough of a file's beginning to tell its format."""
+    check_size(path)
+    with accessing(), path.open("rb") as stream:
+        return stream.read(8192).removeprefix(BOM_UTF8)
+
+
+def count_marks(path: Path, marks: Sequence[re.Pattern[bytes]]) -> list[int]:
+    """About how often each pattern occurs in a file, which is never held in memory whole."""
+    check_size(path)
+    counts = [0] * len(marks)
+    with accessing(), path.open("rb") as stream:
+        while chunk := stream.read(_CHUNK_BYTES) + stream.readline(1000):
+            counts = [n + len(mark.findall(chunk)) for n, mark in zip(counts, marks, strict=True)]
+    return counts
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from .._errors import InputError
-from .._limits import MAX_ARRAY_CELLS, MAX_FILE_BYTES, bytes_text
+from .._limits import MAX_FILE_BYTES, check_array_size
 from ._access import accessing, check_size
 
 
@@ -30,11 +30,7 @@ def read_npy(path: Path) -> NDArray[Any]:
         raise InputError(f"{cause}; save an array of numbers with numpy.save") from None
     if array.dtype.kind not in "biuf":
         raise InputError(f"it holds {array.dtype}, not real numbers")
-    if array.size > MAX_ARRAY_CELLS:
-        raise InputError(
-            f"its {array.size:,} cells would take {bytes_text(8 * array.size)}; "
-            f"the limit is {MAX_ARRAY_CELLS:,} cells"
-        )
+    check_array_size(array.size)
     return np.asarray(array)
 
 

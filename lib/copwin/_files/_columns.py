@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from .._errors import InputError
-from ._tables import words
+from ._delimited_text import words
 
 VERTEX_HEADINGS = (
     "vertex",

@@ -16,8 +16,9 @@ from yaml.constructor import ConstructorError, SafeConstructor
 from yaml.resolver import BaseResolver
 
 from .._errors import InputError
-from .._limits import MAX_YAML_BYTES
+from .._limits import MAX_YAML_BYTES, check_document_size
 from ._access import read_text
+from ._models import as_place
 
 PLAIN_INTEGER = re.compile(r"(0|-?[1-9][0-9]{0,17})\Z")
 
@@ -44,6 +45,7 @@ def read_document(path: str | Path) -> Any:
 def read_json(path: Path) -> Any:
     """The content of a JSON file. A number with a point or an exponent stays text."""
     text = read_text(path)
+    check_document_size(sum(map(text.count, ",[{")))
     try:
         return json.loads(text, object_pairs_hook=_unique_keys, parse_float=str)
     except InputError:
@@ -75,6 +77,19 @@ class _Loader(Composer, CParser, SafeConstructor, BaseResolver):
         Composer.__init__(self)
         SafeConstructor.__init__(self)
         BaseResolver.__init__(self)
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        """A key may be a place, such as `{row: 1, col: 2}`."""
+        for key, _ in node.value:
+            if isinstance(key, yaml.MappingNode):
+                place = as_place(self.construct_mapping(key, deep=True))
+                self.constructed_objects[key] = place
+        mapping = super().construct_mapping(node, deep)
+        keys = [key for key, _ in node.value if isinstance(key, yaml.MappingNode)]
+        if len({self.constructed_objects[key] for key in keys}) < len(keys):
+            problem = "a place is given twice; keep one"
+            raise ConstructorError(problem=problem, problem_mark=node.start_mark)
+        return mapping
 
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         mapping = super().compose_mapping_node(anchor)

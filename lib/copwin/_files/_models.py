@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from numbers import Integral
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from .._errors import InputError
 from .._messages import suggestion
@@ -23,22 +23,15 @@ class StrictModel(BaseModel):
     def _known_keys(cls, data: Any) -> Any:
         if isinstance(data, cls):
             return data
-        keys = f"the keys are {', '.join(cls.model_fields)}"
+        names = [field.alias or name for name, field in cls.model_fields.items()]
+        keys = f"the keys are {', '.join(names)}"
         if not isinstance(data, Mapping):
             raise ValueError(f"expected `key: value` entries, not {reprlib.repr(data)}; {keys}")
         for key in data:
-            if key not in cls.model_fields:
-                hint = suggestion(str(key), cls.model_fields) or f"; {keys}"
+            if key not in names:
+                hint = suggestion(str(key), names) or f"; {keys}"
                 raise ValueError(f"unknown key {key!r}{hint}")
         return data
-
-
-def _vertex(value: Any) -> int | str:
-    if isinstance(value, bool) or value is None:
-        raise ValueError(f"a vertex's name was read as {value}; put it in quotes")
-    if isinstance(value, list | tuple | Mapping) or value == "":
-        raise ValueError(f"expected a vertex, not {reprlib.repr(value)}")
-    return int(value) if isinstance(value, Integral) else str(value)
 
 
 def _number(value: Any) -> Any:
@@ -51,9 +44,49 @@ def _number(value: Any) -> Any:
     return value
 
 
-Vertex = Annotated[int | str, BeforeValidator(_vertex)]
 Number = Annotated[float, BeforeValidator(_number)]
 WholeNumber = Annotated[int, BeforeValidator(_number)]
+
+
+class LonLat(StrictModel):
+    """A place on the Earth, in degrees of WGS 84."""
+
+    lon: Annotated[Number, Field(ge=-360, le=360)]
+    lat: Annotated[Number, Field(ge=-90, le=90)]
+
+    def __str__(self) -> str:
+        return f"{{lon: {self.lon}, lat: {self.lat}}}"
+
+
+class RowCol(StrictModel):
+    """A cell of a lattice, counted from 0 at the top left."""
+
+    row: WholeNumber
+    col: WholeNumber
+
+    def __str__(self) -> str:
+        return f"{{row: {self.row}, col: {self.col}}}"
+
+
+def as_place(value: object) -> LonLat | RowCol | None:
+    """The place that `value` is, or writes as a mapping; None for anything else."""
+    if isinstance(value, Mapping):
+        return validated(RowCol, value) if {"row", "col"} & set(value) else validated(LonLat, value)
+    return value if isinstance(value, LonLat | RowCol) else None
+
+
+def _vertex(value: Any) -> int | str:
+    if isinstance(value, bool) or value is None:
+        raise ValueError(f"a vertex's name was read as {value}; put it in quotes")
+    if isinstance(value, list | tuple | Mapping | BaseModel) or value == "":
+        raise ValueError(f"expected a vertex, not {reprlib.repr(value)}")
+    return int(value) if isinstance(value, Integral) else str(value)
+
+
+VertexName = Annotated[int | str, BeforeValidator(_vertex)]
+Vertex = Annotated[
+    int | str | LonLat | RowCol, BeforeValidator(lambda value: as_place(value) or _vertex(value))
+]
 
 
 def validated(model: type[Model], data: Any) -> Model:

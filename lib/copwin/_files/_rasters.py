@@ -6,19 +6,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import InputError
+from ._delimited_text import Row, Table
 from ._numbers import NO_DATA, is_number, parse_numbers
-from ._tables import Row, Table
+from ._raster_forms import Labels, margins
 
 
-def parse_raster(table: Table, expected: tuple[int, int]) -> NDArray[np.float64]:
-    """The table as a matrix. The `expected` shape settles whether empty margins belong to it."""
+def parse_raster(
+    table: Table, expected: tuple[int, int], labels: Labels | None = None
+) -> NDArray[np.float64]:
+    """The table as a matrix, its `labels` included, with NaN for those that are text.
+
+    The `expected` shape settles whether empty margins belong to it.
+    """
     filled = list(dropwhile(_is_title, table.rows))
     if not filled:
         raise InputError("the file holds no numbers")
+    top, left = margins(labels)
+    expected = expected[0] + top, expected[1] + left
+    if top:
+        missing = len(filled[-1].cells) - len(filled[0].cells)
+        filled[0] = Row(filled[0].line, ["nan"] * missing + [*map(_label, filled[0].cells)])
+    if left:
+        filled = [Row(row.line, [_label(row.cells[0]), *row.cells[1:]]) for row in filled]
     if not any(is_number(cell) or cell.lower() in NO_DATA for cell in filled[0].cells):
         raise InputError(
             f"line {filled[0].line} is a header, but not a known one; head a table's columns "
-            "vertex and value, and leave a raster without labels"
+            "vertex and value, or beside `file:` give `labels: columns` for a raster, or "
+            "`columns` such as [row, col, value] for a list of points"
         )
     titles = table.rows[: len(table.rows) - len(filled)]
     empty = [row for row in table.empty_rows if not titles or row.line > filled[0].line]
@@ -32,10 +46,10 @@ def parse_raster(table: Table, expected: tuple[int, int]) -> NDArray[np.float64]
     rows = sorted(filled + empty)
     cells = [(row.line, cell) for row in rows for cell in row.pick(range(width))]
     raster = np.reshape(parse_numbers(cells, table.delimiter, gaps=True), (len(rows), width))
-    if _numbers_the_columns(raster, rows[0]):
+    if labels is None and _numbers_the_columns(raster, rows[0]):
         raise InputError(
-            f"line {rows[0].line} seems to number the columns; save the raster without row and "
-            "column labels (in pandas, header=False, index=False)"
+            f"line {rows[0].line} seems to number the columns; beside `file:` give "
+            "`labels: columns`, or `both` if the rows have labels too, or else `none`"
         )
     written = np.reshape([bool(text) for _, text in cells], raster.shape)
     trimmed = raster[written.any(axis=1)][:, written.any(axis=0)]
@@ -47,6 +61,10 @@ def parse_raster(table: Table, expected: tuple[int, int]) -> NDArray[np.float64]
         "a whole row or column is empty, and may or may not be part of the map; "
         "delete it, or fill it with 0 or NaN"
     )
+
+
+def _label(cell: str) -> str:
+    return cell if is_number(cell) or not cell else "nan"
 
 
 def _is_title(row: Row) -> bool:

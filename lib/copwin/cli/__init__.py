@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from .._errors import InputError
+from .._notes import notes_printed
 from . import _games, _graph, _pathology, _reproduce, _search
 
 __all__ = ["main"]
@@ -38,7 +39,8 @@ def _options(
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line, and exit. Bad input gives one line on standard error and status 2."""
     try:
-        app(arguments, prog_name="copwin")
+        with notes_printed():
+            app(arguments, prog_name="copwin")
     except InputError as error:
         print("copwin:", *str(error).splitlines(), file=sys.stderr)
         sys.exit(2)

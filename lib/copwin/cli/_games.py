@@ -15,6 +15,7 @@ import typer
 
 from .._errors import InputError
 from .._messages import within
+from .._notes import listening
 from ._output import JsonFlag, print_fields, print_json, status_line
 
 if TYPE_CHECKING:
@@ -69,15 +70,8 @@ class _StatusHandler(logging.Handler):
 def _progress() -> Iterator[None]:
     """Show what the solvers log on the status line."""
     log = logging.getLogger("copwin.games")
-    with status_line("solving") as show:
-        handler, level = _StatusHandler(show), log.level
-        log.addHandler(handler)
-        log.setLevel(logging.INFO)
-        try:
-            yield
-        finally:
-            log.removeHandler(handler)
-            log.setLevel(level)
+    with status_line("solving") as show, listening(log, _StatusHandler(show)):
+        yield
 
 
 @app.command()

@@ -19,15 +19,33 @@ def graph(
     header: Annotated[
         bool | None, typer.Option(help="Whether an edge list's first row names its columns.")
     ] = None,
+    form: Annotated[
+        str | None, typer.Option("--format", help="The file's format, such as adjacency-matrix.")
+    ] = None,
+    columns: Annotated[
+        tuple[str, str] | None,
+        typer.Option(help="An edge list's vertex columns: two headings, or numbers from 1."),
+    ] = None,
+    label: Annotated[
+        str | None, typer.Option(help="The node attribute that names the vertices.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """List a graph's vertices in index order, each with its neighbours."""
     from ..graphs import is_path, load_graph
 
+    options: dict[str, Any] = {
+        "directed": directed,
+        "header": header,
+        "format": form,
+        "label": label,
+    }
+    if columns:
+        options["columns"] = [int(name) if name.isdecimal() else name for name in columns]
     source: str | dict[str, Any] = spec
     if is_path(spec):
-        source = {"file": spec, "directed": directed, "header": header}
-    elif directed is not None or header is not None:
+        source = {"file": spec, **options}
+    elif any(value is not None for value in options.values()):
         raise InputError(f"{spec} is no file, so it takes no options on how to read one")
     loaded = load_graph(source)
     if as_json:

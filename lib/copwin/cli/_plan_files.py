@@ -12,6 +12,7 @@ import typer
 from .. import plans
 from .._errors import InputError
 from .._messages import within
+from .._notes import notes_held
 from ..plans import plot_suffix
 from ._output import status_line
 
@@ -37,6 +38,7 @@ class PlanFiles:
         given = {"csv": csv, "geojson": geojson, "plot": plot}
         self._files = {option: file for option, file in given.items() if file is not None}
 
+    @notes_held()
     def read_and_check(self, problem_file: Path) -> "Problem":
         """Read the problem, and refuse any file that could not or should not be written."""
         from .._files import read_document

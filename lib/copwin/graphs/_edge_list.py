@@ -6,38 +6,91 @@ others is rarely an edge. Where the evidence does not settle it, the user is ask
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from pathlib import Path
 
 from .._errors import InputError
 from .._files import Row, Table, end_columns, is_number, read_table, words
+from ._edge_columns import directions, doubt_direction, edge_numbers
+from ._listing import Edge, Listing
 from ._names import check_look_alikes
+from ._other_forms import doubt_count_line, doubt_further_columns, doubt_matrix
+from ._spec import GraphFile
+
+Header = tuple[int, Sequence[int]]
 
 _PAIRED_ENDINGS = {("a", "b"), ("u", "v"), ("i", "j"), ("x", "y"), ("1", "2")}
 _STEMS = {"node", "vertex", "id", "name", "station", "stop", "end", "column", "col", "v", "x"}
 
 
-def read_edges(
-    path: Path, *, header: bool | None, columns: tuple[str, str] | None
-) -> list[tuple[str, str]]:
-    """The two names on each row. `header` and `columns` are None unless the user gave them."""
-    if columns:
-        table = read_table(path, lambda cells: _named_columns(cells, columns))
-        found = next(table.headers(lambda cells: _named_columns(cells, columns)), None)
-        if found is None:
-            raise InputError(f"no header has the columns {columns[0]!r} and {columns[1]!r}")
-    elif header is False:
-        table, found = read_table(path, lambda _: None), None
+def read_edge_list(path: Path, spec: GraphFile) -> Iterator[Listing]:
+    """An edge for each row. The options that the user gave settle the doubts that they answer."""
+    places = [column - 1 for column in spec.columns or () if isinstance(column, int)]
+    if spec.columns and len(places) < 2:
+        names = [str(column) for column in spec.columns]
+        table = read_table(path, lambda cells: _named_columns(cells, names))
+        header = next(table.headers(lambda cells: _named_columns(cells, names)), None)
+        if header is None:
+            raise InputError(f"no header has the columns {names[0]!r} and {names[1]!r}")
+        yield _listing(table, header, header[1], path, spec)
+        return
+    table = read_table(path, (lambda _: None) if spec.header is False else end_columns)
+    if places:
+        header = _header(_only(table, places), spec.header)
+        yield _listing(table, header, places, path, spec)
+        return
+    in_doubt = spec.format is None and not any(table.headers(end_columns))
+    in_doubt = in_doubt and not doubt_matrix(table, path)
+    if (header := _header(table, spec.header)) is None:
+        for row in table.rows:
+            _check_extras(row, table.delimiter)
+    listing = _listing(table, header, header[1] if header else (0, 1), path, spec)
+    if header is None and in_doubt:
+        doubt_further_columns(table.rows, path)
+    if header is None and spec.header is None:
+        doubt_count_line(table.rows, path)
+    yield listing
+
+
+def _listing(
+    table: Table, header: Header | None, columns: Sequence[int], path: Path, spec: GraphFile
+) -> Listing:
+    headings = table.rows[header[0]].cells if header else []
+    is_count = bool(headings) and all(map(is_number, filter(None, headings)))
+    if header and not is_count:
+        rows = table.below(header[0])
     else:
-        table = read_table(path, end_columns)
-        found = _stated_header(table) if header else _evident_header(table)
-    if found is None:
-        edges = [_ends(_without_extras(row, table.delimiter), (0, 1)) for row in table.rows]
-    else:
-        edges = [_ends(row, found[1]) for row in table.below(found[0])]
-    check_look_alikes(dict.fromkeys(chain.from_iterable(edges)))
-    return edges
+        headings, rows = [], table.rows[header[0] + 1 if header else 0 :]
+    ends = [_ends(row, columns) for row in rows]
+    check_look_alikes(dict.fromkeys(chain.from_iterable(ends)))
+    if spec.directed is None:
+        doubt_direction(headings, columns, path)
+    numbers = edge_numbers(rows, headings, columns, table.delimiter)
+    one_ways = directions(rows, headings if spec.directed is not False else [])
+    edges = [
+        Edge(*pair, one_way, data)
+        for pair, one_way, data in zip(ends, one_ways, numbers, strict=True)
+    ]
+    used = [repr(headings[c]) if c < len(headings) else str(c + 1) for c in columns]
+    remark = f"columns {used[0]} and {used[1]} of {max(row.width for row in table.rows)}"
+    remark += "" if header else ", with no header"
+    if numbers and numbers[0]:
+        remark += f"; the edges keep their {', '.join(map(repr, numbers[0]))}"
+    return Listing("an edge list", edges, remark=remark)
+
+
+def _only(table: Table, places: Sequence[int]) -> Table:
+    width = max(row.width for row in table.rows)
+    if not all(0 <= place < width for place in places) or places[0] == places[1]:
+        raise InputError(f"`columns` must be two of the numbers from 1 to {width}")
+    return Table(table.delimiter, [Row(row.line, row.pick(places)) for row in table.rows], [])
+
+
+def _header(table: Table, stated: bool | None) -> Header | None:
+    if stated is None:
+        return _evident_header(table)
+    return _stated_header(table) if stated else None
 
 
 def _named_columns(cells: Sequence[str], headings: Sequence[str]) -> list[int] | None:
@@ -60,13 +113,17 @@ def _first_pair(table: Table) -> int:
     return next((place for place, row in enumerate(table.rows) if row.width > 1), 0)
 
 
-def _stated_header(table: Table) -> tuple[int, Sequence[int]]:
+def _stated_header(table: Table) -> Header:
+    first = table.rows[0]
+    is_count = first.width == 1 and is_number(first.cells[0])
     place = _first_pair(table)
+    if is_count and all(map(is_number, table.rows[place].pick((0, 1)))):
+        return place - 1 if place else 0, (0, 1)
     fallback = place, _paired_columns(table.rows[place].cells) or (0, 1)
     return next(table.headers(end_columns), fallback)
 
 
-def _evident_header(table: Table) -> tuple[int, Sequence[int]] | None:
+def _evident_header(table: Table) -> Header | None:
     first = _first_pair(table)
     for place, columns in table.headers(end_columns):
         if _stands_apart(table, place, columns):
@@ -110,14 +167,14 @@ def _undecided(row: Row) -> InputError:
     )
 
 
-def _without_extras(row: Row, delimiter: str) -> Row:
+def _check_extras(row: Row, delimiter: str) -> None:
     """With no header to name them, further cells may be weights, but not parts of names."""
     if not all(is_number(cell) for cell in row.cells[2:] if cell):
         raise InputError(
             f"line {row.line} has {row.width} cells; put quotes around a name that contains "
-            f"{delimiter!r}, or head the two columns source and target"
+            f"{delimiter!r}, or beside `file:` give the vertices' `columns`, such as [1, 2], "
+            "or `format: adjacency-list` if a line lists a vertex's neighbours"
         )
-    return row
 
 
 def _ends(row: Row, columns: Sequence[int]) -> tuple[str, str]:
@@ -126,6 +183,8 @@ def _ends(row: Row, columns: Sequence[int]) -> tuple[str, str]:
         raise InputError(f"line {row.line}: a name runs on to the next line; is a quote left open?")
     if not (tail and head):
         raise InputError(
-            f"line {row.line}: an edge needs two vertices, but has only {tail or head!r}"
+            f"line {row.line}: an edge needs two vertices, but has only {tail or head!r}; "
+            "give `header: true` if it is a count, or `format: adjacency-list` if a line lists "
+            "a vertex's neighbours"
         )
     return tail, head

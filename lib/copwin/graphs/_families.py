@@ -7,7 +7,7 @@ from typing import NamedTuple
 import networkx as nx
 
 from .._errors import InputError
-from .._limits import MAX_VERTICES, check_graph_size
+from .._limits import MAX_VERTICES, check_graph_size, check_lattice_size
 from .._messages import suggestion
 from . import _lattices, _named, _random, _tube
 
@@ -22,6 +22,13 @@ class Family(NamedTuple):
     build: Callable[..., nx.Graph]
     size: Callable[..., tuple[int, int]] = lambda: (0, 0)
     least: int = 1
+    check_size: Callable[[int, int], None] = check_graph_size
+
+
+def _of_cells(
+    build: Callable[..., nx.Graph], edges: Callable[[int, int], int], least: int = 1
+) -> Family:
+    return Family("RxC", build, lambda r, c: (r * c, edges(r, c)), least, check_lattice_size)
 
 
 def _hypercube_size(dimension: int) -> tuple[int, int]:
@@ -40,9 +47,9 @@ def _hex_spokes_size(r: int, c: int) -> tuple[int, int]:
 
 
 FAMILIES = {
-    "grid": Family("RxC", _lattices.grid, lambda r, c: (r * c, 2 * r * c - r - c)),
-    "king": Family("RxC", _lattices.king, lambda r, c: (r * c, 4 * r * c - 3 * (r + c) + 2)),
-    "torus": Family("RxC", _lattices.torus, lambda r, c: (r * c, 2 * r * c), least=2),
+    "grid": _of_cells(_lattices.grid, lambda r, c: 2 * r * c - r - c),
+    "king": _of_cells(_lattices.king, lambda r, c: 4 * r * c - 3 * (r + c) + 2),
+    "torus": _of_cells(_lattices.torus, lambda r, c: 2 * r * c, least=2),
     "hex": Family("RxC", _lattices.hexagons, _hex_size),
     "hex-spokes": Family("RxC", _lattices.hexagons_with_spokes, _hex_spokes_size),
     "tube": Family("", _tube.tube),
@@ -98,5 +105,5 @@ def _parse(text: str) -> tuple[Family, list[int]]:
     for parameter, number in zip(re.findall("[A-Z]+", family.parameters), numbers, strict=True):
         if parameter != "SEED" and number < family.least:
             raise InputError(f"{parameter} in {usage(name)} must be at least {family.least}")
-    check_graph_size(*family.size(*numbers))
+    family.check_size(*family.size(*numbers))
     return family, numbers

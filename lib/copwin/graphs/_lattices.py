@@ -1,48 +1,24 @@
 """Square and hexagonal lattices, with integer vertices that know where they are drawn."""
 
-from collections.abc import Sequence
-
 import networkx as nx
 import numpy as np
 
-_SIDES = ((0, 1), (1, 0))
-_DIAGONALS = ((1, 1), (1, -1))
+from ._cells import Cells, Lattice
 
 
 def grid(rows: int, columns: int) -> nx.Graph:
     """Cells numbered row by row from the top left, each joined to those that share a side."""
-    return _cells(rows, columns, _SIDES, wrap=False)
+    return Lattice.of(Cells(rows, columns))
 
 
 def king(rows: int, columns: int) -> nx.Graph:
     """A grid with both diagonals of every square."""
-    return _cells(rows, columns, _SIDES + _DIAGONALS, wrap=False)
+    return Lattice.of(Cells(rows, columns, diagonals=True))
 
 
 def torus(rows: int, columns: int) -> nx.Graph:
     """A grid whose opposite borders are joined."""
-    return _cells(rows, columns, _SIDES, wrap=True)
-
-
-def raster_shape(graph: nx.Graph) -> tuple[int, int] | None:
-    """The rows and columns of a `grid` or `king` graph, and None for any other."""
-    rows, columns = graph.graph.get("raster_shape", (0, 0))
-    # A subgraph of a grid inherits its attributes, but not all its cells.
-    return (rows, columns) if rows * columns == len(graph) else None
-
-
-def _cells(rows: int, columns: int, steps: Sequence[tuple[int, int]], *, wrap: bool) -> nx.Graph:
-    graph: nx.Graph = nx.Graph()
-    if not wrap:
-        graph.graph["raster_shape"] = (rows, columns)
-    cells = np.arange(rows * columns)
-    graph.add_nodes_from((v, {"pos": (v % columns, -(v // columns))}) for v in range(len(cells)))
-    for down, right in steps:
-        row, column = cells // columns + down, cells % columns + right
-        inside = wrap | ((row < rows) & (column >= 0) & (column < columns))
-        heads = row % rows * columns + column % columns
-        graph.add_edges_from(zip(cells[inside].tolist(), heads[inside].tolist(), strict=True))
-    return graph
+    return Lattice.of(Cells(rows, columns, wrap=True))
 
 
 def hexagons(rows: int, columns: int) -> nx.Graph:

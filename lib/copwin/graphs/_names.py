@@ -3,12 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable
+from itertools import count
+from operator import eq
+
+import networkx as nx
 
 from .._errors import InputError
-from .._files import PLAIN_INTEGER, is_number
+from .._files import PLAIN_INTEGER, as_place, is_number
 from .._messages import suggestion
+from ._places import Locator
 
-_FLOAT = re.compile(r"-?\d{1,15}\.00?|-?\d\.\d+e\+0\d")
+_FLOAT = re.compile(r"-?\d{1,15}\.00?|-?\d(\.\d+)?[eE]\+0\d")
 _PLAIN_PUNCTUATION = str.maketrans(
     "\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--", "\u200b\ufeff"
 )
@@ -27,11 +32,16 @@ def labels(names: Iterable[Hashable]) -> dict[Hashable, Hashable]:
 
 
 class VertexIndex:
-    """The position of each vertex in a sequence, looked up by text."""
+    """The position of each vertex in a sequence, looked up by text, or on a graph by place too."""
 
     def __init__(self, vertices: Iterable[Hashable]) -> None:
+        self._locate = Locator(vertices) if isinstance(vertices, nx.Graph) else None
+        listed = list(vertices)
+        # The vertices of a lattice are their own positions, and need no table.
+        numbered = set(map(type, listed)) == {int} and all(map(eq, listed, count()))
+        self._numbers = range(len(listed) if numbered else 0)
         self._by_text: dict[str, int] = {}
-        for index, vertex in enumerate(vertices):
+        for index, vertex in enumerate(() if numbered else listed):
             if self._by_text.setdefault(vertex_text(vertex), index) != index:
                 raise InputError(f"two vertices are both written {str(vertex)!r}; rename one")
 
@@ -41,18 +51,24 @@ class VertexIndex:
     def __getitem__(self, vertex: object) -> int:
         if (index := self._find(vertex)) is not None:
             return index
+        if self._locate and (place := as_place(vertex)):
+            return self._locate(place)
         text, known = vertex_text(vertex), list(self._by_text)
         hint = "" if is_number(text) else suggestion(text, known)
         if isinstance(vertex, bool):
             hint = "; YAML reads yes, no, on and off as true or false, so put the name in quotes"
-        elif known and not hint:
-            hint = f"; its {len(known):,} vertices run from {known[0]!r} to {known[-1]!r}"
+        elif (names := known or self._numbers) and not hint:
+            hint = f"; its {len(names):,} vertices run from {str(names[0])!r} to {str(names[-1])!r}"
         raise InputError(f"the graph has no vertex {text!r}{hint}")
 
     def _find(self, vertex: object) -> int | None:
         text = vertex_text(vertex)
-        index = self._by_text.get(text)
-        return self._by_text.get(_without_zero_decimals(text)) if index is None else index
+        if (index := self._by_text.get(text)) is not None:
+            return index
+        text = _without_zero_decimals(text)
+        if self._numbers and PLAIN_INTEGER.match(text) and int(text) in self._numbers:
+            return int(text)
+        return self._by_text.get(text)
 
 
 def check_look_alikes(names: Iterable[str]) -> None:

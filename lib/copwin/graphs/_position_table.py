@@ -8,6 +8,7 @@ import networkx as nx
 from .._errors import InputError
 from .._files import VERTEX_HEADINGS, column, parse_numbers, read_table
 from .._messages import within
+from .._notes import count, note_read
 from ._names import VertexIndex
 from ._positions import LATITUDE_NAMES, LONGITUDE_NAMES
 
@@ -36,6 +37,10 @@ def add_positions(graph: nx.Graph, path: Path) -> None:
     if missing := [vertex for vertex in graph if vertex not in places]:
         raise InputError(f"no row for vertex {str(missing[0])!r}; every vertex needs one")
     nx.set_node_attributes(graph, places)
+    used = ", ".join(map(repr, table.rows[place].pick(columns)))
+    note_read(
+        path, f"the positions of {count(len(places), 'vertex', 'vertices')}", f"columns {used}"
+    )
 
 
 def _columns(cells: Sequence[str]) -> tuple[int, int, int] | None:

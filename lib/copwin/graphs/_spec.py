@@ -6,19 +6,38 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Discriminator, Tag
 
-from .._files import StrictModel, Vertex
+from .._files import StrictModel, VertexName
 
-Format = Literal["edges", "graphml", "gml", "graph6", "node-link"]
+Format = Literal[
+    "edges",
+    "adjacency-matrix",
+    "adjacency-list",
+    "graphml",
+    "gexf",
+    "gml",
+    "graph6",
+    "node-link",
+    "pajek",
+    "matrix-market",
+    "dimacs",
+]
+Heading = Annotated[
+    Annotated[int, Tag("<number>")] | Annotated[str, Tag("<text>")],
+    Discriminator(lambda column: "<number>" if isinstance(column, int) else "<text>"),
+]
 
 
 class GraphFile(StrictModel):
-    """A graph in a file. `header` and `columns` are for edge lists, `label` for the rest."""
+    """A graph in a file. `header` and `columns` are for edge lists, `label` for the rest.
+
+    `columns` are two headings, or two numbers that count from 1.
+    """
 
     file: Path
     format: Format | None = None
     directed: bool | None = None
     header: bool | None = None
-    columns: tuple[str, str] | None = None
+    columns: tuple[Heading, Heading] | None = None
     label: str | None = None
     positions: Path | None = None
 
@@ -32,9 +51,9 @@ def _pair(edge: Any) -> Any:
 class InlineGraph(StrictModel):
     """A graph written out. `vertices` fixes their order, and may list ones without an edge."""
 
-    edges: list[Annotated[tuple[Vertex, Vertex], BeforeValidator(_pair)]]
+    edges: list[Annotated[tuple[VertexName, VertexName], BeforeValidator(_pair)]]
     directed: bool = False
-    vertices: list[Vertex] | None = None
+    vertices: list[VertexName] | None = None
     positions: Path | None = None
 
 

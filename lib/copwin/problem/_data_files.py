@@ -1,11 +1,10 @@
-"""The files that a problem may refer to: its prior, its pod and its motion."""
+"""Tables by vertex, by pair of vertices or by track, and a motion from a file."""
 
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-import networkx as nx
 from scipy import sparse
 
 from .._errors import InputError
@@ -17,47 +16,29 @@ from .._files import (
     end_columns,
     is_number,
     parse_numbers,
-    parse_raster,
     read_npy,
     read_sparse,
     read_table,
 )
 from .._messages import within
+from .._notes import count, note_read
 from ..graphs import VertexIndex
+from ..maps import map_format
+from ._values import shape_text
 
-_CHANCE_HEADINGS = ("probability", "prob", "p", "value", "weight")
-_VALUE_HEADINGS = {
-    "prior": ("prior", *_CHANCE_HEADINGS, "mass", "poc"),
-    "pod": ("pod", *_CHANCE_HEADINGS, "detection"),
-}
-
-
-def read_values(
-    path: Path, key: Literal["prior", "pod"], graph: nx.Graph, index: VertexIndex
-) -> Any:
-    """A mapping by vertex or an array, as `Problem` takes for `key`."""
-    if path.suffix.lower() == ".npy":
-        return read_npy(path)
-
-    def find_columns(cells: Sequence[str]) -> tuple[int, int] | None:
-        vertex, value = column(cells, VERTEX_HEADINGS), column(cells, _VALUE_HEADINGS[key])
-        return None if vertex is None or value is None else (vertex, value)
-
-    table = read_table(path, find_columns)
-    header = next(table.headers(find_columns), None)
-    if header is None and _is_raster(table, graph, index):
-        return parse_raster(table, graph.graph["raster_shape"])
-    entries = _entries(table, header, ["vertex", key], index)
-    vertices = list(graph)
-    return {vertices[vertex]: value for (vertex,), value in entries.items()}
+CHANCE_HEADINGS = ("probability", "prob", "p", "value", "weight")
 
 
 def read_motion(path: Path, order: int, index: VertexIndex) -> Any:
     """A dense or sparse matrix, as `Problem` takes for `motion`."""
-    if path.suffix.lower() == ".npz":
-        return read_sparse(path)
-    if path.suffix.lower() == ".npy":
-        return read_npy(path)
+    if read := {".npz": read_sparse, ".npy": read_npy}.get(path.suffix.lower()):
+        matrix = read(path)
+        note_read(
+            path, f"the motion, as a matrix of {shape_text(matrix.shape)}", "from row to column"
+        )
+        return matrix
+    if form := map_format(path):
+        raise InputError(f"{form} holds no transitions; for drift, write motion: {{tracks: FILE}}")
     entries = read_pairs(path, "probability", index)
     tails, heads = zip(*entries, strict=True)
     return sparse.coo_array((list(entries.values()), (tails, heads)), shape=(order, order))
@@ -67,11 +48,15 @@ def read_pairs(path: Path, third: str, index: VertexIndex) -> dict[Any, float]:
     """The number in the column `third` of a table, by the indices of a pair of vertices."""
 
     def find_columns(cells: Sequence[str]) -> tuple[int, int, int] | None:
-        return _pair_columns(cells, (third, *_CHANCE_HEADINGS))
+        return _pair_columns(cells, (third, *CHANCE_HEADINGS))
 
     table = read_table(path, find_columns)
     header = next(table.headers(find_columns), None)
-    return _entries(table, header, ["from", "to", third], index)
+    headings = ["from", "to", third]
+    entries = table_entries(table, header, headings, index)
+    size = count(len(entries), "pair")
+    note_read(path, f"a table of {size} of vertices", columns_text(table, header, headings))
+    return entries
 
 
 def read_tracks(path: Path) -> Iterator[tuple[str, list[Any]]]:
@@ -93,6 +78,10 @@ def read_tracks(path: Path) -> Iterator[tuple[str, list[Any]]]:
     weighted = [(n, text) for n, _, row in rows for at in header[1][3:] for text in row[at:][:1]]
     weighted = [(line, text) for line, text in weighted if text]
     weights = dict(zip(dict(weighted), parse_numbers(weighted, table.delimiter), strict=True))
+    size = count(len({picked[0] for _, picked, _ in rows}), "track")
+    note_read(
+        path, f"a table of {size} in {count(len(rows), 'row')}", columns_text(table, header, [])
+    )
     for (line, (track, _, vertex), _), step in zip(rows, steps, strict=True):
         yield f"line {line}", [track, step, vertex, *([weights[line]] if line in weights else [])]
 
@@ -110,24 +99,17 @@ def _pair_columns(cells: Sequence[str], headings: Sequence[str]) -> tuple[int, i
     return None if chance is None else (ends[0], ends[1], chance)
 
 
-def _is_raster(table: Table, graph: nx.Graph, index: VertexIndex) -> bool:
-    if "raster_shape" not in graph.graph:
-        return False
-    rows = [row for row in table.rows if any(map(is_number, row.cells))]
-    if max((row.width for row in rows), default=0) > 2:
-        return True
-    if not rows or graph.graph["raster_shape"] != (len(rows), max(row.width for row in rows)):
-        return False
-    names = {row.cells[0] for row in rows}
-    if rows[0].width == 2 and len(names) == len(rows) and all(name in index for name in names):
-        raise InputError(
-            "its two columns may be a raster, or vertices and values; "
-            "head them vertex and value, or save the raster as .npy"
-        )
-    return True
+def columns_text(
+    table: Table, header: tuple[int, Sequence[int]] | None, headings: Sequence[str]
+) -> str:
+    """Which of a table's columns were used."""
+    if header is None:
+        return f"its columns taken as {', '.join(headings)}"
+    row = table.rows[header[0]]
+    return f"columns {', '.join(map(repr, row.pick(header[1])))} of {row.width}"
 
 
-def _entries(
+def table_entries(
     table: Table,
     header: tuple[int, Sequence[int]] | None,
     headings: Sequence[str],

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Discriminator, Tag
+from pydantic import BeforeValidator, Discriminator, Field, Tag
 
 from .._errors import InputError
 from .._files import (
@@ -18,14 +18,24 @@ from .._files import (
     validated,
 )
 from .._messages import within
-from ..graphs import GraphSpec, VertexIndex, graph_files
-from ._data_files import read_motion, read_values
+from .._notes import notes_held
+from ..graphs import VertexIndex
+from ..maps import map_files
+from ._data_files import read_motion
+from ._doubts import doubt_pair, doubt_reach
+from ._graph import GraphOrArea, files_of_graph, graph_for_horizon, stops_of
 from ._ground import named_file
 from ._motion import checked_motion
-from ._problem import Problem, graph_for_horizon
-from ._values import pod_vector, prior_vector
+from ._problem import Problem
+from ._value_files import ValuesFile, read_values
 
 _FILE_KEYS = ("prior", "pod", "motion", "sees", "travel", "tracks")
+
+
+def _file_in(value: Any) -> Path | None:
+    """The path that `value` names, alone or as the `file` among its options."""
+    keys = dict(value) if isinstance(value, Mapping | ValuesFile) else {}
+    return named_file(keys.get("file")) or named_file(value)
 
 
 def _form(value: Any) -> str:
@@ -78,11 +88,13 @@ OneMotionSpec: Any = _file_or(OneMotion)
 
 
 class Motion(OneMotion):
-    """Besides, a motion for each step, or a table of tracks."""
+    """Besides, a motion for each step, or tracks and the times at which they are searched."""
 
     steps: list[OneMotionSpec] | None = None
     cycle: bool | None = None
     tracks: Annotated[str, _FileAsText] | None = None
+    first: Any = Field(None, alias="from")
+    step: Number | None = None
 
 
 class TravelByLength(StrictModel):
@@ -97,11 +109,12 @@ StartSpec = Annotated[
 ValuesSpec = Annotated[
     Annotated[Number, Tag("<number>")]
     | Annotated[str, Tag("<text>")]
+    | Annotated[ValuesFile, Tag("<file>")]
     | Annotated[dict[Vertex, Number], Tag("<mapping>")]
     | Annotated[list[Number], Tag("<list>")]
     | Annotated[list[list[Number]], Tag("<rows>")],
-    Discriminator(_form),
-    _FileAsText,
+    Discriminator(lambda value: "<file>" if _file_in(value) else _form(value)),
+    BeforeValidator(lambda value: {"file": path} if (path := named_file(value)) else value),
 ]
 MotionSpec: Any = _file_or(Motion)
 TravelSpec = Annotated[
@@ -127,7 +140,7 @@ class SearcherKeys(StrictModel):
 class ProblemFile(SearcherKeys):
     """The keys of a problem file. Only their form is checked here; `Problem` checks the rest."""
 
-    graph: GraphSpec
+    graph: GraphOrArea
     prior: ValuesSpec | None = None
     motion: MotionSpec
     horizon: WholeNumber
@@ -154,6 +167,7 @@ def read_problem(path: str | Path) -> Problem:
         return build_problem(content, base=Path(path).parent)
 
 
+@notes_held()
 def build_problem(
     content: Mapping[str, Any] | ProblemFile, *, base: str | Path | None = None
 ) -> Problem:
@@ -169,28 +183,36 @@ def build_problem(
         <Problem on path:3: 3 vertices, horizon 2>
     """
     spec = validated(ProblemFile, content)
-    graph = graph_for_horizon(spec.graph, spec.horizon, base=base)
+    stops = stops_of(spec.start, spec.end, spec.searchers)
+    graph = graph_for_horizon(spec.graph, spec.horizon, stops=stops, base=base)
     index = VertexIndex(graph)
 
     def read(key: Any, value: Any) -> Any:
         """A key's value as `Problem` takes it."""
+        if isinstance(value, ValuesFile):
+            with within(key):
+                return read_values(value, key, graph, index, base)
         if isinstance(value, StrictModel):
-            return {key: read(key, part) for key, part in value if part is not None}
+            fields = type(value).model_fields
+            parts = {fields[name].alias or name: part for name, part in value if part is not None}
+            return {key: read(key, part) for key, part in parts.items()}
         if key in ("searchers", "steps"):
             return [read("motion", each) for each in value]
-        if key not in _FILE_KEYS or not isinstance(value, str):
-            return value
-        if key in ("sees", "travel", "tracks"):
+        if key in ("start", "end"):
+            doubt_pair(key, value, graph)
+        if key in ("sees", "travel", "tracks") and isinstance(value, str):
             return resolve(value, base)
-        if not named_file(value):
-            return value
-        with within(key), within(path := resolve(value, base)):
-            if key == "motion":
+        if key == "motion" and isinstance(value, str):
+            with within(key), within(path := resolve(value, base)):
                 return checked_motion(read_motion(path, len(graph), index), list(graph))
-            vector = prior_vector if key == "prior" else pod_vector
-            return vector(read_values(path, key, graph, index), graph, index)
+        return value
 
-    return Problem(graph, **read(None, spec.model_copy(update={"graph": None})))
+    # First, as it may give the lattice its place on the Earth.
+    prior = read("prior", spec.prior)
+    others = read(None, spec.model_copy(update={"graph": None, "prior": None}))
+    problem = Problem(graph, prior=prior, **others)
+    doubt_reach(problem.core)
+    return problem
 
 
 def referenced_files(
@@ -198,8 +220,8 @@ def referenced_files(
 ) -> list[Path]:
     """The files that `build_problem` would read. `content` may lack keys, or have others."""
     keys = dict(content)
-    files = graph_files(keys["graph"], base=base) if "graph" in keys else []
-    return files + [resolve(name, base) for name in _files_named(keys)]
+    files = files_of_graph(keys["graph"], base) if "graph" in keys else []
+    return files + [file for name in _files_named(keys) for file in map_files(resolve(name, base))]
 
 
 def _files_named(keys: Any) -> Iterator[Path]:
@@ -208,4 +230,4 @@ def _files_named(keys: Any) -> Iterator[Path]:
             for each in value:
                 yield from _files_named({"motion": each})
         elif key in _FILE_KEYS:
-            yield from [path] if (path := named_file(value)) else _files_named(value)
+            yield from [path] if (path := _file_in(value)) else _files_named(value)

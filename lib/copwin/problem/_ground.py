@@ -6,20 +6,30 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import networkx as nx
+import numpy as np
 from scipy import sparse
 
 from .._errors import InputError
-from .._files import is_number
-from ..graphs import VertexIndex, is_path
+from .._files import StrictModel, is_number
+from ..graphs import VertexIndex, adjacency, closed_cells, is_path
 
 _NULLS = ("null", "~")
 
 
 class Ground(NamedTuple):
+    """Row c of `moves` marks c and where a searcher may go from c."""
+
     graph: nx.Graph
     vertices: tuple[Hashable, ...]
     indices: VertexIndex
     moves: sparse.csr_array
+
+    @property
+    def edges(self) -> sparse.csr_array:
+        """`moves` with no cell closed, as the target walks and a sensor sees."""
+        return (
+            self.moves if closed_cells(self.graph) is None else _with_loops(adjacency(self.graph))
+        )
 
     def name(self, vertex: int) -> str:
         """A vertex, for a message."""
@@ -27,15 +37,18 @@ class Ground(NamedTuple):
 
     def is_list(self, value: Any) -> bool:
         """Whether `value` is several things, and not one vertex, which may be a tuple."""
-        if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+        if isinstance(value, str | Mapping | StrictModel) or not isinstance(value, Iterable):
             return False
         return not (isinstance(value, tuple) and value in self.indices)
 
     def one_or_more(self, value: Any) -> tuple[int, ...]:
-        """The indices of a vertex, or of a list of them, ascending."""
+        """The indices of a vertex to stand on, or of a list of them, ascending."""
         indices = {self.indices[vertex] for vertex in (value if self.is_list(value) else [value])}
         if not indices:
             raise InputError("the list is empty; give at least one vertex")
+        if (closed := closed_cells(self.graph)) is not None and closed[list(indices)].any():
+            first = min(index for index in indices if closed[index])
+            raise InputError(f"the mask closes the cell {self.name(first)}, as it is not 0 there")
         return tuple(sorted(indices))
 
     def searched(self, entry: Any) -> int | None:
@@ -59,6 +72,19 @@ class Ground(NamedTuple):
                 raise InputError(f"the step from {str(tail)!r} to {str(head)!r} is a duplicate")
             items[pair] = item
         return items
+
+
+def searchers_moves(graph: nx.Graph) -> sparse.csr_array:
+    """Row c marks c and the heads of its edges. No edge enters or leaves a closed cell."""
+    edges = adjacency(graph)
+    if (closed := closed_cells(graph)) is not None:
+        edges.data[closed[edges.indices] | closed.repeat(np.diff(edges.indptr))] = False
+        edges.eliminate_zeros()
+    return _with_loops(edges)
+
+
+def _with_loops(edges: sparse.csr_array) -> sparse.csr_array:
+    return edges + sparse.eye_array(edges.shape[0], dtype=np.bool_, format="csr")
 
 
 def named_file(value: Any) -> Path | None:

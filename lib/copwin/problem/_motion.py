@@ -14,6 +14,7 @@ from .._errors import InputError
 from .._messages import within
 from ..graphs import raster_shape
 from ._digest import digest_of
+from ._drift_tracks import sampled_if_drift
 from ._ground import Ground, whole_number
 from ._tracks import checked_tracks
 from ._values import floats, probability, shape_text
@@ -25,9 +26,10 @@ _ROUNDING = 1e-6
 def read_target_motion(motion: Any, ground: Ground, horizon: int) -> Any:
     """One matrix M, a tuple of them to use in turn, or `Tracks`."""
     keys = set(motion) if isinstance(motion, Mapping) else set()
-    if keys == {"tracks"}:
+    if keys - {"from", "step"} == {"tracks"}:
+        tracks = sampled_if_drift(motion, ground.graph, horizon)
         with within("tracks"):
-            return checked_tracks(motion["tracks"], ground, horizon)
+            return checked_tracks(tracks, ground, horizon)
     if keys - {"cycle"} != {"steps"}:
         return _matrix(motion, ground)
     steps, cycle = motion["steps"], motion.get("cycle", False)
@@ -53,7 +55,7 @@ def _matrix(motion: Any, ground: Ground) -> sparse.csr_array:
         matrix = motion
     elif set(motion) == {"stay"}:
         with within("stay"):
-            matrix = _lazy_walk(probability(motion["stay"]), ground.moves)
+            matrix = _lazy_walk(probability(motion["stay"]), ground.edges)
     elif set(motion) == {"drift"}:
         with within("drift"):
             matrix = _drift(motion["drift"], ground)
@@ -77,16 +79,18 @@ def checked_motion(motion: Any, vertices: Sequence[Hashable]) -> sparse.csr_arra
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
     _check_rows(matrix, vertices)
     sums = matrix.sum(axis=1)
-    matrix.data /= np.repeat(np.where(sums > 1 + 1e-14, sums, 1.0), np.diff(matrix.indptr))
+    if (over := sums > 1 + 1e-14).any():
+        matrix.data /= np.repeat(np.where(over, sums, 1.0), np.diff(matrix.indptr))
     return matrix
 
 
 def _lazy_walk(stay: float, moves: sparse.csr_array) -> sparse.csr_array:
+    if stay == 1:
+        return sparse.eye_array(moves.shape[0], format="csr")
     lengths = np.diff(moves.indptr)
-    tails = np.repeat(np.arange(len(lengths)), lengths)
-    degrees = lengths[tails] - 1
-    staying = np.where(degrees > 0, stay, 1.0)
-    data = np.where(moves.indices == tails, staying, (1 - stay) / np.maximum(degrees, 1))
+    data = np.repeat((1 - stay) / np.maximum(lengths - 1, 1), lengths)
+    is_loop = moves.indices == np.arange(len(lengths), dtype=np.int32).repeat(lengths)
+    data[is_loop] = np.where(lengths > 1, stay, 1.0)
     return sparse.csr_array((data, moves.indices, moves.indptr), shape=moves.shape)
 
 

@@ -8,24 +8,21 @@ the sum of `reward[t]` times the probability of finding the target at step t.
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import chain
-from numbers import Integral
-from pathlib import Path
+from datetime import datetime
 from typing import Any
 
-import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from .._errors import InputError
-from .._limits import check_horizon
 from .._messages import within
-from ..graphs import GraphLike, VertexIndex, known_order, load_graph
+from ..graphs import GraphLike, VertexIndex
 from ._compile import compile_core, per_step
 from ._core import Classic, Core, row_of
 from ._digest import digest_of
-from ._ground import Ground
+from ._graph import graph_for_horizon, stops_of
+from ._ground import Ground, searchers_moves
 from ._motion import read_target_motion
 from ._searchers import read_team
 from ._tracks import Tracks
@@ -37,7 +34,8 @@ class Problem:
 
     Args:
         graph: A networkx graph, a built-in's name, a path, or a mapping as in a problem file.
-        start: The searcher's vertex before the first search, or a list to choose from.
+        start: The searcher's vertex before the first search, or a list to choose from. A place,
+            `{"row": ..., "col": ...}` or `{"lon": ..., "lat": ...}`, may stand for any vertex.
         prior: Weights, which are normalised: `"uniform"`, a mapping by vertex, an array in index
             order or, on a grid, a raster of any shape.
         pod: The probability of detection: one number, a mapping by vertex, an array in index
@@ -46,7 +44,8 @@ class Problem:
             `{"drift": [(rows, columns, probability), ...]}`, or a dense or sparse matrix with a
             row for each vertex that the target leaves. `{"steps": [...], "cycle": False}` has one
             of those after each step. `{"tracks": ...}` replaces the prior too: give `Tracks`, a
-            table's path, or rows or a data frame of track, step, vertex and perhaps weight.
+            table's path, or rows or a data frame of track, step, vertex and perhaps weight. On an
+            area it may be a NetCDF file of drift, with `"from"` and `"step"` beside it.
         horizon: The number of steps.
         searchers: A team, instead of `start`: a mapping for each, with its `start`. It may set its
             own `pod` and any of the next five, which otherwise hold for all.
@@ -62,7 +61,8 @@ class Problem:
 
     Attributes:
         vertices: The labels, in index order.
-        moves: A sparse matrix whose row c marks c and the heads of its edges.
+        moves: A sparse matrix whose row c marks c and the heads of its edges, unless a mask
+            closes them.
         starts: The indices of the vertices on which the searcher, or any of a team, may start.
         motion: A sparse matrix; with `steps`, a tuple of them; with `tracks`, `Tracks`.
 
@@ -93,12 +93,12 @@ class Problem:
         reward: ArrayLike | None = None,
         done: Iterable[Any] | None = None,
     ) -> None:
-        self.graph = graph_for_horizon(graph, horizon)
+        self.graph = graph_for_horizon(graph, horizon, stops=stops_of(start, end, searchers))
         self.horizon = int(horizon)
         self.vertices: tuple[Hashable, ...] = tuple(self.graph)
         with within("graph"):
-            self._index = VertexIndex(self.vertices)
-        self.moves = _moves(self.graph)
+            self._index = VertexIndex(self.graph)
+        self.moves = searchers_moves(self.graph)
         ground = self.ground
         with within("start"):
             _one_of(start, searchers, "`searchers`")
@@ -129,6 +129,11 @@ class Problem:
         return Ground(self.graph, self.vertices, self._index, self.moves)
 
     @property
+    def times(self) -> tuple[datetime, ...] | None:
+        """When each step's search is made, in UTC, if the motion's tracks say."""
+        return self.motion.times if isinstance(self.motion, Tracks) else None
+
+    @property
     def core(self) -> Core:
         """A frozen copy, for solvers and caches. It is made anew once the problem is edited."""
         keys = (self.starts, self.prior, self.pod, self.motion, self.visibility, self.reward)
@@ -150,7 +155,7 @@ class Problem:
         return digest_of([self.core, repr(list(map(str, self.vertices)))])
 
     def index(self, vertex: object) -> int:
-        """The index of a vertex, found by its text."""
+        """The index of a vertex, found by its text or its place."""
         return self._index[vertex]
 
     def neighbours(self, index: int) -> NDArray[np.int32]:
@@ -168,26 +173,3 @@ def _one_of(value: Any, other: Any, other_name: str) -> None:
         raise InputError(f"this is missing; add it, or give {other_name}")
     if value is not None and other is not None:
         raise InputError(f"give this or {other_name}, not both")
-
-
-def graph_for_horizon(spec: GraphLike, horizon: int, *, base: str | Path | None = None) -> nx.Graph:
-    """Load a problem's graph. Too long a horizon is refused first, if the name gives the size."""
-    if isinstance(horizon, bool) or not isinstance(horizon, Integral) or horizon < 1:
-        raise InputError(f"horizon: must be a whole number, at least 1, not {horizon!r}")
-    with within("graph"):
-        order = known_order(spec)
-    if order:
-        check_horizon(int(horizon), order)
-    with within("graph"):
-        graph = load_graph(spec, base=base)
-    check_horizon(int(horizon), len(graph))
-    return graph
-
-
-def _moves(graph: nx.Graph) -> sparse.csr_array:
-    index = {vertex: position for position, vertex in enumerate(graph)}
-    rows = [sorted([index[tail], *map(index.__getitem__, graph.neighbors(tail))]) for tail in graph]
-    indptr = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    indices = np.fromiter(chain.from_iterable(rows), dtype=np.int32)
-    ones = np.ones(len(indices), dtype=bool)
-    return sparse.csr_array((ones, indices, indptr), shape=(len(rows), len(rows)))

@@ -10,6 +10,7 @@ from scipy import sparse
 from .._errors import InputError
 from .._limits import MAX_LOOKS, MAX_SEARCHERS, MAX_STATES_UNDER_WAY
 from .._messages import suggestion, within
+from ..graphs import closed_cells
 from ._core import Floats, Kind, Searcher, row_of
 from ._data_files import read_pairs
 from ._ground import Ground, named_file, whole_number
@@ -175,7 +176,7 @@ def compile_kind(abilities: Abilities, ground: Ground, pod: Floats, horizon: int
     """The states, moves and looks of searchers with these abilities."""
     size = len(ground.vertices)
     moves, under_way = _state_graph(abilities, ground.moves, horizon)
-    looks: Any = _looks(abilities, ground.moves, pod if abilities.pod is None else abilities.pod)
+    looks: Any = _looks(abilities, ground.edges, pod if abilities.pod is None else abilities.pod)
     looks.resize((moves.shape[0], size))
     ends = np.zeros(moves.shape[0], bool)
     ends[slice(size) if abilities.end is None else list(abilities.end)] = True
@@ -264,6 +265,8 @@ def path_states(searcher: Searcher, path: Sequence[int | None], ground: Ground) 
                 cause = f"the way {way} needs {min(takes)} steps of null before it, not {waited}"
             elif vertex in origins:
                 cause = f"the searcher may not wait on {ground.name(vertex)}"
+            elif (closed := closed_cells(ground.graph)) is not None and closed[vertex]:
+                cause = f"the mask closes the cell {ground.name(vertex)}"
             elif any(vertex in row_of(ground.moves, origin) for origin in origins):
                 cause = f"the edge {way} takes longer than the horizon"
             raise InputError(f"step {step + 1}: {cause}")

@@ -20,6 +20,7 @@ class Tracks(NamedTuple):
     Args:
         places: The index of a vertex by track and step, or -1 where the track cannot be found.
         weights: One for each track; equal by default. They are normalised.
+        times: The `datetime` of each step, if they are known.
 
     Example:
         >>> from copwin import Problem, score
@@ -30,6 +31,7 @@ class Tracks(NamedTuple):
 
     places: Any
     weights: Any = None
+    times: Any = None
 
     def first_places(self, size: int) -> NDArray[Any]:
         """The weight on each of `size` vertices at the first step."""
@@ -65,15 +67,23 @@ def checked_tracks(given: Any, ground: Ground, horizon: int) -> Tracks:
     if not (np.isfinite(weights) & (weights >= 0)).all() or not weights.any():
         raise InputError("weights must be finite and 0 or more, and some above 0")
     weights = weights / weights.max()
-    return Tracks(padded, weights / weights.sum())
+    times = None if given.times is None else tuple(given.times[:horizon])
+    if times is not None and len(times) < horizon:
+        raise InputError(f"{horizon} steps need a time each, not {len(times)}")
+    return Tracks(padded, weights / weights.sum(), times)
 
 
-def _unseen(tracks: int, horizon: int) -> NDArray[np.int32]:
+def check_track_steps(tracks: int, horizon: int) -> None:
+    """Refuse too many tracks for this horizon."""
     if tracks * horizon > MAX_TRACK_STEPS:
         raise InputError(
             f"{tracks:,} tracks of {horizon:,} steps are too many; the limit is "
             f"{MAX_TRACK_STEPS:,} steps in all. Sample fewer"
         )
+
+
+def _unseen(tracks: int, horizon: int) -> NDArray[np.int32]:
+    check_track_steps(tracks, horizon)
     return np.full((tracks, horizon), -1, np.int32)
 
 

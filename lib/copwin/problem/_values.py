@@ -29,7 +29,7 @@ def prior_vector(prior: Any, graph: nx.Graph, index: VertexIndex) -> Floats:
     weights = _shaped(weights, graph)
     if weights.ndim == 2:
         weights[np.isnan(weights)] = 0.0
-    _check_each(weights, np.isfinite(weights) & (weights >= 0), graph, "a finite weight, 0 or more")
+    check_weights(weights, graph)
     if not weights.any():
         raise InputError("it is empty; give some vertex a weight above 0")
     # A power of two scales exactly, and keeps the sum from overflowing.
@@ -52,8 +52,18 @@ def pod_vector(pod: Any, graph: nx.Graph, index: VertexIndex) -> Floats:
             f"the raster is {shape_text(values.shape)} but the grid is "
             f"{shape_text(graph.graph['raster_shape'])}; only a prior is pooled to fit"
         )
-    _check_each(values, (values >= 0) & (values <= 1), graph, "a probability from 0 to 1")
+    check_chances(values, graph)
     return values.ravel()
+
+
+def check_weights(weights: Floats, graph: nx.Graph) -> None:
+    """Refuse the first entry of a vector or a raster that is no weight."""
+    _check_each(weights, np.isfinite(weights) & (weights >= 0), graph, "a finite weight, 0 or more")
+
+
+def check_chances(values: Floats, graph: nx.Graph) -> None:
+    """Refuse the first entry of a vector or a raster that is no probability."""
+    _check_each(values, (values >= 0) & (values <= 1), graph, "a probability from 0 to 1")
 
 
 def floats(values: Any) -> Floats:
@@ -103,7 +113,9 @@ def _shaped(values: Floats, graph: nx.Graph) -> Floats:
         return values.ravel()
     if values.ndim == 2:
         if raster_shape(graph) is None:
-            raise InputError("a raster needs a grid: or king: graph; give values by vertex instead")
+            raise InputError(
+                "a raster needs a grid:, a king: or an area; give values by vertex instead"
+            )
     elif values.shape != (len(graph),):
         raise InputError(
             f"needs a value for each of the {len(graph):,} vertices, "
