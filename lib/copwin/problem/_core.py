@@ -12,6 +12,7 @@ on `places[t, track]` at step t. Here steps count from 0, and a plan is states b
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,12 @@ def entries_in(matrix: sparse.csr_array, rows: NDArray[np.integer]) -> tuple[Pla
     lengths = matrix.indptr[rows + 1] - firsts
     owners = np.arange(len(rows)).repeat(lengths)
     return owners, np.arange(len(owners)) + (firsts + lengths - lengths.cumsum())[owners]
+
+
+def _heads(moves: sparse.csr_array, tails: NDArray[np.integer]) -> NDArray[Any]:
+    reached = np.zeros(moves.shape[0], bool)
+    reached[moves.indices[entries_in(moves, tails)[1]]] = True
+    return np.flatnonzero(reached)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +91,7 @@ class Searcher:
         Before step 0, `states` are the starts.
         """
         moves = self.kind.moves
-        after = (
-            row_of(moves, states[0]) if len(states) == 1 else np.unique(moves[states, :].indices)
-        )
+        after = row_of(moves, states[0]) if len(states) == 1 else _heads(moves, np.asarray(states))
         if step < len(self.done):
             after = after[after == self.done[step]]
         return after[self.kind.can_end(self.kind.horizon - 1 - step, after)]

@@ -7,6 +7,7 @@ from ._bounds._visible_target import copwin_table
 from ._extensions import is_extension as is_extension
 from ._extensions import load_extension
 from ._extensions import read_extension as read_extension
+from ._milp import write_mps
 from ._registry import METHODS as METHODS
 from ._result import Incumbent, Progress, Result
 from ._solve import solve, warm_up
@@ -30,4 +31,5 @@ __all__ = [
     "solve",
     "steps",
     "warm_up",
+    "write_mps",
 ]

@@ -1,6 +1,7 @@
 """Every built-in solver, by the name that `method` takes."""
 
 from ._baselines import GREEDY, RANDOM
+from ._branch import BRANCH
 from ._dfs import DEPTH_FIRST
 from ._method import Method
 from ._milp import MILP
@@ -8,6 +9,7 @@ from ._sweep import SWEEP
 
 METHODS: dict[str, Method] = {
     "sweep": SWEEP,
+    "branch": BRANCH,
     "dfs": DEPTH_FIRST,
     "milp": MILP,
     "greedy": GREEDY,

@@ -67,6 +67,8 @@ def solve(
         gigabytes=_limit("memory", memory_limit),
         gap=-inf if gap is None else gap,
     )
+    if not solver.counts_work and min(limits.work, limits.backtracks) < inf:
+        raise InputError(f"the method {name} counts no work or backtracks; give it a time limit")
     core = problem.core
     if refusal := solver.refusal(core):
         raise InputError(f"the method {name} takes no {refusal}")

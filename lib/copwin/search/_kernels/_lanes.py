@@ -71,6 +71,19 @@ def load(_typing: Any, array: Any, row: Any) -> Any:
 
 
 @intrinsic
+def load_from(_typing: Any, array: Any, first: Any) -> Any:
+    """A line's worth of a contiguous array, from its element number `first` on."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        element = builder.gep(data, [context.cast(builder, arguments[1], first, types.intp)])
+        vector = context.get_value_type(signature.return_type)
+        return builder.load(builder.bitcast(element, vector.as_pointer()), align=4)
+
+    return _Lanes(array.dtype)(array, first), emit
+
+
+@intrinsic
 def store(_typing: Any, array: Any, row: Any, value: Any) -> Any:
     """Write line number `row` of a contiguous array."""
 

@@ -1,0 +1,154 @@
+"""Branch and bound with counted cuts: an exact method for every kind of problem."""
+
+from collections.abc import Callable
+from functools import cache
+from math import inf, log
+from typing import Any
+
+import numpy as np
+
+from .._baselines import offer_greedy_plan
+from .._meter import BYTES_PER_GB, CHUNK_WORK, Meter, toy_meter
+from .._method import Method
+from .._network import ENTRY_BYTES, TooLarge, entries_of, unroll
+from ._cuts import chain_of
+from ._lines import LEVELS, lines_for
+from ._memo import TIE, new_memo
+from ._scope import new_scope
+from ._tighten import Rounds
+from ._tree import DEPTH, RELATIVE_TOLERANCE, WORK, advance, new_tree, open_step, tree_bytes
+
+# Mass is left out of the network up to this share of the incumbent's value.
+_NEGLIGIBLE = 1e-8
+_NODE_ROUNDS = Rounds(first=0, last=60, patience=15, pace=0.4, delay=4.0)
+_ROOT_ROUNDS, _TRIAL_ROUNDS = 1000, 40
+# The resolution is tried upwards from where the levels span this much of `-log(chance of a miss)`.
+_WIDEST_HAZARD, _FINER, _FINEST = 5.0, 1.35, 10
+# No node takes longer than this, so that limits are checked in time.
+_MOST_NODE_WORK = 100_000_000
+_CALL_WORK = 50_000
+
+
+class Branching:
+    """A search that can be given more work, and takes up better plans that the meter has gained."""
+
+    def __init__(self, meter: Meter) -> None:
+        """Raises `TooLarge` if a limit is met first."""
+        self.meter, self.unit = meter, float(meter.core.reward[0]) or 1.0
+        negligible = _NEGLIGIBLE * max(0.0, meter.value) / self.unit
+        self.network = network = unroll(meter, negligible)
+        spare = 0.8 * meter.limits.gigabytes * BYTES_PER_GB - ENTRY_BYTES * entries_of(network)
+        self.round_work = 2 * entries_of(network)
+        spare -= tree_bytes(network, meter.core.horizon)
+        self.can_search = spare > 0 and _NODE_ROUNDS.patience * self.round_work < _MOST_NODE_WORK
+        self.chain, self.scope = chain_of(network), new_scope(network)
+        self.tree = new_tree(network, meter.core.horizon if self.can_search else 1)
+        self.memo = new_memo(network, int(min(spare, 8e9)) // 8 + 1 if self.can_search else 1)
+        top_chance = float(network.looks.weight.max(initial=1e-9))
+        hazard = -log(max(1 - top_chance, 0.2))
+        self.lines = lines_for(top_chance, LEVELS * hazard / _WIDEST_HAZARD)
+        self._root_rounds, self._root_bound, self._refining = 0, 1.0, True
+        self._started = False
+
+    @property
+    def root_is_settled(self) -> bool:
+        """Whether more rounds at the root would gain little."""
+        return self._root_rounds >= _ROOT_ROUNDS
+
+    def run(self, work: float) -> bool:
+        """Bound the root, and then search, for about so much work. Returns whether proved."""
+        meter, end = self.meter, self.meter.work + work
+        while meter.work < end and not meter.must_stop():
+            self.tree.best_value[0] = max(self.tree.best_value[0], meter.value / self.unit)
+            if self._started or (self.can_search and self.root_is_settled):
+                self._search(min(CHUNK_WORK, end - meter.work))
+            else:
+                self._bound_root()
+            if self._certify():
+                return True
+        return False
+
+    def _bound_root(self) -> None:
+        """Some rounds at the root. While a finer count gives a better cut, it is taken."""
+        lines, trying = self.lines, self._refining and self._root_rounds >= 3 * _TRIAL_ROUNDS
+        before = self._rounds(_TRIAL_ROUNDS)
+        if trying and not self.meter.stopped_by:
+            self.lines = lines_for(lines.top_chance, min(_FINEST, _FINER * lines.resolution))
+            self._refining = self._rounds(_TRIAL_ROUNDS) < before
+            self.lines = self.lines if self._refining else lines
+            self._refining &= self.lines.resolution < _FINEST
+
+    def _rounds(self, count: int) -> float:
+        """The least bound that so many more rounds at the root give."""
+        least, last = inf, self._root_rounds + count
+        while self._root_rounds < last and not self._certify() and not self.meter.must_stop():
+            first = self._root_rounds
+            self._root_rounds = min(last, first + max(1, _MOST_NODE_WORK // self.round_work))
+            rounds = Rounds(first, self._root_rounds, self._root_rounds, 2.0, 2.0)
+            least = min(least, self._counted(open_step, 0, rounds, 1.0))
+            self._root_bound = min(self._root_bound, least)
+        return least
+
+    def _search(self, work: float) -> None:
+        meter, limits, tree = self.meter, self.meter.limits, self.tree
+        self._started, incumbent = True, tree.best_value[0]
+        left = [limits.nodes - meter.nodes, limits.backtracks - meter.backtracks]
+        stops = np.minimum([*left, min(work, limits.work - meter.work)], 2.0**62)
+        most_rounds = min(_NODE_ROUNDS.last, _MOST_NODE_WORK // self.round_work)
+        rounds = _NODE_ROUNDS._replace(last=most_rounds)
+        self._counted(advance, rounds, np.ceil(stops).astype(np.int64))
+        if tree.best_value[0] > incumbent:
+            plan = self.network.states[tree.best_plan]
+            meter.work += 10_000 * plan.size
+            meter.offer(meter.core.value(plan), plan)
+
+    def _counted(self, kernel: Callable[..., Any], *arguments: object) -> float:
+        meter, counts = self.meter, self.tree.counts
+        shared = self.network, self.chain, self.lines, self.scope, self.memo, self.tree
+        outcome = kernel(*shared, *arguments)
+        nodes, backtracks, work = counts[: WORK + 1].tolist()
+        meter.nodes += nodes
+        meter.backtracks += backtracks
+        meter.work += work + _CALL_WORK
+        counts[: WORK + 1] = 0
+        return outcome
+
+    def _certify(self) -> bool:
+        """Report the highest open ceiling, with all that it may hide. Returns whether proved."""
+        tree, highest = self.tree, self._root_bound
+        if self._started:
+            highest = min(highest, tree.ceilings[: tree.counts[DEPTH] + 1].max(initial=-inf))
+        cutoff = tree.best_value[0] * (1 + RELATIVE_TOLERANCE)
+        hidden = self.network.dropped + self.meter.core.horizon * TIE + self.chain.rounding * 2**-26
+        self.meter.tighten(self.unit * float(max(highest, cutoff) + hidden))
+        return bool(highest <= cutoff)
+
+
+def _search(meter: Meter) -> bool:
+    offer_greedy_plan(meter)
+    try:
+        branching = Branching(meter)
+        while not meter.must_stop() and (branching.can_search or not branching.root_is_settled):
+            if branching.run(CHUNK_WORK):
+                return True
+    except TooLarge:
+        pass
+    meter.stopped_by = meter.stopped_by or "memory"
+    return False
+
+
+@cache
+def _exercise_kernels() -> None:
+    meter = toy_meter()
+    offer_greedy_plan(meter)
+    toy = Branching(meter)
+    toy._rounds(1)
+    toy._search(1)
+
+
+BRANCH = Method(
+    search=_search,
+    warm_up=_exercise_kernels,
+    code=("search/_branch", "search/_network.py", "search/_kernels", "search/_baselines.py"),
+    libraries=("numba", "llvmlite", "numpy", "scipy"),
+)

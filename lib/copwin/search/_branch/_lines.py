@@ -1,0 +1,41 @@
+"""The line that each level of the count stands for.
+
+With p the highest chance of one look and q = 1 - p, a trajectory that is met h times is found with
+probability at most `1 - q^h`. For every whole m that lies below the line
+
+    1 - q^m (1 + p m)  +  q^m p h
+
+and so below any mean of such lines. Level c stands for about c / R meetings, and takes the mean of
+the lines that suit it. Past the last level the line is `1 + 0 h`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._kernels._lanes import LINE_BYTES
+
+LEVELS = LINE_BYTES // 4
+_SAMPLES = 64
+
+
+class Lines(NamedTuple):
+    """The tables go on past the last level, so that they can be read at any shift."""
+
+    top_chance: float  # p
+    resolution: float  # R
+    slope: NDArray[np.float32]  # q^m
+    constant: NDArray[np.float32]
+    edges: NDArray[np.float32]  # ones between zeros, to mask what a shift brings in
+
+
+def lines_for(top_chance: float, resolution: float) -> Lines:
+    spread = (np.arange(_SAMPLES) + 0.5) / _SAMPLES - 0.5
+    line = np.floor(np.maximum(0, np.arange(LEVELS)[:, None] + spread) / resolution)
+    line[0] = 0
+    slopes = (1 - top_chance) ** line
+    constants = 1 - slopes * (1 + top_chance * line)
+    zeros, ones = np.zeros(LEVELS), np.ones(LEVELS)
+    tables = [slopes.mean(axis=1), zeros], [constants.mean(axis=1), ones], [zeros, ones, zeros]
+    return Lines(top_chance, resolution, *(np.concatenate(t, dtype=np.float32) for t in tables))

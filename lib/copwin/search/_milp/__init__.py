@@ -1,0 +1,155 @@
+"""The problem as a mixed-integer program on HiGHS: a peer, and a second opinion.
+
+HiGHS can go for seconds without a look at its clock, so it runs in a child process that reports
+its plans and bounds as it goes, and is ended at a limit.
+"""
+
+import os
+import signal
+import traceback
+from importlib import import_module
+from math import inf
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from pathlib import Path
+from shutil import copyfile
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._errors import InputError
+from ...problem import Plan, Problem
+from .._baselines import offer_greedy_plan
+from .._meter import Limits, Meter
+from .._method import Method
+from .._network import Network, TooLarge, unroll
+from ._program import Program
+
+# The largest gain is scaled to this, so that HiGHS's absolute tolerances hide next to nothing.
+_LARGEST_GAIN = 1e3
+_OPTIONS = {
+    "threads": 1,
+    "mip_feasibility_tolerance": 1e-9,  # At its default, HiGHS can call a wrong value optimal.
+    "mip_rel_gap": 0.0,
+    "mip_abs_gap": 1e-4,
+}
+_SLACK = 5e-7  # Added to HiGHS's bounds, for its tolerances.
+_PROGRAM_SHARE = 0.05  # A program in HiGHS takes about twenty times the memory of its network.
+_POLL_SECONDS = 0.05
+
+
+class _Report(NamedTuple):
+    plan: Plan | None
+    bound: float
+    nodes: int
+    proved: bool | None = None  # once HiGHS has ended
+
+
+def _report_on(network: Network, seed: int, pipe: Connection) -> None:
+    top_gain = (network.looks.weight * network.mass[network.looks.index]).max(initial=1e-200)
+    scale = _LARGEST_GAIN / top_gain
+    program = Program(network, scale)
+    highs = program.in_highs()
+    highs.resetGlobalScheduler(False)  # Threads that the parent may have started are not here.
+    for option, value in (_OPTIONS | {"random_seed": seed % 2**31}).items():
+        highs.setOptionValue(option, value)
+
+    def report(state: Any, solution: Any = None, proved: bool | None = None) -> None:
+        plan = None if solution is None else program.plan(np.asarray(solution))
+        try:
+            pipe.send(_Report(plan, state.mip_dual_bound / scale, state.mip_node_count, proved))
+        except BrokenPipeError:  # The parent is gone.
+            os._exit(0)
+
+    highs.cbMipImprovingSolution += lambda event: report(
+        event.data_out, event.data_out.mip_solution
+    )
+    highs.cbMipInterrupt += lambda event: report(event.data_out)
+    highs.run()
+    if (status := highs.modelStatusToString(highs.getModelStatus())) != "Optimal":
+        raise RuntimeError(f"HiGHS ended with the status {status}")
+    report(highs.getInfo(), highs.getSolution().col_value, proved=True)
+
+
+def _follow(meter: Meter, pipe: Connection) -> bool:
+    unit = float(meter.core.reward[0])
+    while not meter.must_stop():
+        if not pipe.poll(_POLL_SECONDS):
+            continue
+        try:
+            report = pipe.recv()
+        except EOFError:
+            raise RuntimeError(
+                "HiGHS ended without an answer, perhaps for want of memory"
+            ) from None
+        if report.plan is not None:
+            meter.offer(meter.core.value(report.plan), report.plan)
+        meter.nodes = max(meter.nodes, report.nodes)
+        if -inf < report.bound < inf:
+            meter.tighten(unit * (report.bound + _SLACK))
+        if report.proved:
+            return meter.upper_bound <= meter.value + 2 * _SLACK * unit
+    return False
+
+
+def _solve(meter: Meter) -> bool:
+    offer_greedy_plan(meter)
+    try:
+        network = unroll(meter, memory_share=_PROGRAM_SHARE)
+    except TooLarge:
+        meter.stopped_by = meter.stopped_by or "memory"
+        return False
+    finally:
+        meter.work = 0
+    reader, writer = Pipe(duplex=False)
+    if (child := os.fork()) == 0:
+        try:
+            reader.close()
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            _report_on(network, meter.seed, writer)
+        except Exception:
+            traceback.print_exc()
+        finally:
+            os._exit(0)
+    writer.close()
+    try:
+        return _follow(meter, reader)
+    finally:
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
+        reader.close()
+
+
+def write_mps(problem: Problem, file: str | Path) -> None:
+    """Write the mixed-integer program, whose maximum is the best plan's value, for any engine.
+
+    Args:
+        problem: The problem.
+        file: The file to write, in free MPS. The column `y_GROUP_STEP_STATE` counts the searchers
+            of a group on a vertex, by its index.
+
+    Example:
+        >>> from copwin import read_problem
+        >>> with TemporaryDirectory() as folder:
+        ...     write_mps(read_problem("examples/grid.yaml"), file := Path(folder, "model.mps"))
+        ...     "y_0_17_60" in file.read_text()
+        True
+    """
+    try:
+        network = unroll(Meter(problem, Limits(gigabytes=16)), memory_share=_PROGRAM_SHARE)
+    except TooLarge:
+        raise InputError("its program would take over 16 GB; shorten the horizon") from None
+    with TemporaryDirectory() as folder:  # HiGHS picks the format by the suffix.
+        draft = f"{folder}/model.mps"
+        Program(network, float(problem.core.reward[0])).in_highs().writeModel(draft)
+        copyfile(draft, file)
+
+
+MILP = Method(
+    search=_solve,
+    warm_up=lambda: import_module("highspy"),
+    code=("search/_milp", "search/_network.py", "search/_baselines.py"),
+    libraries=("highspy", "numpy", "scipy"),
+    counts_work=False,
+)
