@@ -17,6 +17,7 @@ from .._errors import InputError
 from .._messages import within
 from .._notes import listening
 from ._output import JsonFlag, print_fields, print_json, status_line
+from ._output_files import check_writable, output_file
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -101,12 +102,13 @@ def game(
 ) -> None:
     """Solve a cops-and-robbers game: the probability of capture, and its expected time."""
     from .. import games
-    from ..graphs import load_graph
+    from ..graphs import graph_files, load_graph
+    from ..plans import STILL_SUFFIXES, checked_suffix
 
-    if plot and plot.suffix.lower() not in (".png", ".pdf", ".svg"):
-        raise InputError(f"--plot {plot}: end the name in .png, .pdf or .svg")
-    if plot and not plot.parent.is_dir():
-        raise InputError(f"--plot {plot}: there is no folder {plot.parent}")
+    if plot:
+        with output_file("plot", plot):
+            checked_suffix(plot, STILL_SUFFIXES)
+            check_writable(plot, graph_files(spec))
     graph = load_graph(spec)
     with _progress():
         with within(spec):
@@ -129,10 +131,8 @@ def game(
     if plot and played:
         from ..study.games import draw_play
 
-        try:
+        with output_file("plot", plot):
             draw_play(graph, played).savefig(plot, dpi=200)
-        except OSError as error:
-            raise InputError(f"--plot {plot}: {error.strerror}") from None
 
 
 def _print_play(play: "Play") -> None:

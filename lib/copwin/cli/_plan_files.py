@@ -1,23 +1,21 @@
-"""The options that write a plan to files. They are checked first, so that no solve is lost."""
+"""The options that write a plan to files."""
 
-import os
 import sys
-from collections.abc import Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from .. import plans
-from .._errors import InputError
-from .._messages import within
 from .._notes import notes_held
-from ..plans import plot_suffix
 from ._output import status_line
+from ._output_files import check_writable, output_file
 
 if TYPE_CHECKING:
-    from ..search import Problem
+    from ..plans import Course
+    from ..problem import Problem
 
 
 def _file_option(text: str) -> Any:
@@ -25,67 +23,53 @@ def _file_option(text: str) -> Any:
 
 
 PlotOption = Annotated[Path | None, _file_option("A picture (.png, .pdf, .svg) or a .gif.")]
-CsvOption = Annotated[Path | None, _file_option("The plan, with each step's gain.")]
-GeojsonOption = Annotated[Path | None, _file_option("The plan, for a graph on the Earth.")]
-
-_WRITERS = {"csv": "write_csv", "geojson": "write_geojson", "plot": "save_plot"}
+CsvOption = Annotated[Path | None, _file_option("The plan, with each search's gain and place.")]
+GeojsonOption = Annotated[Path | None, _file_option("The routes, for a GIS.")]
+GpxOption = Annotated[Path | None, _file_option("The routes, for a GPS.")]
+KmlOption = Annotated[Path | None, _file_option("The routes, for Google Earth.")]
+RemainingOption = Annotated[Path | None, _file_option("A .tif of the mass that is left unfound.")]
 
 
 class PlanFiles:
-    """The files that a command was asked to write, by option."""
+    """The files that a command was asked to write, by option, in the order of writing."""
 
-    def __init__(self, *, plot: Path | None, csv: Path | None, geojson: Path | None) -> None:
-        given = {"csv": csv, "geojson": geojson, "plot": plot}
-        self._files = {option: file for option, file in given.items() if file is not None}
+    def __init__(self, **files: Path | None) -> None:
+        self._files = {option: file for option, file in files.items() if file is not None}
 
     @notes_held()
-    def read_and_check(self, problem_file: Path) -> "Problem":
+    def read_and_check(self, problem_file: Path, plan_file: Path | None) -> "Problem":
         """Read the problem, and refuse any file that could not or should not be written."""
         from .._files import read_document
-        from ..plans import required_coordinates
-        from ..problem import referenced_files
-        from ..search import read_problem
+        from ..problem import read_problem, referenced_files
 
         problem = read_problem(problem_file)
         if not self._files:
             return problem
-        taken = [
-            problem_file,
-            *referenced_files(read_document(problem_file), base=problem_file.parent),
-        ]
+        taken = [problem_file, plan_file] if plan_file else [problem_file]
+        taken += referenced_files(read_document(problem_file), base=problem_file.parent)
         for option, file in self._files.items():
-            with within(f"--{option} {file}"):
+            with output_file(option, file):
                 if option == "plot":
-                    plot_suffix(file)
-                if option == "geojson":
-                    required_coordinates(problem)
-                _check_writable(file, taken)
+                    plans.checked_suffix(file, plans.PLOT_SUFFIXES)
+                elif option == "remaining":
+                    plans.check_raster(problem, file)
+                elif option != "csv":
+                    plans.check_on_earth(problem)
+                check_writable(file, taken)
             taken.append(file)
         return problem
 
     @contextmanager
-    def written_after(self, problem: "Problem", path: Sequence[Hashable]) -> Iterator[None]:
-        """Let the block print the result, then write the files, even if printing failed."""
-        from .._files import accessing
-
-        try:
+    def written_after(self, course: "Course") -> Iterator[None]:
+        """Let the block print the result, then write each file, whatever else has failed."""
+        with ExitStack() as afterwards:
+            for option, file in reversed(self._files.items()):
+                afterwards.callback(_write, course, option, file)
             yield
             sys.stdout.flush()
-        finally:
-            for option, file in self._files.items():
-                with within(f"--{option} {file}"), accessing(), status_line(f"writing {file}"):
-                    getattr(plans, _WRITERS[option])(problem, path, file)
 
 
-def _check_writable(file: Path, taken: Sequence[Path]) -> None:
-    from .._files import accessing
-
-    with accessing():
-        if file.resolve() in {other.resolve() for other in taken}:
-            raise InputError("this would overwrite an input or another output; choose a new name")
-        if file.is_dir():
-            raise InputError("this is a folder; name a file")
-        if not file.parent.is_dir():
-            raise InputError(f"the folder {file.parent} does not exist; create it first")
-        if not os.access(file if file.exists() else file.parent, os.W_OK):
-            raise InputError("you may not write there; choose another place")
+def _write(course: "Course", option: str, file: Path) -> None:
+    writer = plans.save_plot if option == "plot" else getattr(plans, f"write_{option}")
+    with output_file(option, file), status_line(f"writing {file}"):
+        writer(course.problem, course, file)

@@ -1,18 +1,28 @@
 """The commands for the Optimal Search Path problem."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from .. import plans
 from .._errors import InputError
 from .._messages import within
 from ._output import JsonFlag, print_fields, print_json, print_table, status_line
-from ._plan_files import CsvOption, GeojsonOption, PlanFiles, PlotOption
+from ._plan_files import (
+    CsvOption,
+    GeojsonOption,
+    GpxOption,
+    KmlOption,
+    PlanFiles,
+    PlotOption,
+    RemainingOption,
+)
 
 if TYPE_CHECKING:
-    from ..search import Problem, Progress
+    from ..plans import Course
+    from ..search import Progress
 
 app = typer.Typer()
 
@@ -80,14 +90,17 @@ def solve(
     plot: PlotOption = None,
     csv: CsvOption = None,
     geojson: GeojsonOption = None,
+    gpx: GpxOption = None,
+    kml: KmlOption = None,
+    remaining: RemainingOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Find the plan most likely to detect the target. Ctrl-C prints the best plan so far."""
     from .. import search
 
-    outputs = PlanFiles(plot=plot, csv=csv, geojson=geojson)
+    outputs = PlanFiles(csv=csv, geojson=geojson, gpx=gpx, kml=kml, remaining=remaining, plot=plot)
     with status_line("reading the problem") as show:
-        problem = outputs.read_and_check(file)
+        problem = outputs.read_and_check(file, initial)
         show("preparing the solver (its first run compiles it)")
         result = search.solve(
             problem,
@@ -105,13 +118,13 @@ def solve(
             gap=gap,
             progress=lambda progress: show(_progress_text(progress)),
         )
-    with outputs.written_after(problem, result.paths):
+    with outputs.written_after(course := plans.Course(problem, result)):
         if as_json:
             absent = {"start", "path"} if len(result.paths) > 1 else set()
             absent |= {"detection_after_done"} if result.detection_after_done is None else set()
             print_json({key: getattr(result, key) for key in _RESULT_KEYS if key not in absent})
         else:
-            _print_plan(problem, result.paths)
+            _print_plan(course)
             print(result.summary())
     if result.status == "interrupted":
         raise typer.Exit(_INTERRUPTED)
@@ -131,29 +144,30 @@ def score(
     plot: PlotOption = None,
     csv: CsvOption = None,
     geojson: GeojsonOption = None,
+    gpx: GpxOption = None,
+    kml: KmlOption = None,
+    remaining: RemainingOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Give the probability that a plan of your own detects the target."""
-    from ..problem import plan_paths, plan_states
-
     if bool(path) == bool(plan):
         raise InputError("give the plan's vertices, or --plan FILE, and not both")
-    outputs = PlanFiles(plot=plot, csv=csv, geojson=geojson)
-    problem = outputs.read_and_check(file)
-    given, core = _read_plan(plan) if plan else path, problem.core
+    outputs = PlanFiles(csv=csv, geojson=geojson, gpx=gpx, kml=kml, remaining=remaining, plot=plot)
+    problem = outputs.read_and_check(file, plan)
+    given = _read_plan(plan) if plan else path
     with within(plan or file):
-        states = plan_states(problem, given, core)
-    found, paths = core.found(states), plan_paths(problem, states)
-    scores = {"value": float((found * core.reward).sum())}
+        course = plans.Course(problem, given)
+    core, found = course.core, course.found
+    scores = {"value": float(course.gains.sum())}
     if "reward" in core.extensions:
         scores["detection"] = float(found.sum())
     if (after_done := core.after_done(float(found.sum()))) is not None:
         scores["detection_after_done"] = after_done
-    with outputs.written_after(problem, paths):
+    with outputs.written_after(course):
         if as_json:
             print_json(scores)
         else:
-            _print_plan(problem, paths)
+            _print_plan(course)
             print_fields({name.replace("_", " "): f"{x:.6f}" for name, x in scores.items()})
 
 
@@ -218,11 +232,7 @@ def _progress_text(progress: "Progress") -> str:
     )
 
 
-def _print_plan(problem: "Problem", path: Iterable[Hashable]) -> None:
-    from ..plans import PlanRow, plan_rows
-
-    rows = plan_rows(problem, path)
-    print_table(
-        PlanRow._fields, [(*row[:2], f"{row.gain:.6f}", f"{row.total:.6f}") for row in rows]
-    )
+def _print_plan(course: "Course") -> None:
+    columns = plans.printed_columns(course)
+    print_table(list(columns), zip(*columns.values(), strict=True))
     print()

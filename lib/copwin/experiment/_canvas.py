@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
+from .._shown_once import ShownOnce
 from ._style import TEXT_WIDTH, plain
 
 _LEGEND_CHARACTERS = 96
@@ -53,7 +54,12 @@ def panels(
     rows = ceil(count / columns)
     width = TEXT_WIDTH if wide or columns > 1 else 0.65 * TEXT_WIDTH
     figure, grid = plt.subplots(
-        rows, columns, figsize=(width, rows * height + extra), squeeze=False, **options
+        rows,
+        columns,
+        figsize=(width, rows * height + extra),
+        squeeze=False,
+        FigureClass=ShownOnce,
+        **options,
     )
     axes = list(grid.flat)
     for spare in range(count, len(axes)):
@@ -64,7 +70,7 @@ def panels(
 
 def notice(text: str) -> Figure:
     """What stands in for a figure that this grid cannot fill."""
-    figure = plt.figure(figsize=(TEXT_WIDTH, 0.6))
+    figure = plt.figure(figsize=(TEXT_WIDTH, 0.6), FigureClass=ShownOnce)
     figure.text(0.5, 0.5, plain(text), ha="center", va="center", color="0.3")
     return figure
 

@@ -59,6 +59,9 @@ def positions(graph: nx.Graph) -> Points:
     if points := coordinates(graph):
         latitudes = [latitude for _, latitude in points.values()]
         squeeze = cos(radians((min(latitudes) + max(latitudes)) / 2))
+        longitudes = np.array([lon for lon, _ in points.values()])
+        if np.ptp(longitudes % 360) < 180 < np.ptp(longitudes):  # across the antimeridian
+            points = {vertex: (lon % 360, lat) for vertex, (lon, lat) in points.items()}
         return {vertex: (lon * squeeze, lat) for vertex, (lon, lat) in points.items()}
     return _points(graph, _x_and_y) or layout(graph)
 

@@ -1,4 +1,4 @@
-"""A plan as a table, a CSV or GeoJSON file, a picture or an animation."""
+"""A plan as a table, a picture, an animation, or a file for a spreadsheet, a GIS or a GPS."""
 
 import lazy_loader
 
@@ -11,4 +11,7 @@ __all__ = [
     "save_plot",
     "write_csv",
     "write_geojson",
+    "write_gpx",
+    "write_kml",
+    "write_remaining",
 ]

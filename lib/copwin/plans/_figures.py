@@ -1,6 +1,6 @@
 """Pictures and animations of a plan over the moving probability map."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterator
 from math import ceil
 from pathlib import Path
 from textwrap import fill
@@ -15,25 +15,42 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from .._errors import InputError
+from .._shown_once import ShownOnce
 from ..graphs import load_graph
 from ..problem import Problem
-from ._formats import plot_suffix
+from ._checks import PLOT_SUFFIXES, checked_suffix
+from ._course import Course
 from ._map import Map
-from ._scene import PLAIN_TEXT, Scene, moments
-from ._table import route_indices
+from ._scene import PLAIN_TEXT, Scene
 
+_PANELS = 6
 _PANEL_INCHES = 3.0
+_FINE_PANEL_INCHES = 4.2
 _FRAME_INCHES = 5.0
+_KEY_INCHES = (1.35, 0.19)
+_FINE_SPACING = 1 / 100
 _POINTS_PER_INCH = 72
 _MOST_FRAMES = 120
-_COLOUR_NOTE = "Colour: the probability that the target is there and not yet found"
+_COLOUR_NOTE = "Blue: the probability that the target is there and not yet found"
 
 
 def draw_graph(graph: nx.Graph | str, *, labels: bool = False, ax: Axes | None = None) -> Axes:
-    """Draw a graph's vertices and edges, and with `labels` the vertices' names."""
+    """Draw a graph's vertices and edges.
+
+    Args:
+        graph: A networkx graph, a built-in's name or a path.
+        labels: Whether to write the vertices' names.
+        ax: The axes to draw on; new ones by default.
+
+    Example:
+        >>> ax = draw_graph("cycle:3", labels=True)
+        >>> [text.get_text() for text in ax.texts]
+        ['0', '1', '2']
+        >>> plt.close()
+    """
     loaded = load_graph(graph)
     chart = Map(loaded, cells=False)
-    ax = ax or plt.subplots(figsize=(7, 7 * chart.aspect), layout="constrained")[1]
+    ax = ax or _new_figure(figsize=(7, 7 * chart.aspect)).add_subplot()
     chart.draw(ax, _points_across(ax))
     for vertex, point in zip(loaded, chart.points, strict=True) if labels else ():
         ax.annotate(
@@ -48,79 +65,126 @@ def draw_graph(graph: nx.Graph | str, *, labels: bool = False, ax: Axes | None =
     return ax
 
 
-def draw_step(
-    problem: Problem, path: Iterable[Hashable], step: int, *, ax: Axes | None = None
-) -> Axes:
-    """Draw the searcher at `step`, counted from 1, over the undetected mass that it meets there."""
-    plan = list(path)
-    moment = next(moments(problem, plan, [step]), None)
-    if moment is None:
+def draw_step(problem: Problem, path: Any, step: int, *, ax: Axes | None = None) -> Axes:
+    """Draw the searchers at one step, over the undetected mass that they meet there.
+
+    Args:
+        problem: The problem.
+        path: A plan, in any form that `score` takes.
+        step: The step, counted from 1.
+        ax: The axes to draw on; new ones by default.
+
+    Example:
+        >>> keys = dict(start=0, prior={1: 1}, pod=0.5, motion={"stay": 1}, horizon=2)
+        >>> draw_step(Problem("path:3", **keys), [1, 1], 2).get_title("left").splitlines()
+        ['Step 2, at 1', '75.0% found']
+        >>> plt.close()
+    """
+    course = Course.of(problem, path)
+    if step not in range(1, problem.horizon + 1):
         raise InputError(f"the step must be from 1 to {problem.horizon}, not {step!r}")
-    ax = ax or plt.subplots(layout="constrained")[1]
-    Scene(ax, _chart(problem, plan), _points_across(ax)).show(moment)
+    ax = ax or _new_figure().add_subplot()
+    Scene(ax, _chart(course), _points_across(ax), course).show(next(course.moments([int(step)])))
     return ax
 
 
-def draw_plan(problem: Problem, path: Iterable[Hashable], *, panels: int = 6) -> Figure:
-    """Draw evenly spaced steps of a plan side by side, each on its own colour scale."""
+def draw_plan(problem: Problem, path: Any, *, panels: int = 6) -> Figure:
+    """Draw evenly spaced steps of a plan side by side, each on its own colour scale.
+
+    Args:
+        problem: The problem.
+        path: A plan, in any form that `score` takes.
+        panels: The most steps to draw. They begin after those that all searchers have `done`.
+
+    Example:
+        >>> keys = dict(start=0, prior={1: 1}, pod=0.5, motion={"stay": 1}, horizon=2)
+        >>> len(draw_plan(Problem("path:3", **keys), [1, 1]).axes)
+        2
+        >>> plt.close()
+    """
     if panels < 1:
         raise InputError(f"draw at least one panel, not {panels}")
-    plan = list(path)
-    chart = _chart(problem, plan)
-    shown = list(moments(problem, plan, _spread(problem.horizon, panels)))
-    columns = 2 if len(shown) == 4 else min(len(shown), 3)
-    rows = ceil(len(shown) / columns)
-    inches = _PANEL_INCHES if columns > 1 else _FRAME_INCHES
-    size = (columns * (inches + 0.7), rows * (inches * chart.aspect + 0.55) + 0.6)
-    figure = plt.figure(figsize=size, layout="constrained")
-    for place, moment in enumerate(shown, start=1):
+    course = Course.of(problem, path)
+    return _draw_panels(_new_figure(), course, panels)
+
+
+def save_plot(problem: Problem, path: Any, file: str | Path) -> None:
+    """Write the picture that `draw_plan` makes or, to a `.gif`, an animation of the steps.
+
+    Args:
+        problem: The problem.
+        path: A plan, in any form that `score` takes.
+        file: The file to write, ending in `.png`, `.pdf`, `.svg`, `.jpg` or `.gif`.
+
+    Example:
+        >>> import tempfile
+        >>> keys = dict(start=0, prior={1: 1}, pod=0.5, motion={"stay": 1}, horizon=2)
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     save_plot(Problem("path:3", **keys), [1, 1], file := Path(folder, "plan.gif"))
+        ...     file.read_bytes()[:3]
+        b'GIF'
+    """
+    suffix, course = checked_suffix(Path(file), PLOT_SUFFIXES), Course.of(problem, path)
+    if suffix != ".gif":
+        _draw_panels(Figure(layout="constrained"), course, _PANELS).savefig(file, dpi=180)
+        return
+    first, *rest = _frames(course)
+    # About ten seconds in all, then a pause on the finished plan.
+    pace = int(np.clip(10_000 / (len(rest) + 1), 80, 600))
+    durations = [pace] * len(rest) + [2000]
+    first.save(file, save_all=True, append_images=rest, duration=durations, loop=0)
+
+
+def _new_figure(**options: Any) -> Figure:
+    return plt.figure(FigureClass=ShownOnce, layout="constrained", **options)
+
+
+def _draw_panels(figure: Figure, course: Course, panels: int) -> Figure:
+    chart, horizon = _chart(course), course.core.horizon
+    first = min(horizon, 1 + min(len(searcher.done) for searcher in course.core.searchers))
+    steps = _spread(first, horizon, panels)
+    columns = 2 if len(steps) == 4 else min(len(steps), 3)
+    rows = ceil(len(steps) / columns)
+    inches = _FINE_PANEL_INCHES if chart.spacing < _FINE_SPACING else _PANEL_INCHES
+    inches = inches if columns > 1 else _FRAME_INCHES
+    for place, moment in enumerate(course.moments(steps), start=1):
         ax = figure.add_subplot(rows, columns, place)
-        scene = Scene(ax, chart, inches * _POINTS_PER_INCH)
+        scene = Scene(ax, chart, inches * _POINTS_PER_INCH, course)
         scene.show(moment)
-    _add_legend(figure, scene)
+    width = columns * (inches + 0.7)
+    legend = _add_legend(figure, scene, width, "outside lower center")
+    figure.set_size_inches(width, rows * (inches * chart.aspect + 0.55) + legend)
     return figure
 
 
-def save_plot(problem: Problem, path: Iterable[Hashable], file: str | Path) -> None:
-    """Write the picture that `draw_plan` makes or, to a `.gif`, an animation of the steps."""
-    if plot_suffix(Path(file)) == ".gif":
-        first, *rest = _frames(problem, list(path))
-        # About ten seconds in all, then a pause on the finished plan.
-        pace = int(np.clip(10_000 / (len(rest) + 1), 80, 600))
-        durations = [pace] * len(rest) + [2000]
-        first.save(file, save_all=True, append_images=rest, duration=durations, loop=0)
-        return
-    figure = draw_plan(problem, path)
-    try:
-        figure.savefig(file, dpi=180)
-    finally:
-        plt.close(figure)
-
-
-def _frames(problem: Problem, plan: list[Hashable]) -> Iterator[Image.Image]:
-    shown = moments(problem, plan, _spread(problem.horizon, _MOST_FRAMES))
-    chart = _chart(problem, plan)
-    width, height = _FRAME_INCHES + 1.1, _FRAME_INCHES * chart.aspect + 1.3
-    figure = Figure(figsize=(width, height), dpi=110)
+def _frames(course: Course) -> Iterator[Image.Image]:
+    chart, figure = _chart(course), Figure(dpi=110)
     canvas = FigureCanvasAgg(figure)
     # Fixed margins, or the map would jump about as the colour bar's labels change.
-    ax = figure.add_axes((0.2 / width, 0.75 / height, _FRAME_INCHES / width, 1 - 1.3 / height))
-    scene = Scene(ax, chart, _FRAME_INCHES * _POINTS_PER_INCH)
-    _add_legend(figure, scene, "lower center")
-    for moment in shown:
+    ax = figure.add_axes((0, 0, 1, 1))
+    scene = Scene(ax, chart, _FRAME_INCHES * _POINTS_PER_INCH, course)
+    width, tall = _FRAME_INCHES + 1.1, _FRAME_INCHES * chart.aspect
+    below = _add_legend(figure, scene, width, "lower center") + 0.15
+    figure.set_size_inches(width, height := below + tall + 0.55)
+    ax.set_position((0.2 / width, below / height, _FRAME_INCHES / width, tall / height))
+    for moment in course.moments(_spread(1, course.core.horizon, _MOST_FRAMES)):
         scene.show(moment)
         canvas.draw()
         pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-        yield pixels.quantize(method=Image.Quantize.MAXCOVERAGE)
+        yield pixels.quantize(method=Image.Quantize.FASTOCTREE)
 
 
-def _chart(problem: Problem, plan: list[Hashable]) -> Map:
-    return Map(problem.graph, route=route_indices(problem, plan))
+def _chart(course: Course) -> Map:
+    """A map that holds the routes, and all that is seen from them."""
+    shown: list[Any] = [course.stops(searcher)[1] for searcher in range(len(course.paths))]
+    for searcher, states in zip(course.core.searchers, course.states, strict=True):
+        shown.append(searcher.kind.looks[np.unique(states)].indices)
+    return Map(course.problem.graph, around=np.concatenate(shown))
 
 
-def _spread(horizon: int, count: int) -> set[int]:
+def _spread(first: int, last: int, count: int) -> set[int]:
     """Up to `count` steps, evenly spaced, that include the last."""
-    return set(np.linspace(horizon, 1, min(count, horizon)).round().astype(int).tolist())
+    return set(np.linspace(last, first, min(count, last - first + 1)).round().astype(int).tolist())
 
 
 def _points_across(ax: Axes) -> float:
@@ -128,14 +192,18 @@ def _points_across(ax: Axes) -> float:
     return min(box.width, box.height) / ax.figure.dpi * _POINTS_PER_INCH
 
 
-def _add_legend(figure: Figure, scene: Scene, place: Any = "outside lower center") -> None:
-    legend = figure.legend(
-        handles=scene.legend_handles,
+def _add_legend(figure: Figure, scene: Scene, inches: float, place: Any) -> float:
+    """Add a legend at most so wide, and return the height that it needs."""
+    keys = scene.keys()
+    rows = ceil(len(keys) / (inches // _KEY_INCHES[0]))
+    figure.legend(
+        list(keys.values()),
+        list(keys),
         loc=place,
-        ncols=4,
+        ncols=ceil(len(keys) / rows),
         frameon=False,
         fontsize=8,
         title=_COLOUR_NOTE + " (map cropped)" * scene.chart.cropped,
         title_fontsize=8,
     )
-    legend.get_lines()[2].set_markersize(8)
+    return 0.4 + rows * _KEY_INCHES[1]

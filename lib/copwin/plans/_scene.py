@@ -1,76 +1,85 @@
-"""One moment of a plan: the searcher, its route, and the mass that it has not yet found."""
+"""One moment of a plan: the searchers, their routes, and the mass that they have not yet found."""
 
-from collections.abc import Collection, Hashable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.patheffects import withStroke
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from ..problem import Problem, Step, steps
-from ._map import Map
+from ._colours import searcher_colour
+from ._course import Course, Moment
+from ._map import CLOSED_COLOUR, Map
+from ._trail import Trail
 
 PLAIN_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 
-_SEARCHER_COLOUR = "#d55e00"
-_AHEAD_COLOUR = "#f5b266"
 _LONGEST_NAME = 28
-
-
-class Moment(NamedTuple):
-    """A search, its number from 1, and the chance of success by its end."""
-
-    number: int
-    step: Step
-    total: float
-
-
-def moments(
-    problem: Problem, path: Sequence[Hashable], wanted: Collection[int]
-) -> Iterator[Moment]:
-    """The wanted steps of a plan, in order."""
-    total = 0.0
-    for number, step in enumerate(steps(problem, path), start=1):
-        total += step.gain
-        if number in wanted:
-            yield Moment(number, step, total)
+_KEY_ORDER = (
+    "start",
+    "already done",
+    "route so far",
+    "searcher",
+    "under way",
+    "in sight",
+    "route ahead",
+    "end",
+)
 
 
 class Scene:
     """The artists on one pair of axes, which can be moved from one moment to another."""
 
-    def __init__(self, ax: Axes, chart: Map, size: float) -> None:
-        self._ax, self.chart = ax, chart
-        self._route = chart.points[chart.route]
+    def __init__(self, ax: Axes, chart: Map, size: float, course: Course) -> None:
+        self._ax, self.chart, self._course = ax, chart, course
         self._mass = chart.draw(ax, size)
-        diameter = float(np.clip(0.85 * chart.spacing * size, 8, 18))
-        width = float(np.clip(chart.spacing * size / 6, 1.2, 1.8))
-        line: dict[str, Any] = {"color": _SEARCHER_COLOUR, "scalex": False, "scaley": False}
-        halo = [withStroke(linewidth=width + 1.2, foreground="white")]
-        ring: dict[str, Any] = {"ms": diameter, "mfc": "none", "mew": 1.4, "clip_on": False}
-        (self._done,) = ax.plot(
-            [], [], lw=width, path_effects=halo, zorder=2.5, label="route so far", **line
-        )
-        (self._ahead,) = ax.plot([], [], lw=0.6 * width, zorder=2, label="route ahead", **line)
-        self._ahead.set_color(_AHEAD_COLOUR)
-        (start,) = ax.plot(*self._route[0], "s", ms=4.5, zorder=4, label="start", **line)
-        (self._searcher,) = ax.plot([], [], "o", zorder=5, label="searcher", **ring, **line)
-        self._searcher.set(mec="black", path_effects=[withStroke(linewidth=3, foreground="white")])
-        self.legend_handles = [start, self._done, self._searcher, self._ahead]
+        self._trails = [Trail(ax, chart, size, course, each) for each in range(len(course.paths))]
         bar = ax.figure.colorbar(self._mass, cax=ax.inset_axes((1.03, 0.1, 0.03, 0.8)))
         bar.locator, bar.formatter = MaxNLocator(4), StrMethodFormatter("{x:.3g}")
         bar.ax.tick_params(labelsize=7, length=2, width=0.4)
         bar.outline.set(linewidth=0.4)
 
     def show(self, moment: Moment) -> None:
-        """Show the mass that this search meets, and the route on either side of it."""
-        self.chart.colour(self._mass, moment.step.mass)
-        self._done.set_data(self._route[: moment.number + 1].T)
-        self._ahead.set_data(self._route[moment.number :].T)
-        self._searcher.set_data(self._route[[moment.number]].T)
-        name = " ".join(str(moment.step.vertex).split())
+        """Show the mass that this step meets, and the routes on either side of it."""
+        self.chart.colour(self._mass, moment.mass)
+        for trail in self._trails:
+            trail.show(moment.number)
+        self._ax.set_title(_title(self._course, moment), fontsize=9, loc="left", **PLAIN_TEXT)
+
+    def keys(self) -> dict[str, Artist]:
+        """What the legend explains. A team's signs are grey, since each has them in its colour."""
+        shown = {label: key for trail in self._trails for label, key in trail.keys.items()}
+        keys = {label: shown[label] for label in _KEY_ORDER if label in shown}
+        if self._course.is_team:
+            for label, key in keys.items():
+                grey = "#b5b5b5" if label == "route ahead" else "#555555"
+                key.set(color=grey, markeredgecolor=grey)
+        if self.chart.closed is not None:
+            keys["closed"] = Patch(color=CLOSED_COLOUR, linewidth=0)
+        if self._course.is_team:
+            colours: dict[str, list[str]] = {}
+            for each in range(len(self._trails)):
+                colours.setdefault(searcher_colour(each), []).append(str(each + 1))
+            for colour, numbers in colours.items():
+                which = ", ".join(numbers if len(numbers) < 3 else [*numbers[:2], "..."])
+                keys[f"searcher {which}"] = Line2D([], [], color=colour, linewidth=3)
+        return keys
+
+
+def _title(course: Course, moment: Moment) -> str:
+    core, step = course.core, moment.number
+    where, scores = [f"Step {step:,}"], [f"{moment.detection:.1%} found"]
+    if time := course.times[step]:
+        where.append(f"{time:%Y-%m-%d %H:%M}{f':{time:%S}' if time.second else ''} UTC")
+    elif not course.is_team:
+        vertex = course.paths[0][step - 1]
+        name = " ".join(str(vertex).split())
         if len(name) > _LONGEST_NAME:
             name = f"{name[: _LONGEST_NAME - 1]}\N{HORIZONTAL ELLIPSIS}"
-        title = f"Step {moment.number}, at {name}\n{moment.total:.1%} found"
-        self._ax.set_title(title, fontsize=9, loc="left", **PLAIN_TEXT)
+        where.append("under way" if vertex is None else f"at {name}")
+    if "reward" in core.extensions:
+        scores.append(f"value {moment.value:.4g}")
+    if "visibility" in core.extensions:
+        scores.append(f"visibility {core.visibility[step - 1]:.2g}")
+    return f"{', '.join(where)}\n{', '.join(scores)}"

@@ -16,10 +16,12 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from .._errors import InputError
+from .._html import fields_html
 from .._messages import within
 from ..graphs import GraphLike, VertexIndex
 from ._compile import compile_core, per_step
 from ._core import Classic, Core, row_of
+from ._description import description
 from ._digest import digest_of
 from ._graph import graph_for_horizon, stops_of
 from ._ground import Ground, searchers_moves
@@ -166,6 +168,9 @@ class Problem:
         name = f" on {self.graph.name}" if self.graph.name else ""
         team = f", {len(self._team)} searchers" if len(self._team) > 1 else ""
         return f"<Problem{name}: {len(self.vertices):,} vertices, horizon {self.horizon}{team}>"
+
+    def _repr_html_(self) -> str:
+        return fields_html("Problem", description(self.core, self.ground, self.times))
 
 
 def _one_of(value: Any, other: Any, other_name: str) -> None:

@@ -5,6 +5,11 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Literal, NamedTuple
 
+from .._html import fields_html
+
+_MOST_STEPS_LISTED = 100
+_STEPS_LISTED_AT_EACH_END = 5
+
 Status = Literal["optimal", "limit", "interrupted"]
 StopReason = Literal["time", "nodes", "backtracks", "work", "memory", "gap", "interrupt"]
 
@@ -82,7 +87,13 @@ class Result(Progress):
         return 0.0 if self.status == "optimal" else super().gap
 
     def summary(self) -> str:
-        """The result in a few lines of plain text."""
+        """The result in a few lines of plain text. The middle of a long path is left out."""
+        return "\n".join(f"{name:<13}{text}" for name, text in self._fields().items())
+
+    def _repr_html_(self) -> str:
+        return fields_html("Result", self._fields())
+
+    def _fields(self) -> dict[str, str]:
         reason = f" ({self.stopped_by})" if self.status == "limit" and self.stopped_by else ""
         lines = {
             "status": f"{self.status}{reason}",
@@ -96,9 +107,16 @@ class Result(Progress):
         for number, (start, path) in enumerate(zip(self.starts, self.paths, strict=True), 1):
             which = f" {number}" if len(self.paths) > 1 else ""
             lines[f"start{which}"] = str(start)
-            lines[f"path{which}"] = " > ".join("null" if v is None else str(v) for v in path)
+            lines[f"path{which}"] = _path_text(path)
         lines["effort"] = f"{self.nodes:,} nodes in {self.seconds:.3f} s"
-        return "\n".join(f"{name:<13}{text}" for name, text in lines.items())
+        return lines
 
     def __str__(self) -> str:
         return self.summary()
+
+
+def _path_text(path: tuple[Hashable, ...]) -> str:
+    names, kept = ["null" if v is None else str(v) for v in path], _STEPS_LISTED_AT_EACH_END
+    if len(names) > _MOST_STEPS_LISTED:
+        names[kept:-kept] = [f"({len(names) - 2 * kept:,} more)"]
+    return " > ".join(names)

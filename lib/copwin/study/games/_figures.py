@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, NullFormatter, ScalarFormatter
 
+from ..._shown_once import ShownOnce
 from ...experiment import COLOURS, TEXT_WIDTH, panels, plain
 from ._results import GamesResults, cop_number_labels, rounds_label
 
@@ -110,6 +111,7 @@ def cop_number_figure(data: GamesResults) -> Figure:
         len(graphs),
         len(variants),
         figsize=(TEXT_WIDTH, height),
+        FigureClass=ShownOnce,
         sharex=True,
         sharey=True,
         squeeze=False,
@@ -156,7 +158,7 @@ def randomness_figure(data: GamesResults) -> Figure:
         >>> games.randomness_figure(data).axes[0].get_xlabel()
         'vertices'
     """
-    figure, ax = plt.subplots(figsize=(TEXT_WIDTH, 3.4))
+    figure, ax = plt.subplots(figsize=(TEXT_WIDTH, 3.4), FigureClass=ShownOnce)
     styles = _styles(data.randomness["family"]).values()
     lines, names = [], []
     for (name, family), style in zip(_families(data), styles, strict=True):

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from math import ceil
 from typing import Any
 
+import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,6 +16,7 @@ from scipy.optimize import linear_sum_assignment
 from ... import games
 from ..._errors import InputError
 from ..._files import validated
+from ..._shown_once import ShownOnce
 from ...experiment import COLOURS, TEXT_WIDTH, ResultsFolder
 from ...graphs import load_graph
 from ...plans import Map
@@ -51,7 +53,7 @@ def draw_play(graph: nx.Graph, play: games.Play, *, panels: int = 12) -> Figure:
     columns = ceil(len(shown) / rows)
     width = TEXT_WIDTH / max(columns, 2)
     size = (width * columns, 0.35 + rows * (0.3 + width * chart.aspect))
-    figure = Figure(figsize=size, layout="constrained")
+    figure = plt.figure(figsize=size, layout="constrained", FigureClass=ShownOnce)
     for place, number in enumerate(shown, 1):
         ax = figure.add_subplot(rows, columns, place)
         chart.draw(ax, 45 * width)

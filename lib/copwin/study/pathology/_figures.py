@@ -15,6 +15,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import NullLocator
 
+from ..._shown_once import ShownOnce
 from ...experiment import COLOURS, TEXT_WIDTH, panels
 from ._growth import fit_laws
 from ._results import Study
@@ -50,7 +51,9 @@ def plot_independent(study: Study) -> Figure:
     ratios = cells["pathology"].where(cells["reliable"])
     near_one = cells[ratios.between(1 / _DETAIL, _DETAIL)]
     detail = near_one["granularity"].nunique() > 1 and ratios.max() > 2 * _DETAIL
-    figure, grid = plt.subplots(1, 1 + detail, squeeze=False, figsize=(TEXT_WIDTH, 3.2))
+    figure, grid = plt.subplots(
+        1, 1 + detail, squeeze=False, figsize=(TEXT_WIDTH, 3.2), FigureClass=ShownOnce
+    )
     groups = cells.groupby("branching")
     marker = "o" if cells["granularity"].nunique() <= 20 else ""
     for ax in grid.flat:

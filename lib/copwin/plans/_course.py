@@ -1,0 +1,117 @@
+"""A plan that has been checked against its problem. Every table, file and picture starts here."""
+
+from collections.abc import Collection, Iterator, Mapping
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..problem import Problem, Searcher, plan_paths, plan_states
+
+Floats = NDArray[np.float64]
+
+
+class Moment(NamedTuple):
+    """A step from 1, the undetected mass by vertex that it meets, and the scores by its end."""
+
+    number: int
+    mass: Floats
+    detection: float
+    value: float
+
+
+class Course:
+    """A legal plan, and what comes of it.
+
+    Attributes:
+        states: The core's states, by searcher and step.
+        paths: The same in the names of vertices, with None under way.
+        starts: The index of each searcher's start.
+    """
+
+    def __init__(self, problem: Problem, plan: Any) -> None:
+        self.problem, self.core = problem, problem.core
+        self.states = plan_states(problem, plan, self.core)
+        self.paths = plan_paths(problem, self.states)
+        self.is_team = len(self.paths) > 1
+        named = _named_starts(plan) or [None] * len(self.paths)
+        firsts = zip(self.core.searchers, self.states[:, 0].tolist(), named, strict=True)
+        self.starts = [_start(problem, *first) for first in firsts]
+
+    @classmethod
+    def of(cls, problem: Problem, plan: Any) -> "Course":
+        """A command passes one course to all its writers, so that the plan is replayed once."""
+        return plan if isinstance(plan, cls) else cls(problem, plan)
+
+    @property
+    def found(self) -> Floats:
+        """The mass found, by searcher and step."""
+        return self._outcome[0]
+
+    @property
+    def remaining(self) -> Floats:
+        """The undetected mass on each vertex just after the last search."""
+        return self._outcome[1]
+
+    @property
+    def gains(self) -> Floats:
+        """What each search adds to the value, by searcher and step."""
+        return self.found * self.core.reward
+
+    @cached_property
+    def _outcome(self) -> tuple[Floats, Floats]:
+        found, masses = [], self.core.prior
+        for shares, left in self.core.replay(self.states):
+            found.append(shares)
+            masses = left
+        return np.transpose(found), self.core.by_vertex(masses, self.core.horizon - 1)
+
+    def moments(self, wanted: Collection[int]) -> Iterator[Moment]:
+        """The wanted steps in order. Only their masses are copied."""
+        core, detection, value = self.core, 0.0, 0.0
+        met = core.by_vertex(core.prior, 0)
+        replay = zip(range(1, max(wanted) + 1), core.replay(self.states), strict=False)
+        for number, (found, left) in replay:
+            detection += sum(found)
+            value += sum(found) * core.reward[number - 1]
+            if number in wanted:
+                yield Moment(number, met, detection, value)
+            if number + 1 in wanted:
+                met = core.by_vertex(core.move(left, number - 1), number)
+
+    def stops(self, searcher: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The steps at which a searcher is on a vertex, with 0 for its start, and the vertices."""
+        states = np.append(self.starts[searcher], self.states[searcher])
+        steps = np.flatnonzero(states < self.core.size)
+        return steps, states[steps]
+
+    @cached_property
+    def times(self) -> list[datetime | None]:
+        """The time in UTC of each step from 0, the start, which is one step before the first."""
+        if self.problem.times is None:
+            return [None] * (self.core.horizon + 1)
+        times = [t.replace(tzinfo=t.tzinfo or UTC).astimezone(UTC) for t in self.problem.times]
+        return [times[0] - (times[1] - times[0]) if len(times) > 1 else None, *times]
+
+
+def _named_starts(plan: Any) -> list[Any]:
+    if not isinstance(plan, Mapping):
+        return list(getattr(plan, "starts", ()))
+    if plan.get("starts") is not None:
+        return list(plan["starts"])
+    return [] if plan.get("start") is None else [plan["start"]]
+
+
+def _start(problem: Problem, searcher: Searcher, first: int, named: Any) -> int:
+    """The start that the plan names, or else the first that suits it.
+
+    A `Result` may come from another problem, whose start this one does not have.
+    """
+    indices = problem.ground.indices
+    if named is not None and named in indices:
+        start = indices[named]
+        if start in searcher.starts and searcher.kind.moves[start, first]:
+            return start
+    return searcher.start_before(first)
