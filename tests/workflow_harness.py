@@ -11,8 +11,7 @@ import pandas as pd
 import yaml
 
 ROOT = Path(__file__).parents[1]
-# The empty value leaves compiled kernels beside their source, so all tests share one compilation.
-ENVIRONMENT = os.environ | {"NUMBA_CACHE_DIR": ""}
+ENVIRONMENT = dict(os.environ)
 
 TINY_GRID = {
     "graphs": [{"name": "ring", "graph": "ring.csv", "start": "a", "prior": {"c": 1, "d": 2}}],
