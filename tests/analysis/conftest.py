@@ -14,7 +14,8 @@ from copwin.experiment._writing import write_json
 from copwin.study import Record, Results, Run
 from copwin.study._config import parse_config
 from copwin.study.search._grid import batches
-from copwin.study.search._instances import instances, write_instances
+from copwin.study.search._instances import instances
+from copwin.study.search._problem_files import write_instances
 from copwin.study.search._solve import solve_instance
 from copwin.study.thesis import read_study
 

@@ -48,7 +48,7 @@ def test_each_preset_is_valid_and_survives_being_recorded(configure, preset):
         ({"graphs": [RING, RING]}, "search.graphs: 'ring' is listed twice"),
         ({"graphs": [RING | {"start": 9}]}, "search.graphs.0 (ring): start"),
         ({"graphs": [RING | {"graph": "cycel:5"}]}, "search.graphs.0 (ring): graph"),
-        ({"graphs": [{"name": "ring", "graph": "cycle:5"}]}, "search.graphs.0.start"),
+        ({"graphs": [{"name": "ring", "graph": "cycle:5"}]}, "search.graphs.0 (ring): start"),
     ],
 )
 def test_a_mistake_is_refused_by_its_key(configure, changes, message):

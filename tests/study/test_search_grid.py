@@ -8,7 +8,8 @@ from copwin.problem import build_problem
 from copwin.study import Results
 from copwin.study._readers import _built
 from copwin.study.search._grid import BATCH_SECONDS, batches
-from copwin.study.search._instances import instances, write_instances
+from copwin.study.search._instances import instances
+from copwin.study.search._problem_files import write_instances
 from copwin.study.search._solve import solve_instance
 
 

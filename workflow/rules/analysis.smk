@@ -1,13 +1,14 @@
 # The notebooks of the search study.
 
-pipeline.add_notebook(
-    "thesis",
-    title="COPWIN against DMEAN",
-    summary="The comparison of two bounds for the Optimal Search Path problem in section 4.8 of "
-    "Simard's thesis (2016), repeated. A plan's value is its probability of finding the target. "
-    "Figures and tables are numbered as in the thesis.",
-    reads=search_results,
-)
+if pipeline.config.search.repeats_thesis:
+    pipeline.add_notebook(
+        "thesis",
+        title="COPWIN against DMEAN",
+        summary="The comparison of two bounds for the Optimal Search Path problem in section 4.8 of "
+        "Simard's thesis (2016), repeated. A plan's value is its probability of finding the target. "
+        "Figures and tables are numbered as in the thesis.",
+        reads=search_results,
+    )
 
 pipeline.add_notebook(
     "optima",
@@ -18,9 +19,10 @@ pipeline.add_notebook(
     reads=search_results,
 )
 
-pipeline.add_notebook(
-    "tutorial",
-    title="Tutorial: plan a search",
-    summary="A target wanders on a 9 by 9 grid, and a searcher has 14 searches to find it. The "
-    "notebook poses this problem in Python, solves it and draws the plan.",
-)
+if pipeline.config.search.repeats_thesis:
+    pipeline.add_notebook(
+        "tutorial",
+        title="Tutorial: plan a search",
+        summary="A target wanders on a 9 by 9 grid, and a searcher has 14 searches to find it. The "
+        "notebook poses this problem in Python, solves it and draws the plan.",
+    )

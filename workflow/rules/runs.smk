@@ -14,6 +14,7 @@ rule batch:
         touch(results.state / "{study}/batches/{batch}.done"),
     log:
         results.logs / "{study}/batches/{batch}.log",
+    threads: pipeline.threads
     resources:
         mem_mb=pipeline.megabytes,
         runtime=pipeline.minutes,

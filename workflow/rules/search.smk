@@ -2,9 +2,7 @@
 
 from copwin.study import search
 
-pipeline.add_runs(
-    "search", search.batches(pipeline.config.search), warm_up="copwin.search:warm_up"
-)
+pipeline.add_runs("search", search.batches(pipeline.config.search))
 
 
 rule instances:
@@ -52,6 +50,21 @@ rule refuse_contradictions:
         touch(results.state / "search/consistent"),
     log:
         results.logs / "refuse_contradictions.log",
+    localrule: True
+    shell:
+        "{pipeline.command} {input.plan:q} {log:q}"
+
+
+rule refuse_false_claims:
+    """Fail if a foreign solver's bound is wrong, but only once the report is made."""
+    input:
+        records=results.records_file("search"),
+        report=results.report_file,
+        plan=pipeline.call("copwin.study.search:refuse_false_claims"),
+    output:
+        touch(results.state / "search/claims"),
+    log:
+        results.logs / "refuse_false_claims.log",
     localrule: True
     shell:
         "{pipeline.command} {input.plan:q} {log:q}"

@@ -9,12 +9,13 @@ import typer
 
 from .._errors import InputError
 from .._notes import notes_printed
-from . import _games, _graph, _pathology, _reproduce, _search
+from . import _export, _games, _graph, _pathology, _reproduce, _search
 
 __all__ = ["main"]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(_search.app)
+app.add_typer(_export.app)
 app.add_typer(_graph.app)
 app.add_typer(_games.app)
 app.add_typer(_pathology.app)

@@ -40,6 +40,7 @@ _RESULT_KEYS = (
     "paths",
     "detection",
     "detection_after_done",
+    "claimed_bound",
     "nodes",
     "backtracks",
     "work",
@@ -59,7 +60,8 @@ def _limit_option(metavar: str, text: str) -> Any:
 def solve(
     file: ProblemArgument,
     method: Annotated[
-        str | None, _solver_option("NAME", "sweep, dfs, milp, greedy or random.")
+        str | None,
+        _solver_option("NAME", "sweep, dfs, milp, greedy, random, or your own FILE.py:FUNCTION."),
     ] = None,
     bound: Annotated[
         list[str] | None,
@@ -121,7 +123,8 @@ def solve(
     with outputs.written_after(course := plans.Course(problem, result)):
         if as_json:
             absent = {"start", "path"} if len(result.paths) > 1 else set()
-            absent |= {"detection_after_done"} if result.detection_after_done is None else set()
+            optional = "detection_after_done", "claimed_bound"
+            absent |= {key for key in optional if getattr(result, key) is None}
             print_json({key: getattr(result, key) for key in _RESULT_KEYS if key not in absent})
         else:
             _print_plan(course)

@@ -22,6 +22,7 @@ from ._section import Count as Count
 from ._section import Named as Named
 from ._section import Probability as Probability
 from ._section import Section as Section
+from ._section import distinct_names as distinct_names
 from ._section import number_from_text as number_from_text
 from ._style import BLACK as BLACK
 from ._style import BLUE as BLUE

@@ -11,7 +11,9 @@ import sys
 import time
 import traceback
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stderr
 from dataclasses import asdict, replace
+from io import StringIO
 from pkgutil import resolve_name
 from threading import Thread
 from typing import Any
@@ -74,16 +76,22 @@ def end_with(parent: int) -> None:
 def _run_all(runs: Sequence[tuple[str, Run]], store: Store, position: Any, parent: int) -> None:
     end_with(parent)
     for key, run in runs:
+        output = StringIO()
         try:
-            result = resolve_name(run.function)(**_arguments(key, run))
+            with redirect_stderr(output):
+                result = resolve_name(run.function)(**_arguments(key, run))
             if run.files:  # The function opened these itself, at some time since.
                 _arguments(key, run)
             _save(store, key, run, result=result)
         except KeyboardInterrupt:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             signal.raise_signal(signal.SIGINT)
+        except InputError as error:
+            _save(store, key, run, error=str(error))
         except Exception:
             _save(store, key, run, error=traceback.format_exc())
+        if text := output.getvalue().rstrip():
+            LOGGER.info(f"The run {run.labels} wrote:\n{text}")
         position.value += 1
 
 

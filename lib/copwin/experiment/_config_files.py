@@ -32,6 +32,7 @@ def read_config(
     """The files and then each `KEY=VALUE`, merged.
 
     `names` has the keys whose values are names, and as `KEY[]` those for which only a list's are.
+    Nothing inside a `KEY!` is a name.
     """
     config: dict[str, Any] = {}
     for file in files:
@@ -63,7 +64,9 @@ def _as_written(node: yaml.Node, names: Collection[str], *, is_name: bool) -> ya
         pairs = [
             (
                 _as_written(key, names, is_name=True),
-                _as_written(value, names, is_name=_holds_names(str(key.value), value, names)),
+                value
+                if f"{key.value}!" in names
+                else _as_written(value, names, is_name=_holds_names(str(key.value), value, names)),
             )
             for key, value in node.value
         ]

@@ -154,6 +154,10 @@ class Pipeline:
         gigabytes = self.batches[wildcards.study][wildcards.batch].memory_gb
         return attempt * BASE_MEMORY_MB + math.ceil(1024 * gigabytes)
 
+    def threads(self, wildcards: Any) -> int:
+        """The cores that a batch needs."""
+        return self.batches[wildcards.study][wildcards.batch].threads
+
     def _plan(
         self, name: str, function: str, arguments: Any, content: Any = None, *, renew: bool = False
     ) -> Path:

@@ -93,6 +93,7 @@ class Batch:
         runs: The runs, of which the job makes those that are not yet stored.
         seconds: The expected time of all the runs together.
         memory_gb: The most that any of the runs needs.
+        threads: Likewise.
 
     Example:
         >>> run = Run(function="builtins:dict", settings={"a": 1}, sources=())
@@ -104,6 +105,7 @@ class Batch:
     runs: Sequence[Run]
     seconds: float = 60.0
     memory_gb: float = 1.0
+    threads: int = 1
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,7 +28,8 @@ def _distinct(values: list[T]) -> list[T]:
     return values
 
 
-def _distinct_names(entries: list[Any]) -> list[Any]:
+def distinct_names(entries: list[Any]) -> list[Any]:
+    """`entries`, if no two have the same `name`."""
     _distinct([entry.name for entry in entries])
     return entries
 
@@ -48,5 +49,5 @@ Amount = Annotated[float, Field(gt=0), BeforeValidator(number_from_text)]
 Probability = Annotated[float, Field(ge=0, le=1), BeforeValidator(number_from_text)]
 Axis = Annotated[list[T], Field(min_length=1), AfterValidator(_distinct)]
 """One axis of a grid: at least one value, none repeated."""
-Named = Annotated[list[T], Field(min_length=1), AfterValidator(_distinct_names)]
+Named = Annotated[list[T], Field(min_length=1), AfterValidator(distinct_names)]
 """At least one entry, and no name repeated."""

@@ -7,9 +7,15 @@ from ._bounds._visible_target import copwin_table
 from ._extensions import is_extension as is_extension
 from ._extensions import load_extension
 from ._extensions import read_extension as read_extension
+from ._foreign import function_method as function_method
+from ._foreign import program_files as program_files
+from ._foreign import program_method as program_method
+from ._foreign import write_json as write_json
+from ._method import Method as Method
 from ._milp import write_mps
 from ._registry import METHODS as METHODS
 from ._result import Incumbent, Progress, Result
+from ._solve import check_settings as check_settings
 from ._solve import solve, warm_up
 
 __all__ = [

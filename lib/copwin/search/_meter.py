@@ -45,6 +45,7 @@ class Meter:
         self.cuts: Mapping[str, tuple[int, ...]] = {}
         self.nodes = self.backtracks = self.work = 0
         self.value, self.upper_bound = -inf, float(self.core.reward[0])
+        self.claimed_bound: float | None = None
         self.plan: NDArray[np.int64] | None = None
         self.stopped_by: StopReason | None = None
         self._trace: list[Incumbent] = []
@@ -55,6 +56,9 @@ class Meter:
     @property
     def seconds(self) -> float:
         return perf_counter() - self._began
+
+    def restart_clock(self) -> None:
+        self._began = self._reported = self._checked = perf_counter()
 
     @property
     def classic(self) -> Classic:
@@ -160,6 +164,7 @@ class Meter:
             detection_after_done=detection_after_done,
             trace=tuple(self._trace),
             cuts=self.cuts,
+            claimed_bound=self.claimed_bound,
         )
 
 

@@ -57,6 +57,7 @@ class Result(Progress):
     `detection_after_done` the same given that the searches in `done` failed.
     `trace` holds every improvement in order. `cuts[name][t - 1]` counts the children at step t
     that the bound `name` would cut alone; only depth-first search fills it.
+    `claimed_bound` is the least bound that a solver of your own stated; nothing certifies it.
 
     Example:
         >>> from copwin import read_problem, solve
@@ -75,6 +76,7 @@ class Result(Progress):
     paths: tuple[tuple[Hashable, ...], ...] = ()
     detection: float | None = None
     detection_after_done: float | None = None
+    claimed_bound: float | None = None
 
     def __post_init__(self) -> None:
         if len(self.paths) < 2:
@@ -100,6 +102,8 @@ class Result(Progress):
             "value": f"{self.value:.6f}",
             "upper bound": f"{self.upper_bound:.6f} (gap {self.gap:.2%})",
         }
+        if self.claimed_bound is not None:
+            lines["claimed"] = f"{self.claimed_bound:.6f}, the solver's own bound, unchecked"
         if self.detection not in (None, self.value):
             lines["detection"] = f"{self.detection:.6f}"
         if self.detection_after_done is not None:

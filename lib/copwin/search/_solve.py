@@ -1,6 +1,6 @@
 """The entry points: check the options once, then hand over to a solver."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import inf
 from numbers import Integral, Real
 from typing import Any
@@ -9,7 +9,10 @@ from .._errors import InputError
 from .._messages import within
 from ..problem import Problem, plan_states
 from ._bounds._registry import Bound, Order
+from ._extensions import is_extension, load_extension
+from ._foreign import function_method
 from ._meter import Limits, Meter
+from ._method import Method
 from ._registry import METHODS
 from ._result import Progress, Result
 
@@ -22,10 +25,38 @@ def _limit(name: str, given: float | None) -> float:
     return float(given)
 
 
+def check_settings(threads: Any = 1, seed: Any = 0, gap: Any = None) -> None:
+    if not isinstance(threads, Integral) or threads < 1:
+        raise InputError(f"threads must be a whole number of 1 or more, not {threads!r}")
+    if isinstance(seed, bool) or not isinstance(seed, Integral) or int(seed) < 0:
+        raise InputError(f"the seed must be a whole number, 0 or more, not {seed!r}")
+    if gap is not None and (isinstance(gap, bool) or not isinstance(gap, Real) or not float(gap) >= 0):
+        raise InputError(f"the gap must be a fraction such as 0.01, not {gap!r}")
+
+
+def _method(
+    given: str | Callable[..., Any] | Method, options: Mapping[str, Any] | None
+) -> tuple[str, Method]:
+    if isinstance(given, str) and is_extension(given):
+        given = load_extension(given)
+    if callable(given):
+        return getattr(given, "__name__", "of your own"), function_method(given, options or {})
+    if options:
+        raise InputError("`options` are for a function of your own; leave them out")
+    if isinstance(given, Method):
+        return "of your own", given
+    if given not in METHODS:
+        raise InputError(
+            f"unknown method {given!r}; choose from {', '.join(METHODS)}, or FILE.py:FUNCTION"
+        )
+    return given, METHODS[given]
+
+
 def solve(
     problem: Problem,
     *,
-    method: str | None = None,
+    method: str | Callable[..., Any] | Method | None = None,
+    options: Mapping[str, Any] | None = None,
     bound: str | Bound | Sequence[str | Bound] | None = None,
     order: str | Order | None = None,
     time_limit: float | None = None,
@@ -44,20 +75,16 @@ def solve(
     `method` is "sweep", the default, or "dfs", which a `bound` or an `order` implies; they default
     to "dmean" and "index". Several bounds cut with the least of them. `time_limit` is in seconds
     and leaves out compilation; `memory_limit` is in GB. `threads` serve the sweep.
+
+    `method` may be your own `function(problem, *, seed, time_limit, **options)`, which returns a
+    plan or yields ever better ones. It runs in a process of its own, for 10 s by default.
     """
-    if not isinstance(threads, Integral) or threads < 1:
-        raise InputError(f"threads must be a whole number of 1 or more, not {threads!r}")
-    if isinstance(seed, bool) or not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"the seed must be a whole number, 0 or more, not {seed!r}")
-    if gap is not None and (isinstance(gap, bool) or not isinstance(gap, Real) or not gap >= 0):
-        raise InputError(f"the gap must be a fraction such as 0.01, not {gap!r}")
+    check_settings(threads, seed, gap)
     given = {"bound": bound, "order": order, "threads": int(threads) if threads > 1 else None}
-    options = {key: value for key, value in given.items() if value is not None}
-    name = method or ("sweep" if bound is None and order is None else "dfs")
-    if name not in METHODS:
-        raise InputError(f"unknown method {name!r}; choose from {', '.join(METHODS)}")
-    solver = METHODS[name]
-    if unknown := [key for key in options if key not in solver.options]:
+    own = {key: value for key, value in given.items() if value is not None}
+    default = "sweep" if bound is None and order is None else "dfs"
+    name, solver = _method(method or default, options)
+    if unknown := [key for key in own if key not in solver.options]:
         raise InputError(f"the method {name} takes no {' or '.join(unknown)}; leave that out")
     limits = Limits(
         seconds=_limit("time", time_limit),
@@ -79,7 +106,7 @@ def solve(
     if first is not None:
         meter.offer(core.value(first), first)
     with meter.catching_ctrl_c():
-        return meter.result(proved=solver.search(meter, **options))
+        return meter.result(proved=solver.search(meter, **own))
 
 
 def warm_up() -> None:

@@ -20,6 +20,7 @@ class Config(Section):
     NAME_KEYS: ClassVar = (
         *("name", "start", "end", "attribute"),
         *("edges[]", "vertices[]", "columns[]", "transitions[]", "sees[]", "travel[]", "done[]"),
+        *("command[]", "files[]", "problems[]", "compare[]", "options!"),
     )
     """The keys whose values are read as written, since they hold names."""
 

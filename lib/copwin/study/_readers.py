@@ -13,11 +13,16 @@ import networkx as nx
 from ..experiment import digest
 from ..graphs import load_graph
 from ..problem import Problem, build_problem
-from ..search import is_extension, read_extension
+from ..search import Method, function_method, is_extension, program_method, read_extension
 
-PROBLEM, GRAPH, OPTIONS = (f"{__name__}:read_{kind}" for kind in ("problem", "graph", "options"))
+PROBLEM, GRAPH, OPTIONS, FOREIGN = (
+    f"{__name__}:read_{kind}" for kind in ("problem", "graph", "options", "foreign")
+)
 
-_extension = cache(read_extension)  # A plug-in's own start may be slow.
+
+@cache  # A plug-in's own start may be slow.
+def _extension(reference: str, _folder: Path) -> tuple[Any, str]:
+    return read_extension(reference)
 
 
 def read_problem(keys: dict[str, Any]) -> tuple[Problem, str]:
@@ -46,5 +51,13 @@ def read_options(options: dict[str, Any]) -> tuple[dict[str, Any], str]:
     loaded, content = dict(options), dict(options)
     for name, value in options.items():
         if is_extension(value):
-            loaded[name], content[name] = _extension(value)
+            loaded[name], content[name] = _extension(value, Path.cwd())
     return loaded, digest(content)
+
+
+def read_foreign(solver: dict[str, Any]) -> tuple[Method, str]:
+    """The method of a `python` function or a `command`, with its `options`."""
+    if "command" in solver:
+        return program_method(solver["command"], solver["options"]), digest(solver)
+    function, code = _extension(solver["python"], Path.cwd())
+    return function_method(function, solver["options"]), digest([code, solver["options"]])

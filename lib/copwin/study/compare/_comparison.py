@@ -13,10 +13,10 @@ from ..search import (
     Instance,
     SearchConfig,
     SearchResults,
-    instances,
     instances_folder,
     load_search,
     search_config,
+    stored_instances,
 )
 
 TIE = 1e-6
@@ -82,7 +82,7 @@ class Comparison:
     @cached_property
     def grid(self) -> Mapping[str, Instance]:
         """The instances, by what the tables call them."""
-        return {instance.id: instance for instance in instances(self.config)}
+        return {instance.id: instance for instance in stored_instances(self.config, self.layout)}
 
     @property
     def axes(self) -> list[str]:

@@ -1,51 +1,140 @@
 """Checks on the search section that need its files and graphs."""
 
+import inspect
 import logging
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterator
+from pathlib import Path
 
 from ... import search
 from ..._errors import InputError
+from ..._files import check_size
 from ..._messages import suggestion, within
-from ...experiment import content_digest
-from ...search import is_extension
-from .._readers import OPTIONS, PROBLEM
-from ._config import SWEEP, Budget, SearchConfig
-from ._instances import instances_on
+from ...experiment import content_digest, digest
+from ...search import METHODS, is_extension
+from .._readers import PROBLEM, read_options, read_problem
+from ._config import SearchConfig
+from ._grid import orders_for
+from ._instances import Instance, instances_in_files, instances_on
+from ._solvers import DFS, Budget, Solver
+
+_warn = logging.getLogger("copwin").warning
 
 
 def check_config(config: SearchConfig) -> None:
     """Build each problem and load each solver, so that no job fails for a mistake."""
     for position, solver in enumerate(config.solvers):
         with within(f"search.solvers.{position}"):
-            for kind, known in ("bound", search.BOUNDS), ("order", search.ORDERS):
-                if kind in solver.options:
-                    _check_name(kind, solver.options[kind], known)
-            content_digest(OPTIONS, solver.options)
+            _check_solver(solver)
     with within("search.cuts.bounds"):
         for bound in config.cuts.bounds:
             if is_extension(bound):
                 raise InputError(f"cuts are counted for built-in bounds only, not {bound!r}")
             _check_name("bound", bound, search.BOUNDS)
-    for position, entry in enumerate(config.graphs):
-        with within(f"search.graphs.{position} ({entry.name})"):
-            for instance in instances_on(entry, config):
-                content_digest(PROBLEM, instance.problem)
+    _check_problems(config)
+    _warn_of_twins(config)
     for method, budget in config.budget:
         _warn_of_idle_time_limit(f"search.budget.{method}", budget)
 
 
-def _warn_of_idle_time_limit(key: str, budget: Budget) -> None:
-    if budget.time_limit and budget.seconds < budget.time_limit:
-        logging.getLogger("copwin").warning(
-            f"{key}: its work_limit of {budget.work_limit:,} ends a run after roughly "
-            f"{budget.seconds:.2g} s, before its time_limit of {budget.time_limit:g} s; "
-            "set `work_limit: null` to give runs all of that time"
-        )
+def _check_solver(solver: Solver) -> None:
+    if solver.method:
+        _check_built_in(solver.method, solver)
+    for file in orders_for(solver)["files"]:
+        with within(file):
+            check_size(Path(file), limit=2**62)
+            if Path(file).is_dir():
+                raise InputError("this is a folder; list the files in it")
+    if (budget := solver.budget) and not solver.counts_work:
+        counted = budget.work_limit or budget.backtrack_limit
+        if counted or not budget.time_limit:
+            raise InputError(f"budget: {solver.name} counts no work; set a time_limit instead")
+
+
+def _check_built_in(method: str, solver: Solver) -> None:
+    if method not in METHODS:
+        hint = suggestion(method, METHODS) or f"; the methods are {', '.join(METHODS)}"
+        own = ". A function of your own goes under `python`" * is_extension(method)
+        raise InputError(f"unknown method {method!r}{hint}{own}")
+    known = (*METHODS[method].options, "gap")
+    for option in solver.options.keys() - known:
+        raise InputError(f"the method {method} has no option {option!r}, only {', '.join(known)}")
+    search.check_settings(**{k: v for k, v in solver.options.items() if k in ("threads", "gap")})
+    if method == DFS:
+        for kind, names in ("bound", search.BOUNDS), ("order", search.ORDERS):
+            _check_name(kind, solver.options[kind], names)
+            if callable(function := read_options(solver.options)[0][kind]):
+                _check_arguments(kind, solver.options[kind], inspect.signature(function))
 
 
 def _check_name(kind: str, name: str, known: Collection[str]) -> None:
     if not is_extension(name) and name not in known:
         raise InputError(
-            f"unknown {kind} {name!r}{suggestion(name, [*known, SWEEP])} "
+            f"unknown {kind} {name!r}{suggestion(name, [*known, *METHODS])} "
             f"(the {kind}s are {', '.join(known)}, or FILE.py:FUNCTION for your own)"
+        )
+
+
+def _check_arguments(kind: str, name: str, signature: inspect.Signature) -> None:
+    try:
+        fits = not {"seed", "time_limit"} & signature.bind(*range(4)).arguments.keys()
+    except TypeError:
+        fits = False
+    if not fits:
+        raise InputError(
+            f"{name} is no {kind}, which takes (problem, mass, vertex, searches_left). "
+            f'If it makes plans, list it as {{name: mine, python: "{name}"}}'
+        )
+
+
+def _placed_instances(config: SearchConfig) -> Iterator[tuple[str, Instance]]:
+    for position, entry in enumerate(config.graphs):
+        for instance in instances_on(entry, config):
+            point = "".join(f", {axis} {level.shown}" for axis, level in instance.levels.items())
+            yield f"search.graphs.{position} ({entry.name}{point})", instance
+    for instance in instances_in_files(config):
+        yield f"search.problems ({instance.name})", instance
+
+
+def _check_problems(config: SearchConfig) -> None:
+    """A solver that takes no instance is a mistake. One that takes some has rows for the rest."""
+    methods = {solver.method for solver in config.solvers if solver.method}
+    refusals: dict[str | None, Counter[str]] = {method: Counter() for method in methods}
+    seen: set[str] = set()
+    for place, instance in _placed_instances(config):
+        with within(place):
+            core = read_problem(instance.problem)[0].core
+            content_digest(PROBLEM, instance.problem)  # Now, while the problem is at hand.
+            if instance.id in seen:
+                raise InputError("two values of an axis are the same; keep one")
+        seen.add(instance.id)
+        for method in methods:
+            refusals[method].update(filter(None, [METHODS[method].refusal(core)]))
+    for position, solver in enumerate(config.solvers):
+        if reasons := refusals.get(solver.method):
+            cause = f"search.solvers.{position}: {solver.name} takes no {next(iter(reasons))}"
+            if reasons.total() == len(seen):
+                others = ", ".join(name for name in METHODS if not METHODS[name].refusal(core))
+                raise InputError(f"{cause}, so none of these; list others, such as {others}")
+            _warn(f"{cause}; {reasons.total():,} of {len(seen):,} instances will read `refused`")
+
+
+def _warn_of_twins(config: SearchConfig) -> None:
+    first: dict[str, str] = {}
+    for solver in config.solvers:
+        runs = [orders_for(solver)["settings"], config.budget_of(solver).model_dump()]
+        twins = {first.setdefault(digest([runs, seed]), solver.name) for seed in solver.seeds}
+        for twin in twins - {solver.name}:
+            _warn(
+                f"search.solvers: {twin} and {solver.name} differ only in name, so they share "
+                "their runs; to repeat a solver, give it `seeds: [1, 2, 3]`"
+            )
+
+
+def _warn_of_idle_time_limit(key: str, budget: Budget) -> None:
+    if budget.time_limit and budget.seconds < budget.time_limit:
+        _warn(
+            f"{key}: its work_limit of {budget.work_limit:,} ends a run after roughly "
+            f"{budget.seconds:.2g} s, before its time_limit of {budget.time_limit:g} s; "
+            "set `work_limit: null` to give runs all of that time"
         )

@@ -1,12 +1,18 @@
 """The `search` section of the config."""
 
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, create_model, field_validator, model_validator
+from pydantic_core import to_jsonable_python
 
-from ...experiment import Amount, Axis, Count, Named, Probability, Section, number_from_text
+from ..._messages import suggestion
+from ...experiment import Axis, Count, Named, Probability, Section, distinct_names, number_from_text
+from ._axes import PROBLEM_KEYS, levels
+from ._solvers import DFS, Budget, Solver, SolverOrText
 
-SWEEP = "sweep"
+UNCOUNTED_BUDGET = Budget(time_limit=10)
+"""For a solver that counts no work, unless it has its own."""
+_CLASSIC_KEYS = {"graph", "start", "prior", "pod", "motion"}
 
 
 def _pod(value: Any) -> Any:
@@ -21,95 +27,37 @@ def _pod(value: Any) -> Any:
 Pod = Annotated[Any, AfterValidator(_pod)]
 
 
-class GraphEntry(Section):
-    """A graph with its start and prior. All but `name` are written as in a problem file."""
+if TYPE_CHECKING:
+    _AnyKeys = Section
+else:
+    _AnyKeys = create_model(
+        "_AnyKeys", __base__=Section, **dict.fromkeys(PROBLEM_KEYS, (Any, None))
+    )
+
+
+class GraphEntry(_AnyKeys):
+    """A `name`, and keys of a problem file. Its `pod`, `motion` or `horizon` replaces that axis."""
 
     name: str = Field(min_length=1)
     """Its name in tables and figures."""
-    graph: Any
-    """A built-in graph, a file's path, or a mapping."""
-    start: Any
-    """A vertex, or a list to choose from."""
-    prior: Any
-    """Weights by vertex, `uniform`, or a file's path."""
-    pod: Pod | None = None
-    """If given, it replaces the `pod` axis for this graph."""
-    motion: Any = None
-    """If given, it replaces the `rho` axis for this graph."""
-
-
-class Solver(Section):
-    """A solver. The text `sweep`, `BOUND` or `BOUND+ORDER` is short for one with that name."""
-
-    name: str = Field(min_length=1)
-    """Its name in tables and figures."""
-    bound: str | None = None
-    """A built-in bound, or `FILE.py:FUNCTION`. Only the solver named `sweep` has none."""
-    order: str = "index"
-    """A built-in order, or `FILE.py:FUNCTION`."""
-
-    @model_validator(mode="after")
-    def _only_the_sweep_lacks_a_bound(self) -> Self:
-        if self.name == SWEEP and (self.bound, self.order) != (None, "index"):
-            raise ValueError("the sweep takes no bound and no order; choose another name")
-        if self.name != SWEEP and self.bound is None:
-            raise ValueError(f"the solver {self.name!r} needs a bound")
-        return self
+    pod: Annotated[Any, AfterValidator(lambda v: v if isinstance(v, list) else _pod(v))] | None = (
+        None
+    )
 
     @property
-    def method(self) -> str:
-        """Its name in `copwin.search.METHODS`."""
-        return SWEEP if self.name == SWEEP else "dfs"
-
-    @property
-    def options(self) -> dict[str, Any]:
-        """The method's own keywords."""
-        return self.model_dump(include={"bound", "order"}) if self.method == "dfs" else {}
-
-
-def _solver_from_text(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    if value == SWEEP:
-        return {"name": SWEEP}
-    parts = value.split("+", maxsplit=1)
-    name = "+".join(part.rpartition(":")[2] for part in parts)
-    return {"name": name, **dict(zip(("bound", "order"), parts, strict=False))}
-
-
-class Budget(Section):
-    """Limits on one run, which stops at the first that it meets. `null` lifts a limit."""
-
-    work_limit: Count | None
-    """Units of work, a deterministic count: roughly nanoseconds."""
-    time_limit: Amount | None
-    """Seconds. Results then depend on the machine and its load."""
-    node_limit: Count | None
-    backtrack_limit: Count | None
-    memory_limit: Amount
-    """Gigabytes."""
-
-    @model_validator(mode="after")
-    def _ends(self) -> Self:
-        if not (self.work_limit or self.time_limit or self.node_limit or self.backtrack_limit):
-            raise ValueError("set a limit on work, time, nodes or backtracks, or runs may not end")
-        return self
-
-    @property
-    def seconds(self) -> float:
-        """Roughly the longest that a run takes."""
-        timed = [self.time_limit, self.work_limit and self.work_limit * 1e-9]
-        # A count of nodes says little about time, so it stands in only for want of better.
-        counted = [limit * 1e-4 for limit in (self.node_limit, self.backtrack_limit) if limit]
-        return min([seconds for seconds in timed if seconds] or counted)
+    def given(self) -> dict[str, Any]:
+        """Those keys of a problem file that it sets."""
+        keys = self.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)
+        return {"graph": keys["graph"]} | keys if "graph" in keys else keys
 
 
 class Budgets(Section):
-    """The budget of each kind of run."""
+    """The budgets that solvers inherit."""
 
     dfs: Budget
     """For every depth-first run."""
     sweep: Budget
+    """For the sweep, and every other method that counts work."""
 
 
 class Cuts(Section):
@@ -121,27 +69,85 @@ class Cuts(Section):
 
 
 class SearchConfig(Section):
-    """The search study. Its instances are all the combinations of the first four axes."""
+    """The search study. Its instances are each graph at each point of the axes, and `problems`."""
 
-    graphs: Named[GraphEntry]
+    graphs: Annotated[list[GraphEntry], AfterValidator(distinct_names)]
     pod: Axis[Pod]
     """Probabilities of detection: numbers, or paths of files with a value per vertex."""
     rho: Axis[Probability]
     """Probabilities that the target stays where it is."""
     horizon: Axis[Count]
     """Numbers of searches."""
-    solvers: Named[
-        Annotated[Solver, BeforeValidator(_solver_from_text, json_schema_input_type=Solver | str)]
-    ]
+    axes: dict[str, Any] = Field({})
+    """More axes, which override an entry's keys: for any key of a problem, a list of values. Or,
+    under a name of your own, a mapping from labels to the keys that each sets."""
+    problems: list[str] = Field([])
+    """Whole problem files, which no axis changes. Patterns such as `mine/*.yaml` will do."""
+    solvers: Named[SolverOrText]
+    compare: list[tuple[str, str]] = Field([])
+    """Pairs of solvers, by name, to set against each other."""
     budget: Budgets
+    thesis: bool | None = None
+    """Whether to make the thesis's extra runs and exhibits. By default, if the grid is like its."""
     cuts: Cuts
     unbounded_horizons: list[Count]
     """The bound `none` is run at the grid's nearest horizon to each of these."""
+
+    @field_validator("axes")
+    @classmethod
+    def _set_different_keys(cls, axes: dict[str, Any]) -> dict[str, Any]:
+        axes = {
+            axis: to_jsonable_python(given) for axis, given in axes.items() if given is not None
+        }
+        setters: dict[str, str] = {}
+        for axis, given in axes.items():
+            for key in (key for level in levels(axis, given) for key in level.keys):
+                if setters.setdefault(key, axis) != axis:
+                    raise ValueError(f"{setters[key]} and {axis} both set `{key}`; keep one")
+        return axes
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if not self.graphs and not self.problems:
+            raise ValueError("there are no instances; list some `graphs` or `problems`")
+        if self.axes and not self.graphs:
+            raise ValueError("`axes` change only `graphs`, and there are none; list some")
+        names = [solver.name for solver in self.solvers]
+        for pair in self.compare:
+            for name in set(pair) - set(names):
+                hint = suggestion(name, names) or f"; the solvers are {', '.join(names)}"
+                raise ValueError(f"compare: no solver is named {name!r}{hint}")
+            if pair[0] == pair[1] or self.compare.count(pair) > 1:
+                raise ValueError(f"compare: list two solvers, and each pair once, not {[*pair]}")
+        if self.thesis and not self._is_classic:
+            raise ValueError(
+                "thesis: it takes no `axes`, no `problems`, and only a graph's classic keys"
+            )
+        return self
+
+    @property
+    def _is_classic(self) -> bool:
+        def is_classic(keys: dict[str, Any]) -> bool:
+            motion = keys.get("motion")
+            is_general = isinstance(motion, dict) and motion.keys() & {"steps", "tracks"}
+            return keys.keys() <= _CLASSIC_KEYS and not is_general
+
+        return not (self.axes or self.problems) and all(is_classic(e.given) for e in self.graphs)
+
+    @property
+    def repeats_thesis(self) -> bool:
+        """Whether the grid is classic, and has COPWIN or else compares nothing but bounds."""
+        if self.thesis is not None:
+            return self.thesis
+        has_copwin = any(solver.bound in ("copwin", "copwin-tight") for solver in self.solvers)
+        only_bounds = {solver.method for solver in self.solvers} - {"sweep"} == {DFS}
+        return self._is_classic and (has_copwin or only_bounds)
 
     def nearest_horizon(self, horizon: int) -> int:
         """The grid's nearest horizon; of two, the shorter."""
         return min(self.horizon, key=lambda other: (abs(other - horizon), other))
 
-    def budget_of(self, method: str) -> Budget:
-        """The limits on a run of this method."""
-        return getattr(self.budget, method)
+    def budget_of(self, solver: Solver) -> Budget:
+        """The limits on a solver's runs."""
+        inherited = self.budget.dfs if solver.method == DFS else self.budget.sweep
+        return solver.budget or (inherited if solver.counts_work else UNCOUNTED_BUDGET)

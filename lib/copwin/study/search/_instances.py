@@ -1,61 +1,82 @@
-"""The instances of the grid, and their problem files."""
+"""The instances of a study: the points of its grid, and whole problem files."""
 
-import os
-import shutil
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from glob import glob
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-import yaml
-
+from ..._errors import InputError
 from ..._files import resolve
+from ..._messages import within
 from ...experiment import ResultsFolder, digest, slug
-from ...problem import referenced_files
+from ._axes import Level, is_number, key_of, keys_set, levels, shown, value_on
+from ._columns import axis_symbol, column_of
 from ._config import GraphEntry, SearchConfig
+from ._problem_files import instances_folder, read_keys
+
+BASE_AXES = ("pod", "rho", "horizon")
 
 
 @dataclass(frozen=True)
 class Instance:
-    """One point of the grid."""
+    """One point of the grid, or one problem file."""
 
     name: str
-    """That of its graph's entry."""
-    axes: dict[str, Any]
-    """Its value on each axis: a number, a path or a mapping."""
+    """That of its graph's entry, or of its file."""
     problem: dict[str, Any]
     """The keys of a problem file, with paths relative to the working directory."""
+    levels: dict[str, Level]
+    """Where it lies on each of the config's `axes`."""
+    pattern: str | None = None
+    """The entry of `problems` that found its file."""
 
     @property
     def horizon(self) -> int:
         return self.problem["horizon"]
 
     @property
-    def numbers(self) -> dict[str, float | None]:
-        """Its axis values, with None for each that is no number."""
-        return {a: v if isinstance(v, int | float) else None for a, v in self.axes.items()}
+    def family(self) -> str:
+        """The entry of the config that it comes from."""
+        return self.pattern or self.name
+
+    @cached_property
+    def axes(self) -> dict[str, Any]:
+        """Its value on each axis, by the axis's column: a number, a path, a mapping and so on."""
+        own = {column_of(axis): level.value for axis, level in self.levels.items()}
+        return {axis: value_on(axis, self.problem) for axis in BASE_AXES} | own
+
+    @property
+    def cells(self) -> dict[str, float | str | None]:
+        """Its entries in the tables. But for `axes`, one that is no number is None."""
+        numbers = {axis: value if is_number(value) else None for axis, value in self.axes.items()}
+        return numbers | {column_of(axis): level.shown for axis, level in self.levels.items()}
 
     @property
     def labels(self) -> dict[str, str]:
         """Its axis values as short text."""
-        return {a: "custom" if isinstance(v, dict) else str(v) for a, v in self.axes.items()}
+        cells = self.cells.items()
+        return {a: str(shown(a, self.axes[a]) if cell is None else cell) for a, cell in cells}
 
     @property
     def name_parts(self) -> dict[str, str]:
         """Its graph and axis values, as parts of a file name."""
         parts = {"graph": slug(self.name)}
-        for axis, number in self.numbers.items():
-            if number is None:
-                parts[axis] = f"{_key_of(axis)}-{digest(self.axes[axis])[:6]}"
-            else:
-                parts[axis] = f"{axis_symbol(axis)}{number}"
+        for column, value in self.axes.items():
+            if is_number(value):
+                parts[column] = f"{axis_symbol(column)}{value}"
+            elif value is not None:
+                parts[column] = f"{key_of(axis_symbol(column))}-{digest(value)[:6]}"
         return parts
 
     @cached_property
     def file_name(self) -> str:
-        return "_".join(self.name_parts.values()) + ".yaml"
+        parts = [slug(self.name)] if self.pattern else dict.fromkeys(self.name_parts.values())
+        return "_".join(parts) + ".yaml"
 
     @cached_property
     def id(self) -> str:
@@ -63,73 +84,91 @@ class Instance:
         return (instances_folder(ResultsFolder()) / self.file_name).as_posix()
 
 
-def axis_symbol(axis: str) -> str:
-    """An axis in short, for headings and file names."""
-    return "T" if axis == "horizon" else axis
+def instances(config: SearchConfig) -> list[Instance]:
+    """The grid and then the problem files, in the config's order. It reads those files."""
+    return [*_grid(config), *instances_in_files(config)]
+
+
+def stored_instances(config: SearchConfig, results: ResultsFolder) -> list[Instance]:
+    """The same from the records, since the user's files may have changed or gone."""
+    records = results.records("search") if config.problems else []
+    found = {r.labels["name"]: r for r in records if "pattern" in r.labels}
+    files = [
+        _whole(name, record.settings["problem"], record.labels["pattern"], config)
+        for name, record in found.items()
+    ]
+    return [*_grid(config), *_in_order(files, config)]
+
+
+def _grid(config: SearchConfig) -> Iterator[Instance]:
+    return (instance for entry in config.graphs for instance in instances_on(entry, config))
 
 
 def instances_on(entry: GraphEntry, config: SearchConfig) -> Iterator[Instance]:
-    """The instances on one graph. A key of the entry's own replaces the axis that would set it."""
-    own = entry.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)
-    axes: dict[str, list[Any]] = {"pod": config.pod, "rho": config.rho, "horizon": config.horizon}
-    for axis in axes:
-        if _key_of(axis) in own:
-            axes[axis] = [_axis_value(axis, own[_key_of(axis)])]
-    for values in product(*axes.values()):
-        point = dict(zip(axes, values, strict=True))
-        keys = {_key_of(axis): _key_value(axis, value) for axis, value in point.items()}
-        yield Instance(entry.name, point, own | {k: v for k, v in keys.items() if k not in own})
+    """The instances on one graph. `axes` override its keys, which replace the base axes."""
+    for point in product(*(levels(axis, given) for axis, given in config.axes.items())):
+        changes = {key: value for level in point for key, value in level.keys.items()}
+        own = _overridden(entry.given, changes)
+        free = [axis for axis in BASE_AXES if not _settles(own, key_of(axis))]
+        for values in product(*(getattr(config, axis) for axis in free)):
+            problem = dict(own)
+            for axis, value in zip(free, values, strict=True):
+                problem |= keys_set(axis, value)
+            yield Instance(entry.name, problem, dict(zip(config.axes, point, strict=True)))
 
 
-# An axis sets the problem's key of its name, but for rho, which is short for a lazy walk.
-def _key_of(axis: str) -> str:
-    return "motion" if axis == "rho" else axis
+def _overridden(given: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A team takes the place of `start`, which its members inherit, and tracks that of `prior`."""
+    keys = {key: value for key, value in (given | changes).items() if value is not None}
+    team, motion = keys.get("searchers"), changes.get("motion")
+    if "start" in keys and _is_team(team):
+        is_used = any("start" not in member for member in keys["searchers"])
+        if is_used or ("searchers" in changes and "start" not in changes):
+            start = keys.pop("start")
+            keys["searchers"] = [{"start": start} | member for member in keys["searchers"]]
+    if isinstance(motion, Mapping) and "tracks" in motion and "prior" not in changes:
+        keys.pop("prior", None)
+    return keys
 
 
-def _key_value(axis: str, value: Any) -> Any:
-    return {"stay": value} if axis == "rho" else value
+def _is_team(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(member, dict) for member in value)
 
 
-def _axis_value(axis: str, value: Any) -> Any:
-    stay = value.get("stay") if axis == "rho" and isinstance(value, dict) else None
-    return float(stay) if isinstance(stay, int | float) else value
+def _settles(keys: dict[str, Any], key: str) -> bool:
+    """Whether an axis for this key would be of no effect."""
+    team = keys.get("searchers", [])
+    return key in keys or (_is_team(team) and bool(team) and all(key in each for each in team))
 
 
-def instances(config: SearchConfig) -> list[Instance]:
-    """The whole grid, in the config's order."""
-    return [instance for entry in config.graphs for instance in instances_on(entry, config)]
+def instances_in_files(config: SearchConfig) -> list[Instance]:
+    """The instances of `problems`, each named by its file, with its folder if need be."""
+    patterns: dict[Path, str] = {}
+    for position, pattern in enumerate(config.problems):
+        path = resolve(pattern, None)
+        matches = [path] if path.is_file() else map(Path, glob(str(path), recursive=True))  # noqa: PTH207
+        if not (files := [file for file in matches if file.is_file()]):
+            raise InputError(f"search.problems.{position}: no file matches {pattern!r}")
+        known = {file.resolve() for file in patterns}
+        patterns |= {file: pattern for file in files if file.resolve() not in known}
+    stems = Counter([*(file.stem for file in patterns), *(entry.name for entry in config.graphs)])
+    found = []
+    for file, pattern in patterns.items():
+        name = file.stem if stems[file.stem] == 1 else file.as_posix()
+        with within(f"search.problems ({file})"):
+            found.append(_whole(name, read_keys(file), pattern, config))
+    return _in_order(found, config)
 
 
-def instances_folder(results: ResultsFolder) -> Path:
-    """Where the problem files lie."""
-    return results.folder / "instances"
+def _whole(name: str, problem: dict[str, Any], pattern: str, config: SearchConfig) -> Instance:
+    values = {axis: value_on(axis, problem) for axis in config.axes}
+    own = {axis: Level(value, shown(axis, value), {}) for axis, value in values.items()}
+    return Instance(name, problem, own, pattern)
 
 
-def write_instances(results: ResultsFolder, problems: dict[str, dict[str, Any]]) -> None:
-    """Replace the folder of problem files, all at once."""
-    folder = instances_folder(results)
-    draft = results.state / "instances.draft"
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
-    for file_name, problem in problems.items():
-        moved = {key: _seen_from(folder, key, value) for key, value in problem.items()}
-        text = yaml.safe_dump(moved, sort_keys=False, default_flow_style=None, allow_unicode=True)
-        (draft / file_name).write_text(text, encoding="utf-8")
-    shutil.rmtree(folder, ignore_errors=True)
-    draft.rename(folder)
+def _in_order(files: list[Instance], config: SearchConfig) -> list[Instance]:
+    def place(instance: Instance) -> tuple[int, str, str]:
+        padded = re.sub(r"\d+", lambda digits: digits[0].zfill(12), instance.name)  # 9 before 10
+        return config.problems.index(instance.family), padded, instance.name
 
-
-def _seen_from(folder: Path, key: str, value: Any) -> Any:
-    """A problem's value, with any path in it made relative to `folder`."""
-    files = referenced_files({key: value})
-
-    def moved(part: Any) -> Any:
-        if isinstance(part, dict):
-            return {name: moved(each) for name, each in part.items()}
-        if isinstance(part, list):
-            return list(map(moved, part))
-        if isinstance(part, str) and resolve(part, None) in files:
-            return os.path.relpath(resolve(part, None).resolve(), folder.resolve())
-        return part
-
-    return moved(value) if files else value
+    return sorted(files, key=place)

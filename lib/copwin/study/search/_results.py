@@ -3,30 +3,18 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import nan
 from typing import Any
 
 import pandas as pd
 
-from ..._errors import InputError
 from ..._files import validated
 from ...experiment import Record, ResultsFolder, to_csv, write_text
+from ._columns import CUT_COLUMNS, EFFORT, RUN_COLUMNS, TRACE_COLUMNS
 from ._config import SearchConfig
-from ._instances import Instance, instances
+from ._instances import Instance, stored_instances
 
-EFFORT = {"nodes": "Int64", "backtracks": "Int64", "work": "Int64", "seconds": "float64"}
-RUN_COLUMNS = (
-    {"solver": "str", "value": "float64", "upper_bound": "float64", "status": "str"}
-    | EFFORT
-    | {"start": "object", "path": "object", "stopped_by": "object"}
-    | {"work_limit": "Int64", "time_limit": "float64", "node_limit": "Int64"}
-    | {"backtrack_limit": "Int64", "memory_limit": "float64", "error": "object"}
-)
-TRACE_COLUMNS = {"instance": "str", "solver": "str", "value": "float64"} | EFFORT
-CUT_COLUMNS = {"bound": "str", "depth": "int64", "cuts": "int64"}
-
-TOLERANCE = 1e-9
-"""How far rounding may put one run's value above another's bound."""
+CLAIM_TOLERANCE = 1e-6
+"""How far a claimed bound may lie below a value, since programs print few digits."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +29,7 @@ class SearchResults:
     """
 
     runs: pd.DataFrame
-    """A row for each instance and solver. A run that crashed has the status `error`."""
+    """A row for each instance, solver and seed. A run that crashed has the status `error`."""
     unbounded: pd.DataFrame
     """The same for the bound `none`, on a few horizons."""
     traces: pd.DataFrame
@@ -67,15 +55,23 @@ def load_search(results: ResultsFolder) -> SearchResults:
         >>> data.runs.loc[0, ["name", "solver", "status"]].tolist()
         ['Harbour patrol', 'copwin', 'optimal']
     """
-    grid = instances(search_config(results))
+    config = search_config(results)
+    grid = stored_instances(config, results)
     position = {instance.id: index for index, instance in enumerate(grid)}
-    records = sorted(results.records("search"), key=lambda r: position[r.labels["instance"]])
-    return tabulate(records, grid)
+    each_run = [(solver.name, seed) for solver in config.solvers for seed in solver.seeds]
+    turn = {run: index for index, run in enumerate(each_run)}
+
+    def place(record: Record) -> tuple[int, int]:
+        instance, *run = _names(record).values()
+        return position[instance], turn.get(tuple(run), len(turn))
+
+    return tabulate(sorted(results.records("search"), key=place), grid)
 
 
 def tabulate(records: Sequence[Record], grid: Sequence[Instance]) -> SearchResults:
     """The tables of the given runs, on these instances."""
     identities = pd.DataFrame([_identity(instance) for instance in grid])
+    identities = identities.astype({c: "float64" for c in identities if identities[c].isna().all()})
 
     def identified(rows: Iterable[dict[str, Any]], columns: dict[str, str]) -> pd.DataFrame:
         table = _frame(rows, {"instance": "str"} | columns)
@@ -86,21 +82,24 @@ def tabulate(records: Sequence[Record], grid: Sequence[Instance]) -> SearchResul
         for table in ("runs", "unbounded", "cuts")
     )
     # A config may list `none` among its solvers too.
-    traced = {(r.labels["instance"], r.labels["solver"]): r for r in runs + unbounded if r.result}
+    traced = {tuple(_names(r).values()): r for r in runs + unbounded if r.result}
     trace_rows = (
-        dict(zip(TRACE_COLUMNS, (*run, *incumbent), strict=True))
-        for run, record in traced.items()
-        for incumbent in record.result["trace"]
+        _names(record) | dict(zip(["value", *EFFORT], incumbent, strict=True))
+        for record in traced.values()
+        for incumbent in record.result.get("trace", ())
     )
     cut_rows = (
         {"instance": record.labels["instance"], "bound": bound, "depth": depth, "cuts": count}
         for record in cuts
         if record.result
-        for bound, counts in record.result["cuts"].items()
+        for bound, counts in record.result.get("cuts", {}).items()
         for depth, count in enumerate(counts, start=1)
     )
+    table = identified(map(_row, runs), RUN_COLUMNS)
+    false_claims = disproofs(table, "claimed_bound", CLAIM_TOLERANCE)
+    table.loc[false_claims.index, "error"] = false_claims
     return SearchResults(
-        runs=identified(map(_row, runs), RUN_COLUMNS),
+        runs=table,
         unbounded=identified(map(_row, unbounded), RUN_COLUMNS),
         traces=_frame(trace_rows, TRACE_COLUMNS),
         cuts=identified(cut_rows, CUT_COLUMNS),
@@ -110,40 +109,50 @@ def tabulate(records: Sequence[Record], grid: Sequence[Instance]) -> SearchResul
 def write_tables(results: ResultsFolder) -> None:
     """Write each table as a CSV file at the top of the results folder."""
     for name, table in vars(load_search(results)).items():
-        if "path" in table:
-            table = table.assign(path=table["path"].map(_as_text, na_action="ignore"))
+        for column in {"path", "starts", "paths"} & set(table):
+            table = table.assign(**{column: table[column].map(_as_text, na_action="ignore")})
         write_text(results.folder / f"{name}.csv", to_csv(table))
 
 
-def refuse_contradictions(results: ResultsFolder) -> None:
-    """Raise an error if a run's value exceeds an upper bound given for the same instance."""
-    rows = (_row(record) for record in results.records("search") if record.result)
-    lines = []
-    for instance, runs in _frame(rows, {"instance": "str"} | RUN_COLUMNS).groupby("instance"):
-        best = runs.iloc[runs["value"].argmax()]
-        lines += [
-            f"{instance}: {best.solver} has a plan worth {best.value:.10f}, "
-            f"above the upper bound {run.upper_bound:.10f} of {run.solver}"
-            for run in runs[runs["upper_bound"] < best.value - TOLERANCE].itertuples()
-        ]
-    if lines:
-        raise InputError(
-            f"Upper bounds that are wrong: {len(lines)}. If a bound is your own, test it with "
-            "copwin.search.check_bound; otherwise this is a fault in copwin.\n"
-            + "\n".join(lines[:10])
-        )
+def outcomes(records: Iterable[Record]) -> pd.DataFrame:
+    """A row for each of these runs, without the columns that describe its instance."""
+    return _frame(map(_row, records), {"instance": "str"} | RUN_COLUMNS)
+
+
+def disproofs(runs: pd.DataFrame, bound: str, tolerance: float) -> pd.Series:
+    """For each row whose `bound` lies below some plan's value, a line that says so."""
+    ranked = runs.sort_values("value", ascending=False, kind="stable")
+    best = ranked.drop_duplicates("instance").set_index("instance")
+    value, finder = (runs["instance"].map(best[column]) for column in ("value", "solver"))
+    lines = {
+        row: f"{finder[row]} has a plan worth {value[row]:.10f}, above the "
+        f"{bound.replace('_', ' ')} {runs[bound][row]:.10f} of {runs['solver'][row]}"
+        for row in runs.index[runs[bound] < value - tolerance * value.clip(lower=1)]
+    }
+    return pd.Series(lines, dtype=object)
 
 
 def _identity(instance: Instance) -> dict[str, Any]:
     graph = _as_text(instance.problem["graph"])
-    numbers = {axis: nan if value is None else value for axis, value in instance.numbers.items()}
-    return {"instance": instance.id, "name": instance.name, "graph": graph, **numbers}
+    return {"instance": instance.id, "name": instance.name, "graph": graph, **instance.cells}
+
+
+def _names(record: Record) -> dict[str, Any]:
+    labels = record.labels
+    return {"instance": labels["instance"], "solver": labels["solver"]} | {
+        "seed": record.settings.get("seed", 0)
+    }
 
 
 def _row(record: Record) -> dict[str, Any]:
     error = (record.error or "").strip().rpartition("\n")[2]
-    outcome = record.result or {"status": "error", "error": error}
-    return {**record.labels, **record.settings["limits"], **outcome}
+    outcome = dict(record.result or {"status": "error", "error": error})
+    if "path" in outcome and "paths" not in outcome:  # Older records know only a lone searcher.
+        outcome |= {"starts": [outcome["start"]], "paths": [outcome["path"]]}
+        outcome["detection"] = outcome["value"]
+    return (
+        _names(record) | record.settings["limits"] | outcome | {"path": outcome.get("path") or None}
+    )
 
 
 def _frame(rows: Iterable[dict[str, Any]], columns: dict[str, str]) -> pd.DataFrame:

@@ -1,0 +1,39 @@
+"""`copwin export`: a problem in a form that other solvers read."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .._errors import InputError
+from .._messages import within
+from ._output import status_line
+from ._search import ProblemArgument
+
+app = typer.Typer()
+
+
+@app.command()
+def export(
+    file: ProblemArgument,
+    target: Annotated[
+        Path,
+        typer.Argument(
+            metavar="TARGET",
+            help="NAME.json for the whole problem in indices, or NAME.mps for its MILP.",
+        ),
+    ],
+) -> None:
+    """Write a problem for a solver in another language, or for another MILP engine."""
+    from .. import search
+    from .._files import accessing
+
+    writers = {".json": search.write_json, ".mps": search.write_mps}
+    if (write := writers.get(target.suffix.lower())) is None:
+        raise InputError(f"{target}: end the name in {' or '.join(writers)}")
+    if target.resolve() == file.resolve():
+        raise InputError(f"{target} is the problem itself; choose another name")
+    with status_line("exporting the problem"):
+        problem = search.read_problem(file)
+        with within(target), accessing():
+            write(problem, target)

@@ -1,0 +1,85 @@
+"""A program as a method. It reads the problem from a JSON file, and prints plans as JSON."""
+
+import json
+import re
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ..._errors import InputError
+from .._meter import Meter
+from .._method import Method
+from ._export import write_json
+from ._referee import Launch, foreign_method, referee
+
+_OURS = ("problem", "seed", "time_limit", "memory_limit")
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_SCRIPTS = {".py", ".js", ".mjs", ".jl", ".r", ".rb", ".pl", ".lua", ".m", ".sh", ".jar", ".java"}
+
+
+def program_method(command: Sequence[str], options: Mapping[str, Any]) -> Method:
+    """The method that runs `command`, with each `{name}` of ours or of `options` filled in."""
+    _check(command, options)
+
+    def search(meter: Meter) -> bool:
+        with TemporaryDirectory(prefix="copwin-") as folder:
+            write_json(meter.problem, file := Path(folder, "problem.json"))
+
+            def start(launch: Launch) -> subprocess.Popen[bytes]:
+                ours = str(file), meter.seed, launch.seconds, meter.limits.gigabytes
+                values = dict(zip(_OURS, ours, strict=True)) | dict(options)
+                return _start([_filled(argument, values) for argument in command], launch)
+
+            return referee(meter, start)
+
+    return foreign_method(search)
+
+
+def program_files(command: Sequence[str]) -> list[str]:
+    """The code that a command plainly runs: the program, if given by its path, and scripts."""
+    scripts = [a for a in command[1:] if len(a) < 255 and Path(a).suffix.lower() in _SCRIPTS]
+    return [command[0]] * ("/" in command[0]) + [name for name in scripts if Path(name).is_file()]
+
+
+def _check(command: Sequence[str], options: Mapping[str, Any]) -> None:
+    program = command[0]
+    if not shutil.which(program):
+        hint = f"; write ./{program}" if "/" not in program else "; make it executable"
+        raise InputError(f"no program {program!r} can be run" + hint * Path(program).is_file())
+    used = {name for argument in command for name in _PLACEHOLDER.findall(argument)}
+    known = [*_OURS, *options]
+    for name in used - set(known):  # Other braces may be the program's own.
+        for near in get_close_matches(name, known, n=1, cutoff=0.75):
+            raise InputError(f"the command has {{{name}}}; did you mean {{{near}}}?")
+    for name in options:
+        if name in _OURS:
+            raise InputError(f"{name} is no option: the run sets it")
+        if name not in used:
+            raise InputError(f"the option {name} is not passed; put {{{name}}} in the command")
+
+
+def _filled(argument: str, values: Mapping[str, Any]) -> str:
+    def text(match: re.Match[str]) -> str:
+        value = values.get(match[1], match[0])
+        if match[1] in _OURS and isinstance(value, float) and value.is_integer():
+            return str(int(value))  # So that a program may read whole seconds as an integer.
+        return value if isinstance(value, str) else json.dumps(value)
+
+    return _PLACEHOLDER.sub(text, argument)
+
+
+def _start(arguments: list[str], launch: Launch) -> subprocess.Popen[bytes]:
+    try:
+        return subprocess.Popen(
+            arguments,
+            stdin=subprocess.DEVNULL,
+            stdout=launch.plans,
+            stderr=launch.log,
+            process_group=launch.family.group,
+        )
+    except OSError as error:
+        raise InputError(f"{arguments[0]} does not start: {error.strerror}") from None
