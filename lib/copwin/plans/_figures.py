@@ -171,7 +171,8 @@ def _frames(course: Course) -> Iterator[Image.Image]:
         scene.show(moment)
         canvas.draw()
         pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-        yield pixels.quantize(method=Image.Quantize.FASTOCTREE)
+        # Other methods dull the thin routes, and without k-means the pale blues turn green.
+        yield pixels.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1000)
 
 
 def _chart(course: Course) -> Map:

@@ -15,6 +15,7 @@ from ._course import Course
 from ._map import Map
 
 _MOST_ENDS_MARKED = 200
+_MOST_NUMBERED_OUTSIDE = 6
 _MOST_STEPS_DRAWN_BOLD = 150
 _MOST_STEPS_DRAWN_AHEAD = 100
 
@@ -39,7 +40,9 @@ class Trail:
         # A team is drawn side by side, or one would hide another that takes the same way.
         angle = 2.0 + 2 * np.pi * searcher / len(course.paths)
         self._side = np.array([np.cos(angle), np.sin(angle)])
-        self._aside = course.is_team * chart.gap * (0.16 if chart.shape else 0.07) * self._side
+        self._in_crowd = len(course.paths) > _MOST_NUMBERED_OUTSIDE
+        apart = 0.36 if self._in_crowd else 0.16 if chart.shape else 0.07
+        self._aside = course.is_team * chart.gap * apart * self._side
         self._route += self._aside
         self.keys: dict[str, Artist] = {}
         self._draw_routes(chart.spacing * size, is_long=len(every) > _MOST_STEPS_DRAWN_BOLD)
@@ -90,27 +93,29 @@ class Trail:
         if len(ends) < self._size and len(ends) <= _MOST_ENDS_MARKED:
             mark = self._line("end", ls="", marker="*", ms=11, mfc="white", mew=0.9, zorder=4.5)
             mark.set_data((self._chart.points[ends] + self._aside).T)
-        diameter = float(np.clip(0.85 * gap, 8, 18))
+        diameter = 8 if self._in_crowd else float(np.clip(0.85 * gap, 8, 18))
         ring: dict[str, Any] = {"ls": "", "zorder": 5, "clip_on": False, "mfc": "none", "mew": 1.4}
         ring |= {"mec": self._colour if number else "black"}
         ring |= {"path_effects": [withStroke(linewidth=3, foreground="white")]}
+        if self._in_crowd:
+            ring |= {"mfc": "white", "mew": 0.8, "path_effects": []}
         self._searching = self._line("searcher", marker="o", ms=diameter, **ring)
         travels = bool((self._states >= self._size).any())
         self._under_way = self._line("under way", keyed=travels, marker="D", ms=5, **ring)
         self._number = self._ax.annotate(
             number,
             (0, 0),
-            tuple((diameter / 2 + 5.5) * self._side),
+            (0, 0) if self._in_crowd else tuple((diameter / 2 + 5.5) * self._side),
             textcoords="offset points",
             ha="center",
             va="center_baseline",
             color=self._colour,
-            size=8,
+            size=4.5 if self._in_crowd else 8,
             weight="bold",
             zorder=6,
             annotation_clip=False,
             in_layout=False,
-            path_effects=[withStroke(linewidth=2, foreground="white")],
+            path_effects=[withStroke(linewidth=1 if self._in_crowd else 2, foreground="white")],
         )
 
     def _line(self, label: str, *, keyed: bool = True, **look: Any) -> Line2D:
