@@ -5,7 +5,7 @@ CORES ?= all
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: reproduce optima test lint test-wheel test-cluster benchmark format schema requirements
+.PHONY: reproduce optima lab test lint test-wheel test-cluster benchmark format schema requirements
 
 reproduce: $(VENV)/.run
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
@@ -14,6 +14,11 @@ optima: $(VENV)/.run
 	$(BIN)/snakemake --cores $(CORES) --configfile config/optima.yaml $(ARGS)
 	$(BIN)/python benchmarks/optima.py
 
+# The variable keeps a python3 kernel of the user's own from winning over this environment's.
+lab: $(VENV)/.lab
+	JUPYTER_PREFER_ENV_PATH=1 $(BIN)/jupyter lab notebooks $(ARGS)
+
+# The report's tests are skipped without Debian's chromium-driver and texlive-latex-recommended.
 test: lint
 	$(BIN)/pytest $(ARGS)
 
@@ -59,7 +64,9 @@ $(BIN)/pip:
 # requirements.txt pins every version. Each target installs only the extras that it needs.
 $(VENV)/.run: EXTRAS = cluster,maps
 $(VENV)/.dev: EXTRAS = cluster,dev,maps
+$(VENV)/.lab: EXTRAS = lab
 $(VENV)/.benchmark: EXTRAS = benchmark
-$(VENV)/.run $(VENV)/.dev $(VENV)/.benchmark: pyproject.toml requirements.txt | $(BIN)/pip
+$(VENV)/.run $(VENV)/.dev $(VENV)/.lab $(VENV)/.benchmark: \
+		pyproject.toml requirements.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[$(EXTRAS)]"
 	touch $@

@@ -3,6 +3,7 @@ from ._errors import InputError
 from .graphs import load_graph
 from .problem import Problem, read_problem, score
 from .search import Result, bounds, solve
+from .study import load_results
 
 __all__ = [
     "InputError",
@@ -12,6 +13,7 @@ __all__ = [
     "games",
     "graphs",
     "load_graph",
+    "load_results",
     "pathology",
     "plans",
     "problem",

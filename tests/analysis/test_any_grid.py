@@ -86,6 +86,7 @@ def execute(monkeypatch):
         assert options["caption"]
         shown[name] = save_table(self, table, name, **options).data
 
+    monkeypatch.setattr(plt, "show", plt.close)
     monkeypatch.setattr(Results, "save_figure", keep_texts)
     monkeypatch.setattr(Results, "save_table", keep_page)
 
@@ -115,7 +116,7 @@ def test_every_declared_figure_and_table_is_made(make_results, execute, grid):
         assert all(graph["name"] in shown[name] for graph in GRIDS[grid].get("graphs", []))
     if grid == "some crash":
         silent = {name for name, text in shown.items() if "crash" not in text}
-        assert silent == {"thesis-graphs", "thesis-values-td"}
+        assert silent == {"thesis-graphs", "thesis-values-td", "optima-shares"}
     if grid == "one instance, one solver":
         assert "needs the bounds copwin and dmean" in shown["thesis-values"]
 

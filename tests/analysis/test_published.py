@@ -88,6 +88,21 @@ def test_one_plan_gives_the_published_dmean_column(king):
     assert set(frame["backtracks", "none"].dropna()) == {1225}
 
 
+def test_the_findings_explain_the_thesis_from_the_backtracks(king):
+    verdict, *_, why = analysis.findings(king)
+    assert "Here it does not" in verdict.text
+    assert "cut almost nothing" in why.text
+    assert "1,253 to 1,264 backtracks" in why.text
+    assert "no bound takes 1,225, and our DMEAN 169 to 177" in why.text
+
+
+def test_the_published_seconds_to_a_worse_value_are_not_marked(king):
+    table = analysis.results_table(king)
+    values, seconds = table.frame["published value"], table.frame["published seconds"]
+    assert ((values["DMEAN"] < values["COPWIN"]) & (seconds["DMEAN"] < seconds["COPWIN"])).any()
+    assert not table.bold["published seconds", "DMEAN"].any()
+
+
 def test_a_value_out_of_reach_has_no_backtracks(king):
     frame = analysis.backtracks_to_published(king).frame
     ours, bound = frame["our backtracks"], frame["published", "bound"]
@@ -101,7 +116,25 @@ def test_table_4_7_shows_the_last_improvement_and_marks_the_better(invent):
     table = analysis.results_table(invent({"copwin": copwin, "dmean": dmean}))
     cells, bold = table.frame.iloc[0], table.bold.iloc[0]
     assert list(cells[["value", "seconds", "backtracks"]]) == [0.5, 0.3, 0.5, 0.02, 7, 7]
-    assert list(bold[bold].index) == [("value", "DMEAN"), ("seconds", "COPWIN")]
+    assert list(bold[bold].index) == [("value", "DMEAN")]
+
+
+@pytest.mark.parametrize(
+    ("copwin", "marked"),
+    [
+        ((0.5, 400, 6), {"seconds", "backtracks"}),
+        ((0.6, 400, 8), {"value", "seconds"}),
+        ((0.5002, 500, 7), set()),  # It is ahead, but not in the digits shown.
+        ((0.4998, 400, 6), set()),  # It is quicker, but to a worse value.
+    ],
+)
+def test_table_4_7_marks_only_a_lead_that_shows_and_is_earned(invent, copwin, marked):
+    value, work, backtracks = copwin
+    dmean = ("limit", (0.5, 500_000, 7), (0.5, 10**6, 90))
+    copwin = ("limit", (value, round(1000 * work), backtracks), (value, 10**6, 90))
+    table = analysis.results_table(invent({"copwin": copwin, "dmean": dmean}))
+    bold = table.bold.xs("COPWIN", axis=1, level=1).iloc[0]
+    assert set(bold[bold].index) == marked
 
 
 def test_table_4_7_keeps_the_extreme_pods(make_study):

@@ -80,6 +80,16 @@ def test_the_search_study_opens(folder):
         assert copwin.score(study.problem(run.instance), run.path) == pytest.approx(run.value)
 
 
+def test_load_results_is_the_way_into_every_study(folder):
+    results = copwin.load_results(folder / "results")
+    assert_holds(results.runs, pd.read_csv(folder / "results/runs.csv").drop(columns="path"))
+    assert_holds(results.traces, pd.read_csv(folder / "results/traces.csv"))
+    assert results.games.census["connected"].tolist() == [1, 1, 2]
+    assert_holds(
+        results.pathology.cells, pd.read_csv(folder / "results/tables/pathology-cells.csv")
+    )
+
+
 def test_the_games_study_opens(folder):
     data = games.load_games(Results(folder / "results"))
     for part, name in {

@@ -2,8 +2,8 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
-from copwin import InputError
-from copwin.experiment import Finding, with_data
+from copwin import InputError, load_results
+from copwin.experiment import Finding, Table, with_data
 from copwin.experiment._exhibits import LIST_VARIABLE, declared
 from copwin.study import Results, plain
 
@@ -64,7 +64,22 @@ def test_findings_and_terms_are_listed_once_and_shown_as_text(results, tmp_path,
     for _ in range(2):
         shown = results.save_summary([Finding("a < b", ["t"])], {"a": "<i>"})
     assert declared(tmp_path / "list") == ([], [("a < b", ["t"])], {"a": "<i>"})
-    assert shown.data == "<p>a &lt; b</p><ul><li><b>a</b>: &lt;i&gt;</li></ul>"
+    assert "<p>a &lt; b</p><ul><li><b>a</b>: &lt;i&gt;</li></ul>" in shown.data
+
+
+def test_a_notebook_shows_a_table_as_it_is_printed():
+    frame = pd.DataFrame({"name": ["<a>"], "value": [0.126]})
+    shown = Table(frame, {"value": "{:.2f}"}, frame[["value"]] > 0)._repr_html_()
+    assert ">&lt;a&gt;</td>" in shown
+    assert "><b>0.13</b></td>" in shown
+
+
+def test_a_wrong_folder_or_a_study_that_was_not_run_is_refused(results):
+    with pytest.raises(InputError, match=r"provenance\.json does not exist"):
+        load_results(results.folder)
+    results.provenance_file.write_text('{"format_version": 1, "config": {"studies": ["games"]}}')
+    with pytest.raises(InputError, match="holds no search study, only games"):
+        _ = load_results(results.folder).runs
 
 
 def test_missing_results_and_other_formats_are_refused(results):

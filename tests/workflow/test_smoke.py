@@ -7,6 +7,7 @@ import sys
 
 import pandas as pd
 import pytest
+from report_harness import HEIGHT, chromium, faults_in_an_article, faults_on_opening
 from workflow_harness import ENVIRONMENT, ROOT
 
 import copwin
@@ -27,7 +28,7 @@ def smoke(tmp_path_factory):
 
 
 def test_every_notebook_is_executed(smoke):
-    executed = {path.name for path in (smoke / "results/notebooks").iterdir()}
+    executed = {path.name for path in (smoke / "results/notebooks").glob("*.ipynb")}
     assert executed == {path.name for path in (ROOT / "notebooks").glob("*.ipynb")}
 
 
@@ -51,6 +52,24 @@ def test_the_report_holds_every_figure_and_table_and_loads_nothing(smoke):
     assert set(re.findall(r'src="(.{15})', page)) == {"data:image/png;"}
     for link in re.findall(r'href="([^#].*?)"', page):
         assert (smoke / "results" / link).exists()
+
+
+def test_the_pages_open_whole_with_the_findings_on_the_first_screen(smoke):
+    results = smoke / "results"
+    with chromium() as browser:
+        for page in [*results.glob("notebooks/*.html"), results / "report.html"]:
+            assert faults_on_opening(browser, page) == []
+        summary = browser.find_element("id", "summary")
+        assert summary.rect["y"] + summary.rect["height"] < HEIGHT
+        assert "cut almost nothing" in summary.text
+        terms = {term.text for term in summary.find_elements("tag name", "dt")}
+    assert terms >= {"pod", "rho", "work", "TD", *pd.read_csv(results / "runs.csv")["solver"]}
+
+
+def test_every_latex_table_fits_an_article(smoke, tmp_path):
+    tables = list((smoke / "results/tables").glob("*.tex"))
+    assert tables
+    assert faults_in_an_article(tables, tmp_path) == []
 
 
 def test_provenance_is_recorded(smoke):

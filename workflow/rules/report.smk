@@ -11,6 +11,7 @@ for notebook in pipeline.notebooks:
             plan=notebook.plan,
         output:
             executed=results.notebook_file(notebook.name),
+            page=results.notebook_page(notebook.name),
             exhibits=results.exhibits_file(notebook.name),
         log:
             results.logs / f"notebooks/{notebook.name}.log",

@@ -52,6 +52,10 @@ class ResultsFolder:
         """An executed notebook."""
         return self.folder / "notebooks" / f"{name}.ipynb"
 
+    def notebook_page(self, name: str) -> Path:
+        """An executed notebook as a web page."""
+        return self.notebook_file(name).with_suffix(".html")
+
     def exhibits_file(self, notebook: str) -> Path:
         """The list of what a notebook saved."""
         return self.folder / "exhibits" / f"{notebook}.json"
@@ -143,15 +147,16 @@ class ResultsFolder:
         """
         from IPython.display import HTML
 
-        from ._table_formats import to_csv, to_html, to_latex
+        from ._latex import to_latex
+        from ._table_formats import in_a_box, to_csv, to_html
 
         files = self.table_files(name)
-        page = to_html(table, formats or {}, bold, name)
+        page = to_html(table, formats or {}, bold)
         write_text(files["csv"], to_csv(table))
         write_text(files["tex"], to_latex(table, formats or {}, bold))
         write_text(files["html"], page)
         declare([Exhibit("table", name, caption, title)])
-        return HTML(page)
+        return HTML(in_a_box(page))
 
     def save_summary(
         self, findings: Iterable[Finding] = (), terms: Mapping[str, str] | None = None
@@ -167,7 +172,7 @@ class ResultsFolder:
         declare(findings=listed, terms=terms)
         said = "".join(f"<p>{escape(finding.text)}</p>" for finding in listed)
         meant = "".join(f"<li><b>{escape(t)}</b>: {escape(terms[t])}</li>" for t in terms)
-        return HTML(f"{said}<ul>{meant}</ul>")
+        return HTML(f'<div class="tex2jax_ignore mathjax_ignore">{said}<ul>{meant}</ul></div>')
 
     def _read(self, path: Path) -> dict[str, Any]:
         if not path.exists():

@@ -12,15 +12,16 @@ from jupyter_client.manager import AsyncKernelManager
 
 from ._exhibits import LIST_VARIABLE, declared
 from ._folder import ResultsFolder
+from ._pages import notebook_page
 from ._runs import FORMAT_VERSION
-from ._writing import replacing, write_json
+from ._writing import read_json, replacing, write_json, write_text
 
 _LONGEST_SOCKET_FOLDER = 60
 """The whole path of a socket must fit in about 100 bytes."""
 
 
 def notebook(results: ResultsFolder, name: str, source: str) -> None:
-    """The job that executes a notebook, and lists the exhibits that it saves."""
+    """The job that executes a notebook, makes its page, and lists what it gives the report."""
     listing = (results.state / "notebooks" / f"{name}.saved").absolute()
     with suppress(FileNotFoundError, ValueError):  # What it saved last time may be gone from it.
         for exhibit in declared(listing).exhibits:
@@ -29,6 +30,8 @@ def notebook(results: ResultsFolder, name: str, source: str) -> None:
     listing.write_text("")
     os.environ[LIST_VARIABLE] = str(listing)
     execute_notebook(Path(source), results.notebook_file(name), {"folder": str(results.folder)})
+    page = notebook_page(name, read_json(results.notebook_file(name)))
+    write_text(results.notebook_page(name), page)
     document = {"format_version": FORMAT_VERSION, **declared(listing).as_json()}
     write_json(results.exhibits_file(name), document, indent=2)
 

@@ -5,11 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import yaml
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from .._errors import InputError
+from ._exhibits import Exhibit
 from ._folder import ResultsFolder
+from ._pages import render
 from ._writing import write_text
+
+_DOWNLOADS = {"csv": "CSV", "tex": "LaTeX", "pdf": "PDF", "png": "PNG"}
 
 
 def report(results: ResultsFolder, notebooks: Sequence[Mapping[str, Any]]) -> None:
@@ -38,18 +41,35 @@ def crashes(results: ResultsFolder, studies: Sequence[str]) -> list[str]:
 
 
 def render_report(results: ResultsFolder, notebooks: Sequence[Mapping[str, Any]]) -> str:
-    """The page, with a section for each notebook."""
+    """The page: every notebook's findings and terms, the contents, then a section for each."""
     config = results.provenance["config"]
     shown = {key: config[key] for key in ["studies", *config["studies"]]}
-    environment = Environment(
-        loader=PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    return environment.get_template("report.html.jinja").render(
+    given = {each["name"]: results.contribution(each["name"]) for each in notebooks}
+    exhibits = [exhibit for part in given.values() for exhibit in part.exhibits]
+    terms: dict[str, str] = {}
+    for part in given.values():
+        terms |= {term: text for term, text in part.terms.items() if term not in terms}
+
+    def named(name: str) -> list[Exhibit]:
+        if found := [exhibit for exhibit in exhibits if exhibit.name == name]:
+            return found
+        raise InputError(f"a finding cites {name!r}, but no notebook saves an exhibit so named")
+
+    def links(exhibit: Exhibit) -> dict[str, str]:
+        files = results.files_of(exhibit)
+        return {
+            text: files[form].relative_to(results.folder).as_posix()
+            for form, text in _DOWNLOADS.items()
+            if form in files
+        }
+
+    return render(
+        "report.html.jinja",
         notebooks=notebooks,
-        exhibits=results.exhibits,
+        given=given,
+        terms=terms,
+        named=named,
+        links=links,
         crashes=crashes(results, config["studies"]),
         provenance=results.provenance,
         config=yaml.safe_dump(shown, sort_keys=False, default_flow_style=None, allow_unicode=True),

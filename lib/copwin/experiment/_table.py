@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ._folder import ResultsFolder
-from ._table_formats import Formats
+from ._table_formats import Formats, in_a_box, to_html
 
 if TYPE_CHECKING:
     from IPython.display import HTML
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Table:
-    """A data frame, and how to print it.
+    """A data frame, and how to print it. A notebook shows it as the report would.
 
     Args:
         frame: The data, at full precision.
@@ -29,6 +29,9 @@ class Table:
     frame: pd.DataFrame
     formats: Formats = field(default_factory=dict)
     bold: pd.DataFrame | None = None
+
+    def _repr_html_(self) -> str:
+        return in_a_box(to_html(self.frame, self.formats, self.bold))
 
     def save(
         self, results: ResultsFolder, name: str, *, title: str = "", caption: str = ""

@@ -1,40 +1,55 @@
-"""A data frame as CSV, LaTeX, HTML and Markdown. In each, text stays text."""
+"""A data frame as CSV, HTML and Markdown. In each, text stays text."""
 
 import html
+import json
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from .._spreadsheets import inert
 
-if TYPE_CHECKING:
-    from pandas.io.formats.style import Styler
-
 Format = str | Callable[[Any], str]
 Formats = Mapping[Any, Format]
 
-LATEX_ESCAPES = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    # After the end of a row, LaTeX would read a bare [ or * as an option.
-    | {character: "{" + character + "}" for character in "[]*"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "\n": " ",
-        "\N{LESS-THAN OR EQUAL TO}": r"$\le$",
-        "\N{GREATER-THAN OR EQUAL TO}": r"$\ge$",
-        "\N{INFINITY}": r"$\infty$",
-        "\N{GREEK SMALL LETTER RHO}": r"$\rho$",
-    }
-)
+_LEFT = ' style="text-align: left"'
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&$~]")
+
+
+class Column(NamedTuple):
+    """A column as it is printed."""
+
+    titles: tuple[str, ...]
+    """One for each row of the header."""
+    cells: list[str]
+    bold: list[bool]
+    is_number: bool
+
+
+def printed(table: pd.DataFrame, formats: Formats, bold: pd.DataFrame | None) -> list[Column]:
+    """The columns of a table as text."""
+    marked = np.zeros(table.shape, bool)
+    if bold is not None:
+        aligned = bold.reindex(index=table.index, columns=table.columns)
+        marked = aligned.eq(True).fillna(False).to_numpy(bool)
+    return [
+        Column(
+            tuple(map(str, key)) if table.columns.nlevels > 1 else (_one_line(key),),  # type: ignore[call-overload]
+            [_text(value, formats.get(key)) for value in values],
+            marked[:, place].tolist(),
+            _is_number(values.dtype),
+        )
+        for place, (key, values) in enumerate(table.items())
+    ]
+
+
+def spans(columns: Sequence[Column], level: int) -> list[tuple[str, int]]:
+    """The titles in one row of the header, each with the number of columns under it."""
+    groups = groupby(column.titles[: level + 1] for column in columns)
+    return [(titles[-1], len(list(group))) for titles, group in groups]
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -47,25 +62,30 @@ def to_csv(table: pd.DataFrame) -> str:
     return guarded.to_csv(index=False, header=header, lineterminator="\n")
 
 
-def to_latex(table: pd.DataFrame, formats: Formats, bold: pd.DataFrame | None) -> str:
-    """A `tabular` for the booktabs package."""
-    return _styled(table, formats, bold, lambda text: text.translate(LATEX_ESCAPES)).to_latex(
-        column_format="".join("r" if _is_number(dtype) else "l" for dtype in table.dtypes),
-        hrules=True,
-        multicol_align="c",
-        convert_css=True,
+def to_html(table: pd.DataFrame, formats: Formats, bold: pd.DataFrame | None) -> str:
+    """A `table` element. A number carries its exact value, to be sorted by."""
+    columns = printed(table, formats, bold)
+    head = [
+        "".join(
+            f'<th colspan="{span}" style="text-align: center">{html.escape(title)}</th>'
+            for title, span in spans(columns, level)
+        )
+        for level in range(table.columns.nlevels - 1)
+    ]
+    head.append("".join(_html_title(column) for column in columns))
+    cells = [_html_cells(column, table.iloc[:, place]) for place, column in enumerate(columns)]
+    body = map("".join, zip(*cells, strict=True))
+    thead, tbody = ("".join(f"<tr>{row}</tr>\n" for row in rows) for rows in (head, body))
+    # The classes keep Jupyter from reading dollar signs as mathematics.
+    return (
+        '<table class="tex2jax_ignore mathjax_ignore">\n'
+        f"<thead>\n{thead}</thead>\n<tbody>\n{tbody}</tbody>\n</table>\n"
     )
 
 
-def to_html(table: pd.DataFrame, formats: Formats, bold: pd.DataFrame | None, name: str) -> str:
-    """A `table` element, with its id made from `name`."""
-    styled = _styled(table, formats, bold, html.escape).set_uuid(name)
-    words = [
-        {"selector": f"td.col{position}", "props": "text-align: left"}
-        for position, dtype in enumerate(table.dtypes)
-        if not _is_number(dtype)
-    ]
-    return styled.set_table_styles(words).to_html()  # type: ignore[arg-type]
+def in_a_box(table: str) -> str:
+    """A table's HTML for a notebook, where a long one should scroll."""
+    return f'<div style="max-height: 30em; overflow: auto">{table}</div>'
 
 
 def to_markdown(table: pd.DataFrame, formats: Formats) -> str:
@@ -80,20 +100,19 @@ def to_markdown(table: pd.DataFrame, formats: Formats) -> str:
     return "".join(map(line, [map(_one_line, table.columns), rules, *zip(*columns, strict=True)]))
 
 
-def _styled(
-    table: pd.DataFrame, formats: Formats, bold: pd.DataFrame | None, escape: Callable[[str], str]
-) -> "Styler":
-    cells = pd.DataFrame(
-        {
-            position: [escape(_text(value, formats.get(column))) for value in values]
-            for position, (column, values) in enumerate(table.items())
-        }
-    ).set_axis(table.columns, axis="columns")
-    styled = cells.style.hide(axis="index").format_index(lambda text: escape(str(text)), axis=1)
-    if bold is not None:
-        marked = bold.reindex(index=table.index, columns=table.columns).eq(True).fillna(False)
-        styled.apply(lambda _: np.where(marked, "font-weight: bold", ""), axis=None)
-    return styled
+def _html_title(column: Column) -> str:
+    title = html.escape(column.titles[-1]).replace("_", "_<wbr>")
+    return f"<th{'' if column.is_number else _LEFT}>{title}</th>"
+
+
+def _html_cells(column: Column, values: pd.Series) -> Iterator[str]:
+    for text, is_bold, value in zip(column.cells, column.bold, values, strict=True):
+        shown = f"<b>{html.escape(text)}</b>" if is_bold else html.escape(text)
+        if column.is_number:
+            exact = "" if pd.isna(value) else json.dumps(float(value))
+            yield f'<td data-value="{exact}">{shown}</td>'
+        else:
+            yield f"<td{_LEFT}>{shown}</td>"
 
 
 def _text(value: Any, form: Format | None) -> str:

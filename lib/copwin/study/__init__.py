@@ -7,4 +7,4 @@ side, and `thesis` is one use of it. `copwin.experiment` has the machinery that 
 import lazy_loader
 
 __getattr__, __dir__, _ = lazy_loader.attach_stub(__name__, __file__)
-__all__ = ["Batch", "Record", "Results", "Run", "plain", "use_style"]
+__all__ = ["Batch", "Record", "Results", "Run", "load_results", "plain", "use_style"]

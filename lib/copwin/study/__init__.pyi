@@ -6,3 +6,4 @@ from ._machinery import Run as Run
 from ._machinery import plain as plain
 from ._machinery import use_style as use_style
 from ._results import Results as Results
+from ._results import load_results as load_results

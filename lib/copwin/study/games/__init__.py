@@ -8,6 +8,7 @@ __all__ = [
     "capture_figure",
     "cop_number_figure",
     "draw_play",
+    "findings",
     "load_games",
     "play_figure",
     "randomness_figure",

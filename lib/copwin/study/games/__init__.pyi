@@ -4,6 +4,7 @@ from ._figures import capture_figure as capture_figure
 from ._figures import cop_number_figure as cop_number_figure
 from ._figures import randomness_figure as randomness_figure
 from ._figures import seeing_figure as seeing_figure
+from ._findings import findings as findings
 from ._grid import batches as batches
 from ._play import draw_play as draw_play
 from ._play import play_figure as play_figure

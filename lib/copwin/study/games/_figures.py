@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, NullFormatter, ScalarFormatter
 
 from ..._shown_once import ShownOnce
-from ...experiment import COLOURS, TEXT_WIDTH, panels, plain
+from ...experiment import COLOURS, TEXT_WIDTH, panels, plain, with_data
 from ._results import GamesResults, cop_number_labels, rounds_label
 
 _MARKERS = "os^Dv<>"
@@ -82,7 +82,20 @@ def capture_figure(data: GamesResults) -> Figure:
     figure.supxlabel("rounds")
     figure.supylabel("probability of capture")
     _legend(figure, styles)
-    return figure
+    return with_data(figure, _capture_points(data.curves))
+
+
+def _capture_points(curves: pd.DataFrame) -> pd.DataFrame:
+    """A row for each round of each curve and for its limit, which is all that a crash leaves."""
+    rows = [
+        (run["graph"], run["variant"], rounds, chance, run["note"])
+        for run in curves.to_dict("records")
+        for rounds, chance in [
+            *enumerate(run["curve"] if pd.isna(run["note"]) else ()),
+            (np.inf, run["limit"]),
+        ]
+    ]
+    return pd.DataFrame(rows, columns=["graph", "variant", "rounds", "probability", "note"])
 
 
 def _cells(numbers: pd.DataFrame, column: str) -> pd.DataFrame:
@@ -138,7 +151,7 @@ def cop_number_figure(data: GamesResults) -> Figure:
         ax.set_ylabel(plain(graph), rotation=0, ha="left", va="center")
     figure.supxlabel("rounds $n$")
     figure.supylabel("probability of capture $p$")
-    return figure
+    return with_data(figure, data.cop_numbers)
 
 
 def _families(data: GamesResults) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -170,7 +183,7 @@ def randomness_figure(data: GamesResults) -> Figure:
         ax.xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
     ax.grid(axis="y")
     figure.legend(lines, names, loc="outside right upper")
-    return figure
+    return with_data(figure, data.randomness)
 
 
 def seeing_figure(data: GamesResults) -> Figure:
@@ -198,4 +211,4 @@ def seeing_figure(data: GamesResults) -> Figure:
     figure.supxlabel("searches")
     figure.supylabel("probability of detection")
     _legend(figure, styles)
-    return figure
+    return with_data(figure, data.seeing)

@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -17,7 +18,7 @@ from ... import games
 from ..._errors import InputError
 from ..._files import validated
 from ..._shown_once import ShownOnce
-from ...experiment import COLOURS, TEXT_WIDTH, ResultsFolder
+from ...experiment import COLOURS, TEXT_WIDTH, ResultsFolder, with_data
 from ...graphs import load_graph
 from ...plans import Map
 from ._config import GamesConfig
@@ -84,7 +85,12 @@ def draw_play(graph: nx.Graph, play: games.Play, *, panels: int = 12) -> Figure:
     figure.legend(
         handles, list(keys), loc="outside lower center", ncols=3, frameon=False, fontsize=8
     )
-    return figure
+    marks = [
+        (number, player, str(vertex), *points[vertex])
+        for number, now in enumerate(positions)
+        for player, vertex in [*(("cop", cop) for cop in now.cops), ("robber", now.robber)]
+    ]
+    return with_data(figure, pd.DataFrame(marks, columns=["round", "player", "vertex", "x", "y"]))
 
 
 def _positions(play: games.Play) -> list[Any]:

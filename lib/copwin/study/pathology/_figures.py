@@ -16,7 +16,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import NullLocator
 
 from ..._shown_once import ShownOnce
-from ...experiment import COLOURS, TEXT_WIDTH, panels
+from ...experiment import COLOURS, TEXT_WIDTH, panels, with_data
 from ._growth import fit_laws
 from ._results import Study
 
@@ -79,7 +79,7 @@ def plot_independent(study: Study) -> Figure:
         reverse=True,
         ncols=math.ceil(len(groups) / 14),
     )
-    return figure
+    return with_data(figure, cells)
 
 
 def plot_dependent(study: Study) -> Figure:
@@ -119,7 +119,7 @@ def plot_dependent(study: Study) -> Figure:
     figure.supylabel(_GRANULARITY)
     if not study.dependent["reliable"].all():
         figure.legend(handles=[Patch(color="0.6", label=_UNUSABLE)], loc="outside upper right")
-    return figure
+    return with_data(figure, study.dependent)
 
 
 def _write_values(ax: Axes, ratios: pd.DataFrame) -> None:
@@ -178,7 +178,12 @@ def plot_thresholds(study: Study) -> Figure:
         _log_axis(ax.yaxis, heights)
         ax.set(xlabel=_BRANCHING, xticks=_at_most(10, sorted(set(table["branching"]))))
         ax.grid()
-    return figure
+    drawn = study.thresholds
+    if laws:
+        fits = {"exponential_fit": exponential, "power_fit": power}
+        on_curves = {name: law(exact["branching"]) for name, law in fits.items()}
+        drawn = drawn.join(pd.DataFrame(on_curves, exact.index))
+    return with_data(figure, drawn)
 
 
 def plot_puzzles(study: Study) -> Figure:
@@ -221,7 +226,7 @@ def plot_puzzles(study: Study) -> Figure:
     )
     figure.supxlabel(_GRANULARITY)
     figure.supylabel(_PATHOLOGY)
-    return figure
+    return with_data(figure, study.puzzles.loc[table.index])
 
 
 def _draw_curve(ax: Axes, rows: pd.DataFrame, colour: str, marker: str) -> None:

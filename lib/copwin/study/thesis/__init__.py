@@ -6,10 +6,14 @@ lacks what a figure or table needs, it says so in place of the data.
 
 from ._claims import verdicts
 from ._evidence import backtracks_to_published, plan_behind_dmean
-from ._figures import draw_against_none, draw_cuts, draw_graphs, draw_incumbents, draw_values
+from ._figures import draw_cuts, draw_graphs, draw_incumbents
+from ._findings import findings, optima_findings
+from ._lookup import lookup_table
 from ._pages import refresh_pages as refresh_pages
 from ._results_tables import graph_table, optima_table, results_table
 from ._study import Study, read_study
+from ._terms import terms
+from ._values import draw_against_none, draw_values, value_duels
 
 __all__ = [
     "Study",
@@ -19,10 +23,15 @@ __all__ = [
     "draw_graphs",
     "draw_incumbents",
     "draw_values",
+    "findings",
     "graph_table",
+    "lookup_table",
+    "optima_findings",
     "optima_table",
     "plan_behind_dmean",
     "read_study",
     "results_table",
+    "terms",
+    "value_duels",
     "verdicts",
 ]

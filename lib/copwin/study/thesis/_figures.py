@@ -1,5 +1,6 @@
-"""The thesis's Figures 4.4, 4.5, 4.6, 4.8 and 4.9."""
+"""The thesis's Figures 4.4, 4.6 and 4.8."""
 
+import json
 from typing import Any
 
 import numpy as np
@@ -20,11 +21,13 @@ from ...experiment import (
     legend_below,
     notice,
     panels,
+    with_data,
 )
 from ...graphs import positions
 from ...plans import draw_graph
-from ..compare import Runs, by_value, by_work_to_reach, colours_of, draw_duels, graph_label
-from ._study import UNBOUNDED, Study, by_value_as_published
+from ...problem import Problem
+from ..compare import Runs, by_value, by_work_to_reach, colours_of, graph_label
+from ._study import Study
 
 RHO = "\N{GREEK SMALL LETTER RHO}"
 _ON_TOP: dict[str, Any] = {"mec": "white", "zorder": 5, "clip_on": False, "in_layout": False}
@@ -44,6 +47,7 @@ def draw_graphs(study: Study) -> Figure:
         'tunnels (GL, stand-in)'
     """
     figure, axes = panels(len(study.problems), height=2.35, extra=0.15)
+    vertices = []
     for ax, (name, problem) in zip(axes, study.problems.items(), strict=True):
         draw_graph(problem.graph, ax=ax)
         points = np.array(list(positions(problem.graph).values()))
@@ -52,48 +56,9 @@ def draw_graphs(study: Study) -> Figure:
         (target,) = ax.plot(*peak.T, "*", color=RED, ms=13, **_ON_TOP)
         ax.set_title(graph_label(study, name))
         _square(ax)
+        vertices.append(_vertex_table(name, problem, points))
     legend_below(figure, [(start, "searcher's start"), (target, "peak of the prior")])
-    return figure
-
-
-def draw_values(study: Study, *, order: str = "index") -> Figure:
-    """Figure 4.5, or 4.9 in the order `td`: COPWIN's value against DMEAN's, at equal effort.
-
-    Args:
-        study: What `read_study` returns.
-        order: The order in which both searches try moves.
-
-    Example:
-        >>> from copwin.study import Results, thesis
-        >>> study = thesis.read_study(Results("results"))
-        >>> thesis.draw_values(study).axes[0].get_xlabel()
-        'value, COPWIN'
-    """
-    copwin, dmean = study.runs_with("copwin", order), study.runs_with("dmean", order)
-    if not (copwin and dmean):
-        return notice(f"This figure needs the bounds copwin and dmean, in the order {order}.")
-    suffix = "" if order == "index" else f" with {order.upper()}"
-    duels = {f"At equal {e}": by_value_as_published(copwin, dmean, e) for e in study.efforts}
-    return draw_duels(study, duels, f"COPWIN{suffix}", f"DMEAN{suffix}")
-
-
-def draw_against_none(study: Study) -> Figure:
-    """Figure 4.5 with a search that never cuts in DMEAN's place.
-
-    Args:
-        study: What `read_study` returns.
-
-    Example:
-        >>> from copwin.study import Results, thesis
-        >>> study = thesis.read_study(Results("results"))
-        >>> thesis.draw_against_none(study).axes[0].get_ylabel()
-        'value, no bound'
-    """
-    copwin, none = study.runs_with("copwin"), study.runs_with(UNBOUNDED)
-    if not (copwin and none):
-        return notice("This figure needs the solver copwin, and some unbounded_horizons.")
-    duels = {f"At equal {e}": by_value_as_published(copwin, none, e) for e in study.efforts}
-    return draw_duels(study, duels, "COPWIN", "no bound")
+    return with_data(figure, pd.concat(vertices))
 
 
 def draw_cuts(study: Study) -> Figure:
@@ -112,17 +77,18 @@ def draw_cuts(study: Study) -> Figure:
     lost = grid[(grid["horizon"] == horizon) & ~grid.index.isin(cuts["instance"])]
     colours = colours_of(study, study.config.cuts.bounds)
     figure, axes = panels(len(study.problems), height=1.75, sharex=True, sharey=True)
+    totals = cuts.groupby(["name", "bound", "depth"], sort=False, as_index=False)[["cuts"]].sum()
     lines = {}
     for ax, name in zip(axes, study.problems, strict=True):
         for bound in study.config.cuts.bounds:
-            own = cuts[(cuts["name"] == name) & (cuts["bound"] == bound)]
-            totals = own.groupby("depth")["cuts"].sum()
+            own = totals[(totals["name"] == name) & (totals["bound"] == bound)]
+            counts = own.set_index("depth")["cuts"]
             marker = "^" if bound == "copwin" else "o"
             style: dict[str, Any] = {"marker": marker, "ms": 3.5, "lw": 0.8}
-            (lines[bound],) = ax.plot(totals.where(totals > 0), color=colours[bound], **style)
+            (lines[bound],) = ax.plot(counts.where(counts > 0), color=colours[bound], **style)
         ax.set_title(graph_label(study, name) + crash_note((lost["name"] == name).sum(), "\n"))
         ax.grid(axis="y")
-    most = max([10, *cuts.groupby(["name", "bound", "depth"])["cuts"].sum()])
+    most = max([10, *totals["cuts"]])
     axes[0].set(ylim=(0.6, 2 * most), xlim=(0.5, horizon + 0.5), yscale="log")
     axes[0].xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
     axes[0].yaxis.set_minor_locator(NullLocator())
@@ -130,7 +96,7 @@ def draw_cuts(study: Study) -> Figure:
         ax.set_xlabel(f"depth, of T = {horizon}")
     figure.supylabel("children cut")
     legend_below(figure, [(line, label(bound)) for bound, line in lines.items()])
-    return figure
+    return with_data(figure, totals)
 
 
 def draw_incumbents(study: Study) -> Figure:
@@ -152,10 +118,15 @@ def draw_incumbents(study: Study) -> Figure:
     if not picks:
         return notice(f"On every instance with T = {study.horizon}, copwin or dmean crashed.")
     figure, axes = panels(2 * len(picks), height=1.9, across=len(picks), sharey="col")
+    drawn = []
     for column, (role, file) in enumerate(picks.items()):
+        courses = [_course(runs, file) for runs in (copwin, dmean)]
         instance = study.instances.loc[file].to_dict()
+        drawn += [course.assign(panel=role, best=instance["best"]) for course in courses]
         for ax, effort in zip(axes[column :: len(picks)], _EFFORT_LABELS, strict=True):
-            lines = [_staircase(ax, r, file, effort, c) for r, c in ((copwin, RED), (dmean, BLUE))]
+            lines = [
+                _staircase(ax, c, effort, ink) for c, ink in zip(courses, (RED, BLUE), strict=True)
+            ]
             best = ax.axhline(instance["best"], color=GREY, linestyle=":", linewidth=1)
             ax.set(xscale="log", xlabel=_EFFORT_LABELS[effort])
             ax.set_ylim(0, 1.08 * instance["best"] or 1)
@@ -170,7 +141,7 @@ def draw_incumbents(study: Study) -> Figure:
     if (copwin.proved | dmean.proved)[list(picks.values())].any():
         entries.append((Line2D([], [], color="0.2", marker="o", linestyle=""), "proved optimal"))
     legend_below(figure, entries)
-    return figure
+    return with_data(figure, study.with_settings(pd.concat(drawn).set_index("instance")))
 
 
 def typical_instances(study: Study, copwin: Runs, dmean: Runs) -> dict[str, str]:
@@ -195,10 +166,31 @@ def _square(ax: Axes) -> None:
     ax.set(xlim=x, ylim=y)
 
 
-def _staircase(ax: Axes, runs: Runs, file: str, effort: str, colour: str) -> Line2D:
-    trace, end = runs.trace[runs.trace["instance"] == file], runs.table.loc[file]
-    spent = np.append(trace[effort], end[effort]).clip(1e-6 if effort == "seconds" else 1)
-    values = np.append(trace["value"], end["value"])
-    if runs.proved[file]:
-        ax.plot(spent[-1], values[-1], "o", color=colour, clip_on=False)
+def _vertex_table(name: str, problem: Problem, points: np.ndarray) -> pd.DataFrame:
+    graph = problem.graph
+    return pd.DataFrame(
+        {
+            "name": name,
+            "vertex": list(map(str, graph)),
+            "x": points[:, 0],
+            "y": points[:, 1],
+            "start": np.isin(np.arange(len(graph)), problem.starts),
+            "prior": problem.prior,
+            "neighbours": [json.dumps(list(map(str, graph[v])), ensure_ascii=False) for v in graph],
+        }
+    )
+
+
+def _course(runs: Runs, file: str) -> pd.DataFrame:
+    """A run's improvements, and last the point at which it ended."""
+    columns = ["instance", "solver", "value", *_EFFORT_LABELS]
+    trace = runs.trace.loc[runs.trace["instance"] == file, columns].assign(event="improved")
+    end = runs.table.loc[[file]].reset_index()[columns]
+    return pd.concat([trace, end.assign(event="proved" if runs.proved[file] else "stopped")])
+
+
+def _staircase(ax: Axes, course: pd.DataFrame, effort: str, colour: str) -> Line2D:
+    spent, values = course[effort].clip(1e-6 if effort == "seconds" else 1), course["value"]
+    if course["event"].iloc[-1] == "proved":
+        ax.plot(spent.iloc[-1], values.iloc[-1], "o", color=colour, clip_on=False)
     return ax.step(spent, values, where="post", color=colour, linewidth=1.2)[0]

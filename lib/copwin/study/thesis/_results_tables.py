@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ...experiment import Formats, Table, note
-from ..compare import TIE, percent, shortfall
+from ..compare import TIE, percent
 from ._instance_table import COUNT, VALUE, Columns, instance_table, table_rows, with_crashes_of
 from ._published import BOUNDS, MEASURES, RECOVERED
 from ._study import Study
@@ -56,21 +56,25 @@ def results_table(study: Study) -> Table:
     searches = study.searches(BOUNDS)
     rows = with_crashes_of(table_rows(study), searches)
     lasts = {bound: runs.last_improvement().loc[rows.index] for bound, runs in searches.items()}
+    sources = {"": lasts}
+    if rows["dmean_value"].notna().any():
+        sources["published"] = {
+            bound: pd.DataFrame({measure: rows[f"{bound}_{measure}"] for measure in MEASURES})
+            for bound in BOUNDS
+        }
     columns: Columns = {}
     bold: Columns = {}
     formats = {}
     for measure in MEASURES:
-        groups = {measure: {bound: last[measure] for bound, last in lasts.items()}}
-        if rows["dmean_value"].notna().any():
-            groups[f"published {measure}"] = {b: rows[f"{b}_{measure}"] for b in BOUNDS}
-        for title, group in groups.items():
-            for bound, cells in group.items():
-                key = title, bound.upper()
+        for source, pair in sources.items():
+            title = f"{source} {measure}".strip()
+            form = COUNT if title == "published seconds" else _FORMATS[measure]
+            for bound, own in pair.items():
+                key, cells = (title, bound.upper()), own[measure]
                 columns[key] = cells.astype("Int64") if measure == "backtracks" else cells
-                formats[key] = COUNT if title == "published seconds" else _FORMATS[measure]
-                for rival in group.keys() - {bound}:
-                    lead = (cells - group[rival]).astype(float)
-                    bold[key] = lead > TIE if measure == "value" else lead < 0
+                formats[key] = form
+                for rival in pair.keys() - {bound}:
+                    bold[key] = _is_better(own, pair[rival], measure, form)
     if not columns:
         return note("Table 4.7 needs the solver copwin or dmean.")
     return instance_table(rows, columns, formats, bold)
@@ -95,10 +99,11 @@ def optima_table(study: Study) -> Table:
         share = pd.DataFrame(published).max(axis=1) / rows["best"]
         # On the other graphs, the optimum may belong to another instance than the thesis's.
         columns |= published | {("published", "share"): share.where(rows["standing"] == RECOVERED)}
-    bold: Columns = {}
-    for name, runs in study.solvers.items():
-        columns["ours", name] = runs.table["value"].loc[rows.index]
-        bold["ours", name] = shortfall(study, runs).loc[rows.index] == 0
+    ours = {("ours", n): runs.table["value"].loc[rows.index] for n, runs in study.solvers.items()}
+    columns |= ours
+    shown = pd.DataFrame({key: _as_shown(values, VALUE) for key, values in ours.items()})
+    top, bottom = shown.max(axis=1), shown.min(axis=1)
+    bold: Columns = {key: (shown[key] == top) & (top > bottom) for key in ours}
     formats: Formats = {
         **dict.fromkeys(columns, VALUE),
         ("optimum", "best plan"): "{:.6f}",
@@ -106,3 +111,17 @@ def optima_table(study: Study) -> Table:
         ("published", "share"): "{:.0%}",
     }
     return instance_table(rows, columns, formats, bold)
+
+
+def _is_better(own: pd.DataFrame, rival: pd.DataFrame, measure: str, form: str) -> pd.Series:
+    """Where a run is visibly the better. Less effort is no merit if it led to a worse value."""
+    lead = _as_shown(own[measure], form) - _as_shown(rival[measure], form)
+    lead_in_value = own["value"] - rival["value"]
+    if measure == "value":
+        return (lead > 0) & (lead_in_value > TIE)
+    is_as_good = _as_shown(own["value"], VALUE) >= _as_shown(rival["value"], VALUE)
+    return (lead < 0) & is_as_good & (lead_in_value >= -TIE)
+
+
+def _as_shown(numbers: pd.Series, form: str) -> pd.Series:
+    return numbers.astype(float).map(lambda number: float(form.format(number).replace(",", "")))

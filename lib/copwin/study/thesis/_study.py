@@ -7,6 +7,7 @@ from typing import ClassVar
 import pandas as pd
 
 from ...experiment import BLACK, BLUE, GREY, ORANGE, RED, ResultsFolder
+from .._results import Results
 from ..compare import Comparison, Runs, by_value, judged, paired
 from ..search import load_search, search_config
 from ._published import HORIZON, MOST_BACKTRACKS, ThesisGraph, identify, published_table
@@ -78,6 +79,11 @@ class Study(Comparison):
         known = self.thesis_graphs.get(name)
         return f"{name} ({known.symbol}, {known.standing})" if known else name
 
+    def with_settings(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table indexed by instance, with each row's graph and axes in front."""
+        settings = self.instances.loc[table.index, ["name", *self.axes]]
+        return pd.concat([settings.reset_index(), table.reset_index(drop=True)], axis=1)
+
     def _instances(self) -> pd.DataFrame:
         """With the published numbers, which are missing but for the thesis's instances."""
         table = super()._instances().reset_index()
@@ -100,7 +106,8 @@ def read_study(results: ResultsFolder) -> Study:
         >>> study.horizon
         5
     """
-    return Study(search_config(results), load_search(results), results)
+    data = results.search if isinstance(results, Results) else load_search(results)
+    return Study(search_config(results), data, results)
 
 
 def by_value_as_published(first: Runs, second: Runs, effort: str) -> pd.DataFrame:

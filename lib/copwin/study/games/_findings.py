@@ -1,0 +1,33 @@
+"""What the games study found, in sentences for the report's first screen."""
+
+from ...experiment import Finding
+from ._results import GamesResults
+
+
+def findings(data: GamesResults) -> list[Finding]:
+    """What the robber gains by choosing, and the searcher by seeing. Crashed runs take no part.
+
+    Args:
+        data: What `load_games` returns.
+
+    Example:
+        >>> import copwin
+        >>> from copwin.study import games
+        >>> games.findings(copwin.load_results("results").games)[0].evidence
+        ['games-randomness', 'games-seeing']
+    """
+    said = {}
+    costs = data.randomness["cost"].dropna()
+    if len(costs):
+        ends = dict.fromkeys(f"{cost:.1f}" for cost in (costs.min(), costs.max()))
+        said["games-randomness"] = (
+            f"A robber who chooses lasts {' to '.join(ends)} times as long as a drunk one."
+        )
+    proved = data.seeing[data.seeing["status"] == "optimal"]
+    if len(proved):
+        most = proved.iloc[(proved["visible"] - proved["hidden"]).argmax()]
+        said["games-seeing"] = (
+            f"Seeing the target helps a searcher most on {most['problem']} at T = "
+            f"{most['horizon']}: {most['visible']:.2f} against a proved {most['hidden']:.2f}."
+        )
+    return [Finding(" ".join(said.values()), list(said))] if said else []

@@ -1,0 +1,66 @@
+"""What the search study's words and solvers mean, for the report's first screen."""
+
+from ..search import Solver
+from ._study import Study
+
+_GRID = {
+    "value": "A plan's probability of finding the moving, unseen target.",
+    "instance": "A graph with one pod, one rho and one horizon T, the number of searches.",
+    "pod": "Probability of detection: that a search of the target's vertex finds it.",
+    "rho": "The probability that the target stays put for a step.",
+    "work": "A count of a solver's operations, each about a nanosecond. Unlike time, it repeats "
+    "exactly.",
+    "bound, cut": "A bound caps what a partial plan (a node) may still gain. The search cuts one "
+    "that cannot win, and backtracks from each dead end.",
+    "TD": "Total Detection: try first the move that would be best if the target could be seen.",
+}
+_BOUNDS = {
+    "none": "no bound",
+    "mean": "the MEAN bound: the best path through the target's expected positions",
+    "dmean": "the DMEAN bound: the best path through the target's expected positions, discounted "
+    "for the search just before",
+    "copwin": "the COPWIN bound: what a searcher who saw the target would gain",
+    "copwin-tight": "our COPWIN bound, less the extra move that the thesis grants",
+}
+_METHODS = {
+    "sweep": "Our exact solver: it extends all plans a step at a time, and drops those that are "
+    "dominated or cannot win.",
+    "milp": "A mixed-integer linear program, solved by HiGHS.",
+    "greedy": "Takes the move that gains most at each step.",
+    "random": "Takes random moves.",
+}
+
+
+def terms(study: Study) -> dict[str, str]:
+    """The meaning of each word that the findings use, and of each solver in the config.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> import copwin
+        >>> from copwin.study import thesis
+        >>> thesis.terms(thesis.read_study(copwin.load_results("results")))["dmean+td"]
+        'As dmean, with TD.'
+    """
+    solvers = study.config.solvers
+    return _GRID | {
+        f"{solver.name} (solver)" if solver.name in _GRID else solver.name: _meaning(
+            solver, solvers
+        )
+        for solver in solvers
+    }
+
+
+def _meaning(solver: Solver, solvers: list[Solver]) -> str:
+    if solver.method != "dfs":
+        return _METHODS.get(solver.method, f"The solver {solver.method}.")
+    bound, order = solver.options.get("bound"), solver.options.get("order", "index")
+    ordered = {"index": "", "td": ", with TD"}.get(order, f", in the order {order}")
+    for other in solvers:
+        if ordered and (other.method, other.options) == (
+            "dfs",
+            solver.options | {"order": "index"},
+        ):
+            return f"As {other.name}{ordered}."
+    return f"Depth-first search with {_BOUNDS.get(str(bound), f'the bound {bound}')}{ordered}."
