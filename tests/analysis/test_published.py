@@ -63,6 +63,15 @@ def test_a_namesake_gets_no_published_values(make_study):
     assert list(standings) == ["not in the thesis", "recovered"]
 
 
+@pytest.mark.parametrize("axes", [{"start": [1, 0]}, {"searchers": [2, None]}])
+def test_an_axis_that_changes_the_problem_takes_its_published_values_away(make_study, axes):
+    grid = {"pod": [0.3], "rho": [0.6], "horizon": [17], "axes": axes}
+    study = make_study(lambda run: "crash", graphs=[{"name": "king", **KING}], **grid)
+    frame = analysis.results_table(study).frame
+    assert list(frame["published value", "DMEAN"].fillna(-1)) == [-1, 0.107]
+    assert frame["", *axes].nunique() == 2
+
+
 def test_a_share_of_the_optimum_is_given_only_on_the_recovered_graph(make_study, default_graphs):
     graphs = [default_graphs[0], default_graphs[-1]]
     study = make_study(graphs=graphs, pod=[0.3], rho=[0.3], horizon=[17], limits=BRIEF)

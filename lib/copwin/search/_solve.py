@@ -30,7 +30,9 @@ def check_settings(threads: Any = 1, seed: Any = 0, gap: Any = None) -> None:
         raise InputError(f"threads must be a whole number of 1 or more, not {threads!r}")
     if isinstance(seed, bool) or not isinstance(seed, Integral) or int(seed) < 0:
         raise InputError(f"the seed must be a whole number, 0 or more, not {seed!r}")
-    if gap is not None and (isinstance(gap, bool) or not isinstance(gap, Real) or not float(gap) >= 0):
+    if gap is not None and (
+        isinstance(gap, bool) or not isinstance(gap, Real) or not float(gap) >= 0
+    ):
         raise InputError(f"the gap must be a fraction such as 0.01, not {gap!r}")
 
 

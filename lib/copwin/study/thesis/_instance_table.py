@@ -4,6 +4,7 @@ import pandas as pd
 
 from ...experiment import Formats, Table
 from ..compare import Runs
+from ..search import axis_symbol
 from ._study import Study
 
 VALUE = "{:.3f}"
@@ -40,6 +41,9 @@ def instance_table(
         names["", "thesis"] = rows["symbol"].str.cat(rows["standing"], sep=", ")
     names |= {("", "T"): rows["horizon"], ("", "pod"): rows["pod_label"]}
     names["", "rho"] = rows["rho_label"]
+    for column in rows.columns[rows.columns.str.endswith("_label")]:
+        if (axis := column.removesuffix("_label")) not in ("horizon", "pod", "rho"):
+            names["", axis_symbol(axis)] = rows[column]
     crashes = {("", "crashed"): rows["crashed"]} if rows["crashed"].notna().any() else {}
     frame = pd.DataFrame(names | columns | crashes, index=rows.index)
     return Table(frame, formats, pd.DataFrame(bold) if bold else None)

@@ -1,6 +1,5 @@
 """Every instance with its best plan, to be looked up."""
 
-from collections.abc import Iterable
 from math import ceil
 from typing import Any
 
@@ -33,7 +32,6 @@ def lookup_table(study: Comparison) -> Table:
     )
     best = ranked.drop_duplicates("instance").set_index("instance")
     plans = pd.Series([_plan(run) for run in best.to_dict("records")], best.index, dtype=object)
-    axes = {axis_symbol(axis): grid[f"{axis}_label"] for axis in study.axes}
     outcome = {
         "status": np.select([grid["proved"], grid["best"].notna()], ["proved", "open"], "crashed"),
         "best value": grid["best"],
@@ -41,6 +39,10 @@ def lookup_table(study: Comparison) -> Table:
         "gap": grid["gap"],
         "found by": best["solver"],
         "start: plan": plans,
+    }
+    axes = {
+        f"axis {axis}" if axis in outcome else axis_symbol(axis): grid[f"{axis}_label"]
+        for axis in study.axes
     }
     crashes = {"crashed": grid["crashed"]} if grid["crashed"].notna().any() else {}
     frame = pd.DataFrame({"graph": grid["name"]} | axes | outcome | crashes, index=grid.index)
@@ -54,8 +56,8 @@ def _gap(fraction: float) -> str:
 
 
 def _plan(run: dict[Any, Any]) -> str:
-    return _route(run["start"], run["path"])
-
-
-def _route(start: object, path: Iterable[object]) -> str:
-    return f"{start}: {', '.join(map(str, path))}"
+    """Each searcher's start and searches. A dash is a step spent under way."""
+    return "; ".join(
+        f"{start}: " + ", ".join("\N{EN DASH}" if place is None else str(place) for place in path)
+        for start, path in zip(run["starts"], run["paths"], strict=True)
+    )

@@ -1,5 +1,6 @@
 """The comparison as the thesis made it: by bound and order, beside its published numbers."""
 
+import json
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import ClassVar
@@ -13,6 +14,7 @@ from ..search import load_search, search_config
 from ._published import HORIZON, MOST_BACKTRACKS, ThesisGraph, identify, published_table
 
 UNBOUNDED = "none"
+_PLACE = ("graph", "start", "prior")
 
 
 class Study(Comparison):
@@ -55,8 +57,21 @@ class Study(Comparison):
     @cached_property
     def thesis_graphs(self) -> Mapping[str, ThesisGraph]:
         """The graphs that are our readings of the thesis's, by name."""
-        known = {name: identify(problem) for name, problem in self.problems.items()}
-        return {name: graph for name, graph in known.items() if graph}
+        return {self.grid[instance].name: known for instance, known in self._readings.items()}
+
+    @cached_property
+    def _readings(self) -> Mapping[str, ThesisGraph]:
+        """The same by instance, since an axis may change the start, the prior or the model."""
+        by_place, readings = {}, {}
+        for name, instance in self.grid.items():
+            if instance.problem.keys() != {*_PLACE, "pod", "motion", "horizon"}:
+                continue
+            place = json.dumps([instance.problem[key] for key in _PLACE])
+            if place not in by_place:
+                by_place[place] = identify(self.problem(name))
+            if known := by_place[place]:
+                readings[name] = known
+        return readings
 
     @property
     def horizon(self) -> int:
@@ -88,8 +103,8 @@ class Study(Comparison):
         """With the published numbers, which are missing but for the thesis's instances."""
         table = super()._instances().reset_index()
         for field in "symbol", "standing":
-            known = {name: getattr(graph, field) for name, graph in self.thesis_graphs.items()}
-            table[field] = table["name"].map(known).astype(object)
+            known = {name: getattr(graph, field) for name, graph in self._readings.items()}
+            table[field] = table["instance"].map(known).astype(object)
         published = published_table().astype({"symbol": object})
         return table.merge(published, how="left").set_index("instance")
 

@@ -4,8 +4,8 @@ from ..search import Solver
 from ._study import Study
 
 _GRID = {
-    "value": "A plan's probability of finding the moving, unseen target.",
-    "instance": "A graph with one pod, one rho and one horizon T, the number of searches.",
+    "value": "A plan's probability of finding the target (with rewards, the expected reward).",
+    "instance": "One problem: a graph with a pod, a rho and a horizon T, the number of searches.",
     "pod": "Probability of detection: that a search of the target's vertex finds it.",
     "rho": "The probability that the target stays put for a step.",
     "work": "A count of a solver's operations, each about a nanosecond. Unlike time, it repeats "
@@ -53,8 +53,11 @@ def terms(study: Study) -> dict[str, str]:
 
 
 def _meaning(solver: Solver, solvers: list[Solver]) -> str:
+    if solver.method is None:
+        own = f"program {solver.command[0]}" if solver.command else f"function {solver.python}"
+        return f"Your {own}. The pipeline scores its plans."
     if solver.method != "dfs":
-        return _METHODS.get(solver.method, f"The solver {solver.method}.")
+        return _METHODS.get(solver.method, f"The built-in method {solver.method}.")
     bound, order = solver.options.get("bound"), solver.options.get("order", "index")
     ordered = {"index": "", "td": ", with TD"}.get(order, f", in the order {order}")
     for other in solvers:
