@@ -61,13 +61,13 @@ class Kind:
 
     def can_end(self, moves_left: int, states: NDArray[np.integer]) -> Mask:
         """For each of `states`, whether exactly so many moves can lead from it to an end."""
-        masks, repeats_from = self._endings
+        masks, repeats_from = self.endings
         if moves_left >= len(masks):
             moves_left = repeats_from + (moves_left - repeats_from) % (len(masks) - repeats_from)
         return masks[moves_left][states >> 3] << (states & 7) & 128 > 0
 
     @cached_property
-    def _endings(self) -> tuple[list[NDArray[np.uint8]], int]:
+    def endings(self) -> tuple[list[NDArray[np.uint8]], int]:
         """Packed masks up to the first repeat or the horizon, and where the repeat starts."""
         seen: dict[bytes, int] = {}
         mask = self.ends

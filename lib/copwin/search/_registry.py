@@ -3,6 +3,7 @@
 from ._baselines import GREEDY, RANDOM
 from ._branch import BRANCH
 from ._dfs import DEPTH_FIRST
+from ._improve import IMPROVE
 from ._method import Method
 from ._milp import MILP
 from ._sweep import SWEEP
@@ -12,6 +13,7 @@ METHODS: dict[str, Method] = {
     "branch": BRANCH,
     "dfs": DEPTH_FIRST,
     "milp": MILP,
+    "improve": IMPROVE,
     "greedy": GREEDY,
     "random": RANDOM,
 }

@@ -1,0 +1,51 @@
+"""The improver: good plans for any problem at any size, by annealing."""
+
+from functools import cache
+
+import networkx as nx
+import numpy as np
+
+from ...problem import Problem
+from .._meter import Limits, Meter
+from .._method import Method
+from ._bound import quick_bound as quick_bound
+from ._improver import Improver as Improver
+
+_FIRST_WORK = 1e7
+_GROWTH = 4
+_PROOF = 1 + 1e-8
+
+
+def _search(meter: Meter) -> bool:
+    improver, work = Improver(meter), _FIRST_WORK
+    improver.run(work)
+    quick_bound(meter, max(2e8, min(_work_left(meter) / 20, 5e9)))
+    while meter.upper_bound > meter.value * _PROOF:
+        if meter.must_stop():
+            return False
+        work, left = work * _GROWTH, _work_left(meter)
+        # Short rounds come first, so that Ctrl-C or a gap finds a good plan. The last gets most.
+        improver.run(work if left > 10 * work else np.inf)
+    return True
+
+
+def _work_left(meter: Meter) -> float:
+    return min(meter.limits.work - meter.work, 1e9 * (meter.limits.seconds - meter.seconds))
+
+
+@cache
+def _warm_up() -> None:
+    for stay in 0.5, 1:
+        ring, motion = nx.cycle_graph(9), {"stay": stay}
+        toy = Problem(ring, start=0, prior="uniform", pod=0.5, motion=motion, horizon=4, radius=1)
+        meter = Meter(toy, Limits())
+        Improver(meter).run(3e6)
+        quick_bound(meter)
+
+
+IMPROVE = Method(
+    search=_search,
+    warm_up=_warm_up,
+    code=("search/_improve", "search/_kernels"),
+    libraries=("numba", "llvmlite", "numpy", "scipy"),
+)

@@ -1,0 +1,161 @@
+"""The target as the flat arrays that kernels read, cropped to some of its states."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._jit import as_int, kernel, subroutine, view
+from ...problem import Core
+from .._kernels._rows import Floats, Rows
+from ._inline import inlined
+from ._team import NOWHERE, Places, Team, spread, stacked
+
+
+class Occupants(NamedTuple):
+    """Which of the target's states lie on a vertex. Tracks are chained in a hash table by step."""
+
+    tracked: bool
+    head: Places
+    after: Places
+    places: Places
+
+
+class Target(NamedTuple):
+    prior: Floats
+    still: bool
+    motions: Rows  # one below the other
+    occupants: Occupants
+    visibility: Floats
+    reward: Floats
+
+
+def states_near(core: Core, vertices: Places) -> Places:
+    """The states of a moving target that can come to `vertices` in time, nearest first."""
+    arrivals = stacked([sum(core.arrivals[1:], core.arrivals[0])])
+    return spread(arrivals.start, arrivals.index, vertices, core.horizon - 1)[0]
+
+
+def states_that_matter(core: Core, team: Team) -> Places:
+    """A crop that changes no plan's value, ascending."""
+    if core.places is not None:
+        return np.arange(len(core.prior), dtype=np.int32)
+    seen = team.seen_from(team.reach)
+    return seen if core.still else np.sort(states_near(core, seen))
+
+
+def cropped(core: Core, states: Places) -> Target:
+    """The target on these states, which ascend. What leaves them is lost."""
+    whole = len(states) == len(core.prior)
+    if core.still:
+        motions = Rows(np.zeros(1, np.uint32), np.zeros(0, np.uint32), np.zeros(0))
+    else:
+        motions = stacked([m if whole else m[states][:, states] for m in core.motions])
+    if core.places is None:
+        head = np.full((1, core.size), NOWHERE, np.int32)
+        head[0, states] = np.arange(len(states))
+        occupants = Occupants(False, head, head, head)
+    else:
+        places = np.ascontiguousarray(core.places if whole else core.places[:, states], np.int32)
+        buckets = 1 << min(len(states), core.size).bit_length()
+        head = np.full((core.horizon, buckets), NOWHERE, np.int32)
+        occupants = Occupants(True, head, np.empty_like(places), places)
+        _chain(occupants)
+    factors = (np.array(each, float) for each in (core.visibility, core.reward))
+    visibility, reward = factors
+    return Target(core.prior[states], bool(core.still), motions, occupants, visibility, reward)
+
+
+@inlined
+def _bucket(occupants: Occupants, vertex: int) -> int:
+    return (as_int(vertex) * 2654435761 >> 15) & (occupants.head.shape[1] - 1)
+
+
+@kernel
+def _chain(occupants: Occupants) -> None:
+    for step in range(len(occupants.places)):
+        for track in range(occupants.places.shape[1]):
+            if occupants.places[step, track] != NOWHERE:
+                bucket = _bucket(occupants, occupants.places[step, track])
+                occupants.after[step, track] = occupants.head[step, bucket]
+                occupants.head[step, bucket] = track
+
+
+@inlined
+def _on(occupants: Occupants, step: int, vertex: int, track: int) -> int:
+    found = as_int(track)
+    while found != NOWHERE and occupants.places[step, found] != vertex:
+        found = as_int(occupants.after[step, found])
+    return found
+
+
+@inlined
+def first_on(occupants: Occupants, step: int, vertex: int) -> int:
+    """A state of the target that is on `vertex` at `step`, or NOWHERE."""
+    if occupants.tracked:
+        return _on(occupants, step, vertex, occupants.head[step, _bucket(occupants, vertex)])
+    return as_int(occupants.head[0, vertex])
+
+
+@inlined
+def next_on(occupants: Occupants, step: int, vertex: int, state: int) -> int:
+    if occupants.tracked:
+        return _on(occupants, step, vertex, occupants.after[step, state])
+    return NOWHERE
+
+
+@view
+def motion_after(target: Target, step: int) -> NDArray[np.uint32]:
+    """The starts of the rows of the motion after `step`, for a target that is not still."""
+    size, start = len(target.prior), target.motions.start
+    return start[step % ((len(start) - 1) // max(size, 1) + (size == 0)) * size :]
+
+
+@subroutine
+def move(target: Target, step: int, mass: Floats, moved: Floats) -> int:
+    """Write the mass after the motion that follows `step`. Returns the work."""
+    start, motions, work = motion_after(target, step), target.motions, len(mass)
+    moved[:] = 0.0
+    for state in range(len(mass)):
+        here = mass[state]
+        if here != 0:
+            work += 2 + as_int(start[state + 1] - start[state])
+            for entry in range(start[state], start[state + 1]):
+                moved[motions.index[entry]] += here * motions.weight[entry]
+    return work
+
+
+@inlined
+def in_sight(looks: Rows, occupants: Occupants, mass: Floats, step: int, row: int) -> float:
+    """The mass that a search would find, were visibility 1."""
+    found = 0.0
+    for entry in range(looks.start[row], looks.start[row + 1]):
+        vertex = looks.index[entry]
+        state = first_on(occupants, step, vertex)
+        while state != NOWHERE:
+            found += looks.weight[entry] * mass[state]
+            state = next_on(occupants, step, vertex, state)
+    return found
+
+
+@subroutine
+def search(looks: Rows, target: Target, mass: Floats, step: int, row: int, least: float) -> float:
+    """Take out of `mass` what a search finds, and return that. It leaves the share `least`."""
+    found, occupants = 0.0, target.occupants
+    for entry in range(looks.start[row], looks.start[row + 1]):
+        vertex, chance = looks.index[entry], looks.weight[entry] * target.visibility[step]
+        state = first_on(occupants, step, vertex)
+        while state != NOWHERE:
+            found += chance * mass[state]
+            mass[state] *= max(1 - chance, least)
+            state = next_on(occupants, step, vertex, state)
+    return found
+
+
+def look_work(team: Team, target: Target) -> int:
+    """Roughly the work of pricing one search."""
+    width = len(team.looks.index) / team.rows
+    if target.occupants.tracked:
+        sample = target.occupants.places[team.horizon // 2]
+        width *= 3 + len(sample) / len(np.unique(sample))
+    return int(4 + 2 * width)

@@ -1,0 +1,237 @@
+"""Builds a legal plan step by step, and finds its exact value on the way.
+
+A walk takes the rows that it is given wherever they are legal, so it also scores and mends plans.
+Elsewhere it takes the largest gain plus outlook. If that gain is under the searcher's level, it
+heads for the nearest row that offers as much.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._jit import as_int, kernel, subroutine
+from .._kernels._rows import Floats, Rows
+from .._meter import CHUNK_WORK, Meter
+from ._edits import leads
+from ._target import Target, in_sight, look_work, move, search
+from ._team import NOWHERE, Endings, Moves, Places, Team, can_end
+
+# A walk this short is finished past a limit, so that an annealer's last plan is not lost.
+_GRACE_WORK = 80_000_000
+
+
+class Outlook(NamedTuple):
+    """By step and row in reach, what could be found later if no search took from another."""
+
+    column: Places  # by row
+    ahead: NDArray[np.float32]
+
+
+class _Walk(NamedTuple):
+    plan: Places
+    mass: Floats
+    spare: Floats
+    peak: Floats  # the most mass that each state has held
+    found: Floats  # by step
+    levels: Floats  # by searcher
+    queue: Places
+    parent: Places  # by row; 0 if not met, or else 1 more than the row before it
+
+
+class Walker:
+    def __init__(self, meter: Meter, team: Team, target: Target) -> None:
+        self.meter, self.team, self.target = meter, team, target
+        self.peak = target.prior.copy()
+        self.look_work = look_work(team, target)
+        entries = len(target.motions.index) // len(meter.core.motions)
+        move_work = 0 if target.still else 4 * len(target.prior) + entries
+        self.work = team.horizon * (move_work + 20 * team.size * self.look_work)
+        self._queue, self._parent = np.zeros((2, team.rows), np.int32)
+        self._blind = Outlook(np.zeros(0, np.int32), np.zeros((0, 0), np.float32))
+
+    def offer(
+        self, route: Places, *, level: float = 0, outlook: Outlook | None = None, trust: float = 0
+    ) -> tuple[float, Places] | None:
+        """Offer a walk to the meter, and return it. A limit stops any but a solve's first."""
+        meter, team, target = self.meter, self.team, self.target
+        walk = _Walk(
+            route.copy(),
+            target.prior.copy(),
+            np.empty_like(target.prior),
+            self.peak,
+            np.zeros(team.horizon),
+            np.full(team.size, float(level)),
+            self._queue,
+            self._parent,
+        )
+        arrays = team.moves, team.endings, team.looks, target, outlook or self._blind
+        step, began = 0, meter.work
+        while step < team.horizon:
+            if meter.must_stop() and meter.plan is not None and meter.work - began > _GRACE_WORK:
+                return None
+            step, work = _walk(*arrays, walk, float(trust), step, self.look_work, CHUNK_WORK)
+            meter.work += work + 20_000
+        value = float(walk.found @ target.reward)
+        meter.offer(value, team.states_of(walk.plan))
+        return value, walk.plan
+
+    def outlook_cost(self) -> tuple[float, float]:
+        """The work and the bytes of `outlook`."""
+        team = self.team
+        cells = team.horizon * len(team.reach)
+        return self.work + cells * (self.look_work + len(team.moves.to) / team.rows), 4 * cells
+
+    def outlook(self) -> Outlook | None:
+        meter, team, target = self.meter, self.team, self.target
+        column = np.full(team.rows, NOWHERE, np.int32)
+        column[team.reach] = np.arange(len(team.reach))
+        outlook = Outlook(column, np.empty((team.horizon, len(team.reach)), np.float32))
+        mass, spare = target.prior.copy(), np.empty_like(target.prior)
+        later = np.full((2, team.rows), -np.inf)
+        step_work = self.outlook_cost()[0] / team.horizon / 2
+        stride = max(1, int(CHUNK_WORK / step_work))
+        stretches = [(t, min(t + stride, team.horizon)) for t in range(0, team.horizon, stride)]
+        for first, last in stretches:
+            _fill_gains(team.looks, target, team.reach, outlook, mass, spare, first, last)
+            meter.work += int(step_work * (last - first))
+            if meter.must_stop():
+                return None
+        for first, last in reversed(stretches):
+            _look_ahead(team.moves, team.reach, outlook, later, first, last)
+            meter.work += int(step_work * (last - first))
+            if meter.must_stop():
+                return None
+        return outlook
+
+
+@subroutine
+def _move_on(target: Target, step: int, mass: Floats, spare: Floats) -> int:
+    work = move(target, step, mass, spare)
+    for state in range(len(mass)):
+        mass[state] = spare[state]
+    return work
+
+
+@kernel
+def _fill_gains(
+    looks: Rows,
+    target: Target,
+    reach: Places,
+    outlook: Outlook,
+    mass: Floats,
+    spare: Floats,
+    first: int,
+    last: int,
+) -> None:
+    for step in range(first, last):
+        worth = _worth(target, step)
+        for column in range(len(reach)):
+            gain = in_sight(looks, target.occupants, mass, step, reach[column])
+            outlook.ahead[step, column] = worth * gain
+        if not target.still:
+            _move_on(target, step, mass, spare)
+
+
+@subroutine
+def _worth(target: Target, step: int) -> float:
+    """Scaled to fit single precision."""
+    return target.visibility[step] * target.reward[step] / max(target.reward[0], 1e-300)
+
+
+@kernel
+def _look_ahead(
+    moves: Moves, reach: Places, outlook: Outlook, later: Floats, first: int, last: int
+) -> None:
+    """Turn gains into longest paths, backwards. `later` is by row, and counts the next gain."""
+    for step in range(last - 1, first - 1, -1):
+        ahead, final = outlook.ahead[step], step == len(outlook.ahead) - 1
+        now, following = later[step % 2], later[1 - step % 2]
+        for column in range(len(reach)):
+            row = reach[column]
+            best = 0.0 if final and moves.ends[row] else -np.inf
+            for entry in range(moves.start[row], moves.start[row + 1]):
+                best = max(best, following[moves.to[entry]])
+            ahead[column], now[row] = best, best + ahead[column]
+
+
+@subroutine
+def _head_for_level(
+    moves: Moves, endings: Endings, looks: Rows, target: Target, walk: _Walk, who: int, step: int
+) -> int:
+    """Write the way to the nearest row at the searcher's level, or else lower that.
+
+    Returns how many rows it met.
+    """
+    path, queue, parent = walk.plan[who], walk.queue, walk.parent
+    queue[0], parent[path[step]] = path[step], path[step] + 1
+    horizon, position, met, best, goal = len(path) - 1, 0, 1, 0.0, NOWHERE
+    arrival = step
+    while goal == NOWHERE and position < met and arrival < horizon:
+        ring_end = met
+        for tail in queue[position:ring_end]:
+            for row in moves.to[moves.start[tail] : moves.start[tail + 1]]:
+                if not parent[row] and can_end(endings, who, horizon - 1 - arrival, row):
+                    queue[met], parent[row] = row, tail + 1
+                    met += 1
+                    gain = in_sight(looks, target.occupants, walk.mass, step, row)
+                    if gain > best:
+                        best, goal = gain, as_int(row) if gain >= walk.levels[who] else NOWHERE
+        position, arrival = ring_end, arrival + 1
+    if goal == NOWHERE:
+        walk.levels[who] = best / 2
+    else:
+        for column in range(arrival, step, -1):
+            path[column], goal = goal, as_int(parent[goal]) - 1
+    for row in queue[:met]:
+        parent[row] = 0
+    return met
+
+
+@kernel
+def _walk(
+    moves: Moves,
+    endings: Endings,
+    looks: Rows,
+    target: Target,
+    outlook: Outlook,
+    walk: _Walk,
+    trust: float,
+    step: int,
+    look_work: int,
+    budget: int,
+) -> tuple[int, int]:
+    """Walk on from `step` for about `budget`. Returns the next step and the work."""
+    horizon, mass, work = len(walk.found), walk.mass, 0
+    while step < horizon and work < budget:
+        for who in range(len(walk.plan)):
+            path, left = walk.plan[who], horizon - 1 - step
+            here, given = as_int(path[step]), as_int(path[step + 1])
+            best, best_gain, choice = -np.inf, 0.0, given
+            if not (
+                given != NOWHERE
+                and leads(moves, here, given)
+                and can_end(endings, who, left, given)
+            ):
+                for row in moves.to[moves.start[here] : moves.start[here + 1]]:
+                    if can_end(endings, who, left, row):
+                        gain = in_sight(looks, target.occupants, mass, step, row)
+                        promise = gain * target.visibility[step]
+                        if trust:
+                            ahead = outlook.ahead[step, outlook.column[row]]
+                            promise = gain * _worth(target, step) + trust * ahead
+                        if promise > best:
+                            best, best_gain, choice = promise, gain, as_int(row)
+                    work += look_work + 5
+                path[step + 1] = choice
+                if best_gain < walk.levels[who]:
+                    met = _head_for_level(moves, endings, looks, target, walk, who, step)
+                    work += met * (look_work + 25)
+            walk.found[step] += search(looks, target, mass, step, path[step + 1], 0.0)
+            work += 2 * look_work + 30
+        if not target.still:
+            work += _move_on(target, step, mass, walk.spare) + len(mass)
+            for state in range(len(mass)):
+                walk.peak[state] = max(walk.peak[state], mass[state])
+        step += 1
+    return step, work
