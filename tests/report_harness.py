@@ -38,6 +38,7 @@ def chromium():
 
 def faults_on_opening(browser, page):
     """Open a page. List what it loads, its errors, what is clipped, and links that lead nowhere."""
+    assert page.exists()
     browser.get("about:blank")
     browser.get_log("performance")
     browser.get(page.as_uri())
@@ -78,4 +79,5 @@ def faults_in_an_article(tables, folder, size="10pt"):
     subprocess.run(command, cwd=folder, capture_output=True, timeout=300)
     log = (folder / "article.log").read_text(encoding="latin-1")
     faults = re.findall(r"^(?:!|Overfull|Missing character).*", log, re.MULTILINE)
-    return faults + [f"{table.name} was not read" for table in tables if table.name not in log]
+    unwrapped = log.replace("\n", "")
+    return faults + [f"{each.name} was not read" for each in tables if each.name not in unwrapped]

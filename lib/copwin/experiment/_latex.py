@@ -122,13 +122,17 @@ def _groups(columns: list[_Sized]) -> Iterator[list[_Sized]]:
 
 
 def _widths(part: Sequence[_Sized]) -> list[float]:
-    """The least widths, with the spare room shared among texts. Short ones are unwrapped first."""
+    """The least widths, with the spare room given to short texts, long texts and then titles."""
     widths = _least(part)
     wanting = [place for place, each in enumerate(part) if each.text > widths[place]]
     wanting.sort(key=lambda place: part[place].text - widths[place])
     for served, place in enumerate(wanting):
         share = max(0, _WIDTH - _across(widths)) / (len(wanting) - served)
         widths[place] = min(part[place].text, widths[place] + share)
+    for place, each in enumerate(part):
+        wanted = ems(each.column.titles[-1]) - widths[place]
+        if 0 < wanted <= _WIDTH - _across(widths):
+            widths[place] += wanted
     return widths
 
 
