@@ -61,7 +61,11 @@ def solve(
     file: ProblemArgument,
     method: Annotated[
         str | None,
-        _solver_option("NAME", "sweep, dfs, milp, greedy, random, or your own FILE.py:FUNCTION."),
+        _solver_option(
+            "NAME",
+            "auto (the default), sweep, branch, dfs, milp, improve, greedy, random, "
+            "or your own FILE.py:FUNCTION.",
+        ),
     ] = None,
     bound: Annotated[
         list[str] | None,

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..problem import Classic, Problem, plan_paths
-from ._result import Incumbent, Progress, Result, StopReason
+from ._result import Incumbent, Progress, Result, StopReason, relative_gap
 
 # Kernels return to Python after this much work, to let it check the clock and Ctrl-C.
 CHUNK_WORK = 10_000_000
@@ -61,6 +61,15 @@ class Meter:
         self._began = self._reported = self._checked = perf_counter()
 
     @property
+    def work_left(self) -> float:
+        """About how much work the limits still allow. A unit takes about a nanosecond."""
+        return min(self.limits.work - self.work, 1e9 * (self.limits.seconds - self.seconds))
+
+    @property
+    def gap(self) -> float:
+        return relative_gap(self.value, self.upper_bound)
+
+    @property
     def classic(self) -> Classic:
         return self.core.classic
 
@@ -97,7 +106,7 @@ class Meter:
             return "backtracks"
         if self.work >= self.limits.work:
             return "work"
-        if self.value > 0 and self.upper_bound <= self.value * (1 + self.limits.gap):
+        if self.plan is not None and self.gap <= self.limits.gap:
             return "gap"
         return "time" if self._out_of_time() else None
 

@@ -34,6 +34,8 @@ class Method:
     """Its own files and folders in the copwin package."""
     libraries: tuple[str, ...] = ("numpy", "scipy")
     counts_work: bool = True
+    delegate: "Callable[[Core], Method] | None" = None
+    """For one that only chooses among others: the method that runs, and alone is compiled."""
 
     @property
     def sources(self) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ that leaves the map, so values here are in units of the first reward.
 
 from collections.abc import Callable
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -61,16 +62,18 @@ def entries_of(network: Network) -> int:
     return sum(len(each.index) for each in rows) + len(network.states) + _CELL * len(network.mass)
 
 
-def unroll(meter: Meter, negligible: float = 0.0, memory_share: float = 0.8) -> Network:
+def unroll(
+    meter: Meter, negligible: float = 0.0, *, memory_share: float = 0.8, most_work: float = inf
+) -> Network:
     """The network of the meter's problem, less cells with at most `negligible` mass in all."""
-    core, entries = meter.core, 0
+    core, entries, until = meter.core, 0, meter.work + most_work
 
     def grow(more: int) -> None:
         nonlocal entries
         entries += more
         meter.work += _STEP_WORK + _ENTRY_WORK * more
         room = memory_share * meter.limits.gigabytes * BYTES_PER_GB
-        if entries * ENTRY_BYTES > room or meter.must_stop():
+        if entries * ENTRY_BYTES > room or meter.work > until or meter.must_stop():
             raise TooLarge
 
     groups = {(s.kind, s.done): s for s in core.searchers}

@@ -74,17 +74,37 @@ def solve(
 ) -> Result:
     """Find the best plan, or at a limit or Ctrl-C the best so far and a certified upper bound.
 
-    `method` is "sweep", the default, or "dfs", which a `bound` or an `order` implies; they default
-    to "dmean" and "index". Several bounds cut with the least of them. `time_limit` is in seconds
-    and leaves out compilation; `memory_limit` is in GB. `threads` serve the sweep.
+    Args:
+        problem: The problem.
+        method: "auto", the default, takes any problem. The others are "sweep", "branch", "dfs",
+            "milp", "improve", "greedy" and "random". It may also be your own
+            `function(problem, *, seed, time_limit, **options)`, which returns a plan or yields ever
+            better ones. That runs in a process of its own, for 10 s by default.
+        options: More keywords for your own function.
+        bound: For "dfs", which it implies: a name in `BOUNDS`, "dmean" by default, or a function.
+            Several cut with the least of them.
+        order: For "dfs", which it implies: a name in `ORDERS`, "index" by default, or a function.
+        time_limit: In seconds, compilation aside.
+        node_limit: Partial plans generated.
+        backtrack_limit: Dead ends.
+        work_limit: A count of arithmetic, about nanoseconds, with which a run repeats exactly.
+        memory_limit: In GB.
+        threads: For "sweep", which more than one implies.
+        seed: For a method that draws at random.
+        initial: A plan to start from, in any form that `score` takes.
+        gap: Stop once the upper bound is within this fraction of the value.
+        progress: Called with a `Progress` a few times a second.
 
-    `method` may be your own `function(problem, *, seed, time_limit, **options)`, which returns a
-    plan or yields ever better ones. It runs in a process of its own, for 10 s by default.
+    Example:
+        >>> from copwin import read_problem
+        >>> result = solve(read_problem("examples/patrol.yaml"), time_limit=60)
+        >>> result.status, round(result.value, 6), len(result.paths)
+        ('optimal', 0.520379, 2)
     """
     check_settings(threads, seed, gap)
     given = {"bound": bound, "order": order, "threads": int(threads) if threads > 1 else None}
     own = {key: value for key, value in given.items() if value is not None}
-    default = "sweep" if bound is None and order is None else "dfs"
+    default = "dfs" if own.keys() - {"threads"} else "sweep" if own else "auto"
     name, solver = _method(method or default, options)
     if unknown := [key for key in own if key not in solver.options]:
         raise InputError(f"the method {name} takes no {' or '.join(unknown)}; leave that out")
@@ -103,6 +123,7 @@ def solve(
         raise InputError(f"the method {name} takes no {refusal}")
     with within("initial"):
         first = None if initial is None else plan_states(problem, initial, core)
+    solver = solver.delegate(core) if solver.delegate else solver
     solver.warm_up()
     meter = Meter(problem, limits, progress, seed)
     if first is not None:

@@ -32,11 +32,11 @@ _CALL_WORK = 50_000
 class Branching:
     """A search that can be given more work, and takes up better plans that the meter has gained."""
 
-    def __init__(self, meter: Meter) -> None:
+    def __init__(self, meter: Meter, most_work: float = inf) -> None:
         """Raises `TooLarge` if a limit is met first."""
         self.meter, self.unit = meter, float(meter.core.reward[0]) or 1.0
         negligible = _NEGLIGIBLE * max(0.0, meter.value) / self.unit
-        self.network = network = unroll(meter, negligible)
+        self.network = network = unroll(meter, negligible, most_work=most_work)
         spare = 0.8 * meter.limits.gigabytes * BYTES_PER_GB - ENTRY_BYTES * entries_of(network)
         self.round_work = 2 * entries_of(network)
         spare -= tree_bytes(network, meter.core.horizon)

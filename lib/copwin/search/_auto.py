@@ -1,0 +1,85 @@
+"""The default method: the sweep where it is at its best, and otherwise a portfolio.
+
+In the portfolio the improver finds plans while counted cuts bound them and search for a proof.
+The two take turns, in rounds that grow, and each round favours the one that is getting somewhere.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from math import inf
+
+from ..problem import Core
+from ._branch import BRANCH, Branching
+from ._improve import IMPROVE, Improver, quick_bound
+from ._meter import Meter
+from ._method import Method
+from ._network import TooLarge
+from ._sweep import SWEEP
+
+# The sweep proves a classic problem this short, or comes close. On a small map it may go further.
+_SWEEP_HORIZON, _SWEEP_VERTEX_STEPS = 30, 30_000
+_FIRST_WORK, _GROWTH = 4e6, 4
+_PROVABLE_GAP, _PROVABLE_TEAM = 0.08, 8
+# The share of a round that goes to the bound: where no proof is in sight, while plans still
+# improve, and once they do not.
+_FOR_A_BOUND, _WHILE_IMPROVING, _FOR_A_PROOF = 0.2, 0.6, 0.9
+_PROOF = 1 + 1e-8
+
+
+def _portfolio(meter: Meter) -> bool:
+    improver, branching = Improver(meter), None
+    work, share = _FIRST_WORK, _WHILE_IMPROVING
+    improver.run(work / 2)
+    quick_bound(meter, max(2e8, min(meter.work_left / 20, 5e9)))
+    while meter.upper_bound > meter.value * _PROOF:
+        if meter.must_stop():
+            return False
+        # The last round takes most of the budget, since one long anneal beats several short ones.
+        is_last = meter.work_left < 3 * _GROWTH * work
+        work = meter.work_left if is_last else _GROWTH * work
+        until = meter.work + share * work
+        with suppress(TooLarge):
+            branching = branching or Branching(meter, most_work=share * work)
+        is_useful = branching and (branching.can_search or not branching.root_is_settled)
+        if branching and is_useful and branching.run(until - meter.work):
+            return True
+        before = meter.value
+        improver.run(inf if is_last else (1 - share) * work)
+        improving = meter.value > before * _PROOF
+        in_sight = meter.gap < _PROVABLE_GAP and len(meter.core.searchers) <= _PROVABLE_TEAM
+        if in_sight and branching and branching.can_search:
+            share = _WHILE_IMPROVING if improving else _FOR_A_PROOF
+        elif work > _GROWTH**3 * _FIRST_WORK:
+            share = _FOR_A_BOUND
+    return True
+
+
+def _improve_then_sweep(meter: Meter) -> bool:
+    """On a long horizon the improver's plans are the better, and the sweep's proofs."""
+    Improver(meter).run(min(meter.work_left / 4, 2e4 * meter.core.horizon * meter.core.size))
+    return SWEEP.search(meter)
+
+
+def _made_of(search: Callable[..., bool], *parts: Method) -> Method:
+    return Method(
+        search=search,
+        warm_up=lambda: [part.warm_up() for part in parts],
+        code=("search/_auto.py", *dict.fromkeys(path for part in parts for path in part.code)),
+        libraries=BRANCH.libraries,
+    )
+
+
+_PORTFOLIO = _made_of(_portfolio, IMPROVE, BRANCH)
+_LONG_SWEEP = _made_of(_improve_then_sweep, IMPROVE, SWEEP)
+
+
+def _suited_to(core: Core) -> Method:
+    if core.extensions:
+        return _PORTFOLIO
+    if core.horizon <= _SWEEP_HORIZON:
+        return SWEEP
+    return _LONG_SWEEP if core.horizon * core.size <= _SWEEP_VERTEX_STEPS else _PORTFOLIO
+
+
+AUTO = replace(_made_of(_portfolio, IMPROVE, BRANCH, SWEEP), delegate=_suited_to)

@@ -1,0 +1,74 @@
+"""The default method on problems that the sweep does not take, or could not finish."""
+
+import signal
+
+import numpy as np
+import pytest
+
+from copwin import InputError, Problem, score, solve
+
+
+def team_problem(side=9, horizon=16, searchers=3):
+    team, centre = [{"start": 0}] * searchers, side * side // 2
+    keys = {"prior": {centre: 1}, "pod": 0.6, "motion": {"stay": 0.6}, "horizon": horizon}
+    return Problem(f"grid:{side}x{side}", searchers=team, **keys)
+
+
+@pytest.mark.parametrize("work", [1, 1e6, 3e7, 3e8])
+def test_any_limit_gives_a_plan_and_a_true_bound(work):
+    problem = team_problem(horizon=12)
+    result = solve(problem, work_limit=work)
+    assert result.value - 1e-9 <= 0.5620091 <= result.upper_bound + 1e-6
+    assert score(problem, result) == pytest.approx(result.value, abs=1e-12)
+    assert result.work < 1.2 * work + 1e7
+
+
+def test_a_work_limit_and_a_seed_give_the_same_run_every_time():
+    first, second = (solve(team_problem(), work_limit=1e8, seed=3) for _ in range(2))
+    assert first.stopped_by == "work"
+    assert (first.paths, first.upper_bound) == (second.paths, second.upper_bound)
+
+
+def test_it_stops_at_a_certified_gap():
+    result = solve(team_problem(searchers=12), gap=0.05)
+    assert (result.status, result.stopped_by) == ("limit", "gap")
+    assert 0 < result.gap <= 0.05
+
+
+@pytest.mark.parametrize("method", [None, "branch", "milp"])
+def test_ctrl_c_keeps_the_plan(method):
+    problem = team_problem()
+    result = solve(problem, method=method, progress=lambda _: signal.raise_signal(signal.SIGINT))
+    assert result.status == "interrupted"
+    assert score(problem, result) == pytest.approx(result.value)
+
+
+def test_a_small_team_problem_costs_no_more_inside_a_large_map():
+    def inside(side):
+        keys = {"prior": {3 * side + 3: 1}, "pod": 0.6, "motion": {"stay": 0.6}, "horizon": 6}
+        return solve(Problem(f"grid:{side}x{side}", searchers=[{"start": 0}] * 2, **keys))
+
+    small, large = inside(12), inside(150)
+    assert (large.status, large.value) == ("optimal", pytest.approx(small.value, abs=1e-8))
+    assert large.work < 3 * small.work
+
+
+def test_a_long_classic_problem_on_a_small_map_is_still_proved():
+    problem = Problem("path:4", start=0, prior="uniform", pod=0.1, motion={"stay": 0.5}, horizon=40)
+    result = solve(problem)
+    assert result.status == "optimal"
+    assert result.value == pytest.approx(solve(problem, method="sweep").value, abs=1e-8)
+
+
+def test_a_large_map_beats_the_simple_plans_and_is_bounded():
+    prior = np.exp(-((np.indices((60, 60)) - 40) ** 2).sum(axis=0) / 50)
+    problem = Problem("king:60x60", start=0, prior=prior, pod=0.8, motion={"stay": 0.8}, horizon=60)
+    result = solve(problem, work_limit=1e9)
+    straight_there = score(problem, [61 * min(step, 40) for step in range(1, 61)])
+    assert max(straight_there, solve(problem, method="greedy").value) < result.value
+    assert result.gap < 0.5
+
+
+def test_threads_are_for_the_sweep():
+    with pytest.raises(InputError, match="sweep takes no problem with searchers"):
+        solve(team_problem(), threads=2)
