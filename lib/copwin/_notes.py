@@ -48,6 +48,16 @@ def notes_held() -> Iterator[None]:
         _say(level, text)
 
 
+@contextmanager
+def notes_dropped() -> Iterator[None]:
+    """Say nothing of what the block reads, because it has been said before."""
+    token = _held.set([])
+    try:
+        yield
+    finally:
+        _held.reset(token)
+
+
 def notes_printed() -> AbstractContextManager[None]:
     """Print each of the block's notes to standard error, once."""
     return listening(_log, _Printer())

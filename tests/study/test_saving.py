@@ -51,6 +51,13 @@ def test_a_figure_with_a_users_label_is_saved_the_same_each_time(results):
     assert [content[:4] for content in contents[0]] == [b"%PDF", b"\x89PNG"]
 
 
+def test_saving_leaves_a_figure_its_layout_engine(results):
+    figure = plt.figure(figsize=(1, 1), layout="constrained")
+    engine = figure.get_layout_engine()
+    results.save_figure(figure, "f")
+    assert figure.get_layout_engine() is engine
+
+
 def test_a_figure_s_data_are_saved_exactly_and_never_outlive_it(results):
     data = pd.DataFrame({"y": [1 / 3]}, pd.Index(["=a"], name="x"))
     results.save_figure(with_data(plt.figure(figsize=(1, 1)), data), "f")

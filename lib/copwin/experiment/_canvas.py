@@ -1,6 +1,7 @@
 """What the figures share: panels, labels and legends."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from math import ceil
 from textwrap import fill
 from typing import Any
@@ -85,6 +86,18 @@ def legend_below(figure: Figure, entries: Iterable[tuple[Any, str]]) -> None:
     figure.legend(handles, labels, loc="outside lower center", ncols=ceil(len(labels) / rows))
     height = rows * max(map(len, lines)) * _LEGEND_LINE_INCHES
     figure.set_figheight(figure.get_figheight() + height)
+
+
+@contextmanager
+def layout_kept(figure: Figure) -> Iterator[None]:
+    """Leave a figure's panels where they are. Placing them takes longer than drawing them."""
+    engine = figure.get_layout_engine()
+    with plt.rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)
+        try:
+            yield
+        finally:
+            figure.set_layout_engine(engine)
 
 
 def label_decades(ax: Axes) -> None:

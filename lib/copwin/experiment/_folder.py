@@ -113,6 +113,7 @@ class ResultsFolder:
         import matplotlib.pyplot as plt
         from IPython.display import Image
 
+        from ._canvas import layout_kept
         from ._table_formats import to_csv
 
         shown = data_of(figure if data is None else with_data(figure, data))
@@ -121,10 +122,10 @@ class ResultsFolder:
         else:
             write_text(self.figure_data_file(name), to_csv(shown))
         files = self.figure_files(name)
-        for form, path in files.items():
-            with replacing(path) as draft:
-                undated = {"CreationDate": None} if form == "pdf" else None
-                figure.savefig(draft, format=form, dpi=DPI, metadata=undated)
+        with replacing(files["png"]) as draft:
+            figure.savefig(draft, format="png", dpi=DPI)
+        with replacing(files["pdf"]) as draft, layout_kept(figure):
+            figure.savefig(draft, format="pdf", dpi=DPI, metadata={"CreationDate": None})
         plt.close(figure)
         declare([Exhibit("figure", name, caption, title, has_data=shown is not None)])
         return Image(files["png"].read_bytes(), width=round(figure.get_figwidth() * 120))

@@ -24,8 +24,9 @@ def findings(data: GamesResults) -> list[Finding]:
             f"A robber who chooses lasts {' to '.join(ends)} times as long as a drunk one."
         )
     proved = data.seeing[data.seeing["status"] == "optimal"]
-    if len(proved):
-        most = proved.iloc[(proved["visible"] - proved["hidden"]).argmax()]
+    leads = proved["visible"] - proved["hidden"]
+    if (leads > 0.01).any():  # A smaller lead might not show in two decimals.
+        most = proved.iloc[leads.argmax()]
         said["games-seeing"] = (
             f"Seeing the target helps a searcher most on {most['problem']} at T = "
             f"{most['horizon']}: {most['visible']:.2f} against a proved {most['hidden']:.2f}."

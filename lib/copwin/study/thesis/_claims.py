@@ -7,7 +7,7 @@ have gone either way: if they could change the verdict, it is undecided.
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -42,19 +42,21 @@ def verdicts(study: Study) -> Table:
     rows = []
     for bound in PRINTED, TIGHT:
         for test in _tests(study):
-            row: dict[str, object] = {"claim": test.claim, "bound": bound, "measure": test.measure}
-            duel = _duel(study, test, bound)
-            if duel is not None:
-                counts = tally(duel)
-                finished = duel[duel["outcome"] != "error"]
-                evidence = test.evidence(finished) if len(finished) else None
-                rows.append(row | {"verdict": verdict(**counts), **counts, "evidence": evidence})
+            row = {"claim": test.claim, "bound": bound, "measure": test.measure}
+            if outcome := _outcome(study, test, bound):
+                rows.append(row | outcome)
             elif bound == PRINTED:
                 rows.append(row | {"verdict": "not tested", "evidence": _lack(test)})
     counted = ["wins", "ties", "losses", "crashed"]
     table = pd.DataFrame(rows, columns=[*row, "verdict", *counted, "evidence"])
     table = table.astype(dict.fromkeys(counted, "Int64"))
     return Table(table, bold=table[["verdict"]].notna())
+
+
+def first_test(study: Study, claim: str) -> dict[str, Any] | None:
+    """The verdict, counts and evidence of a claim's first test that repeats; None if untested."""
+    tests = (t for t in _tests(study) if t.claim == claim and "seconds" not in t.measure)
+    return _outcome(study, next(tests), PRINTED)
 
 
 def headline(study: Study) -> Table:
@@ -84,6 +86,15 @@ def _tests(study: Study) -> Iterator[_Test]:
         yield _Test("The same value sooner", f"work to reach {value} value", duel, _arrivals)
     yield from values("Still ahead with TD", "td")
     yield _Test("Cheaper per node", "work per node", by_work_per_node, _median_costs)
+
+
+def _outcome(study: Study, test: _Test, bound: str) -> dict[str, Any] | None:
+    duel = _duel(study, test, bound)
+    if duel is None:
+        return None
+    counts, finished = tally(duel), duel[duel["outcome"] != "error"]
+    evidence = test.evidence(finished) if len(finished) else None
+    return {"verdict": verdict(**counts), **counts, "evidence": evidence}
 
 
 def _duel(study: Study, test: _Test, bound: str) -> pd.DataFrame | None:

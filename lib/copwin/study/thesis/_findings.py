@@ -11,7 +11,7 @@ import pandas as pd
 
 from ...experiment import Finding
 from ..compare import percent, shortfall, tally
-from ._claims import PRINTED, RIVAL, verdict, verdicts
+from ._claims import PRINTED, RIVAL, first_test, verdict
 from ._evidence import plan_behind_dmean
 from ._published import HORIZON, ROUNDING
 from ._study import UNBOUNDED, Study, by_value_as_published
@@ -44,17 +44,11 @@ def findings(study: Study) -> list[Finding]:
         >>> thesis.findings(study)[0].evidence
         ['thesis-verdicts', 'thesis-values']
     """
-    table = verdicts(study).frame
-    tested = table[(table["bound"] == PRINTED) & (table["verdict"] != "not tested")]
-    tests: Any = {(row["claim"], row["measure"]): row for row in tested.to_dict("records")}
-    if not (values := tests.get(("Better values", "value at equal work"))):
+    if not (values := first_test(study, "Better values")):
         return []
-    found = [_values(values, tests.get(("Still ahead with TD", "value at equal work")))]
-    costs, cuts = (
-        tests["Cheaper per node", "work per node"],
-        tests.get(("More cuts", "children cut")),
-    )
-    if _is_decided(costs) and cuts and _is_decided(cuts):
+    found = [_values(values, first_test(study, "Still ahead with TD"))]
+    costs, cuts = first_test(study, "Cheaper per node"), first_test(study, "More cuts")
+    if costs and cuts and "undecided" not in (costs["verdict"], cuts["verdict"]):
         found.append(_causes(costs, cuts))
     if values["verdict"] == "not reproduced":
         found.append(_disagreement(study))
@@ -89,14 +83,11 @@ def optima_findings(study: Study) -> list[Finding]:
     short = pd.Series(means).dropna().sort_values(kind="stable")
     if short.map(percent).nunique() > 1:
         ends = (f"{percent(short.iloc[end])} for {short.index[end]}" for end in (0, -1))
-        text += ". Each on its own budget, solvers fall short of the best plan by a mean of "
+        who = "solvers" if len(short) == len(means) else "the solvers that never crashed"
+        text += f". Each on its own budget, {who} fall short of the best plan by a mean of "
         text += " to ".join(ends)
     found = [Finding(f"{text}.", ["optima-instances", "optima-solvers"])]
     return [*found, _budget(study)] if len(proved) else found
-
-
-def _is_decided(test: Mapping[str, Any]) -> bool:
-    return test["verdict"] != "undecided"
 
 
 def _score(counts: Mapping[Any, Any]) -> str:

@@ -71,4 +71,4 @@ def published_table() -> pd.DataFrame:
 @cache
 def _problem_on(known: ThesisGraph) -> Problem:
     place = {"graph": known.graph, "start": known.start, "prior": {known.target: 1}}
-    return build_problem(place | {"pod": 1, "motion": {"stay": 1}, "horizon": 1})
+    return build_problem(place | {"pod": 1, "motion": {"stay": 1}, "horizon": HORIZON})
