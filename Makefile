@@ -16,7 +16,7 @@ optima: $(VENV)/.run
 
 # The variable keeps a python3 kernel of the user's own from winning over this environment's.
 lab: $(VENV)/.lab
-	JUPYTER_PREFER_ENV_PATH=1 $(BIN)/jupyter lab notebooks $(ARGS)
+	JUPYTER_PREFER_ENV_PATH=1 $(BIN)/jupyter-lab notebooks $(ARGS)
 
 # The report's tests are skipped without Debian's chromium-driver and texlive-latex-recommended.
 test: lint
