@@ -5,7 +5,7 @@ CORES ?= all
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: reproduce optima lab test lint test-wheel test-cluster benchmark format schema requirements
+.PHONY: reproduce optima literature lab test lint test-wheel test-cluster benchmark format schema requirements
 
 reproduce: $(VENV)/.run
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
@@ -19,6 +19,10 @@ lab: $(VENV)/.lab
 	JUPYTER_PREFER_ENV_PATH=1 $(BIN)/jupyter-lab notebooks $(ARGS)
 
 # The report's tests are skipped without Debian's chromium-driver and texlive-latex-recommended.
+literature: $(VENV)/.run
+	$(BIN)/snakemake --cores $(CORES) --configfile config/literature.yaml $(ARGS)
+	$(BIN)/python benchmarks/literature.py
+
 test: lint
 	$(BIN)/pytest $(ARGS)
 

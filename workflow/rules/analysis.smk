@@ -10,6 +10,15 @@ if pipeline.config.search.repeats_thesis:
         reads=search_results,
     )
 
+if pipeline.config.search.has_literature:
+    pipeline.add_notebook(
+        "literature",
+        title="The literature",
+        summary="The instances of other papers, generated from their definitions. Each published "
+        "value stands beside the best plan and the least certified bound of our solvers.",
+        reads=search_results,
+    )
+
 pipeline.add_notebook(
     "optima",
     title="The optima",

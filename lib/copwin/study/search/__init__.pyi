@@ -7,6 +7,7 @@ from ._grid import batches as batches
 from ._instances import Instance as Instance
 from ._instances import instances as instances
 from ._instances import stored_instances as stored_instances
+from ._literature import literature_problems as literature_problems
 from ._problem_files import instances_folder as instances_folder
 from ._problem_files import write_instances as write_instances
 from ._results import SearchResults as SearchResults

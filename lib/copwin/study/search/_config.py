@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 from ..._messages import suggestion
 from ...experiment import Axis, Count, Named, Probability, Section, distinct_names, number_from_text
 from ._axes import PROBLEM_KEYS, levels
+from ._literature import PREFIX
 from ._solvers import DFS, Budget, Solver, SolverOrText
 
 UNCOUNTED_BUDGET = Budget(time_limit=10)
@@ -82,7 +83,8 @@ class SearchConfig(Section):
     """More axes, which override an entry's keys: for any key of a problem, a list of values. Or,
     under a name of your own, a mapping from labels to the keys that each sets."""
     problems: list[str] = Field([])
-    """Whole problem files, which no axis changes. Patterns such as `mine/*.yaml` will do."""
+    """Whole problem files, which no axis changes, such as `mine/*.yaml`. `literature:*` names the
+    instances of other papers."""
     solvers: Named[SolverOrText]
     compare: list[tuple[str, str]] = Field([])
     """Pairs of solvers, by name, to set against each other."""
@@ -142,6 +144,11 @@ class SearchConfig(Section):
         has_copwin = any(solver.bound in ("copwin", "copwin-tight") for solver in self.solvers)
         only_bounds = {solver.method for solver in self.solvers} - {"sweep"} == {DFS}
         return self._is_classic and (has_copwin or only_bounds)
+
+    @property
+    def has_literature(self) -> bool:
+        """Whether some of its instances are from other papers."""
+        return any(pattern.startswith(PREFIX) for pattern in self.problems)
 
     def nearest_horizon(self, horizon: int) -> int:
         """The grid's nearest horizon; of two, the shorter."""

@@ -17,6 +17,7 @@ from ...experiment import ResultsFolder, digest, slug
 from ._axes import Level, is_number, key_of, keys_set, levels, shown, value_on
 from ._columns import axis_symbol, column_of
 from ._config import GraphEntry, SearchConfig
+from ._literature import PREFIX, literature_names, literature_problems
 from ._problem_files import instances_folder, read_keys
 
 BASE_AXES = ("pod", "rho", "horizon")
@@ -144,15 +145,23 @@ def _settles(keys: dict[str, Any], key: str) -> bool:
 def instances_in_files(config: SearchConfig) -> list[Instance]:
     """The instances of `problems`, each named by its file, with its folder if need be."""
     patterns: dict[Path, str] = {}
+    published: dict[str, str] = {}
     for position, pattern in enumerate(config.problems):
+        if pattern.startswith(PREFIX):
+            with within(f"search.problems.{position}"):
+                published = dict.fromkeys(literature_names(pattern), pattern) | published
+            continue
         path = resolve(pattern, None)
         matches = [path] if path.is_file() else map(Path, glob(str(path), recursive=True))  # noqa: PTH207
         if not (files := [file for file in matches if file.is_file()]):
             raise InputError(f"search.problems.{position}: no file matches {pattern!r}")
         known = {file.resolve() for file in patterns}
         patterns |= {file: pattern for file in files if file.resolve() not in known}
-    stems = Counter([*(file.stem for file in patterns), *(entry.name for entry in config.graphs)])
-    found = []
+    names = [entry.name for entry in config.graphs]
+    stems = Counter([*(file.stem for file in patterns), *names, *literature_problems()])
+    found = [
+        _whole(name, literature_problems()[name], published[name], config) for name in published
+    ]
     for file, pattern in patterns.items():
         name = file.stem if stems[file.stem] == 1 else file.as_posix()
         with within(f"search.problems ({file})"):
