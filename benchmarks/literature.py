@@ -10,7 +10,7 @@ import pandas as pd
 TABLE = Path(__file__).with_suffix(".csv")
 
 if __name__ == "__main__":
-    runs = pd.read_csv("results/runs.csv", float_precision="round_trip").dropna(subset="value")
+    runs = pd.read_csv("results/runs.csv").dropna(subset="value")
     runs["upper_bound"] = runs.groupby("name").upper_bound.transform("min")
     runs["open"] = runs.status != "optimal"
     ranked = runs.sort_values(["open", "value"], ascending=[True, False], kind="stable")
