@@ -42,6 +42,7 @@ test-cluster: $(VENV)/.dev
 
 benchmark: $(VENV)/.benchmark
 	$(BIN)/python benchmarks/search.py
+	$(BIN)/python benchmarks/teams.py
 	$(BIN)/python benchmarks/limits.py
 	$(BIN)/python benchmarks/plans.py
 	$(BIN)/python benchmarks/games.py

@@ -14,15 +14,17 @@ from copwin.search import _meter, warm_up
 
 SECONDS, WORK = 1, 1e6
 DMEAN, COPWIN = {"bound": "dmean"}, {"bound": "copwin", "order": "td"}
+SWEEP, AUTO, BRANCH, MILP = ({"method": name} for name in ("sweep", "auto", "branch", "milp"))
 # The graph, the horizon, whether every vertex is a start, and the solvers.
 CASES = [
-    ("complete:1000", 100, False, [{}, DMEAN, COPWIN]),
-    ("grid:100x100", 100, True, [{}, DMEAN]),
-    ("grid:100x100", 1000, False, [{}, DMEAN]),
-    ("king:300x300", 40, False, [{}, DMEAN, {"bound": "none"}]),
-    ("grid:60x60", 4, True, [COPWIN]),
-    ("cycle:3000", 400, True, [{}]),
-    ("king:11x11", 40, False, [{}, DMEAN]),
+    ("complete:1000", 100, False, [SWEEP, DMEAN, COPWIN, AUTO, BRANCH, MILP]),
+    ("grid:100x100", 100, True, [SWEEP, DMEAN, AUTO, BRANCH]),
+    ("grid:100x100", 1000, False, [SWEEP, DMEAN, AUTO]),
+    ("king:300x300", 40, False, [SWEEP, DMEAN, {"bound": "none"}, AUTO, BRANCH]),
+    ("king:1000x1000", 1000, False, [AUTO]),
+    ("grid:60x60", 4, True, [COPWIN, MILP]),
+    ("cycle:3000", 400, True, [SWEEP, AUTO]),
+    ("king:11x11", 40, False, [SWEEP, DMEAN, AUTO, BRANCH, MILP]),
 ]
 
 
@@ -59,10 +61,12 @@ def main(on_cpu: bool) -> None:
             signal.setitimer(timer, SECONDS)
             interrupted = timed(problem, **options)
             signal.setitimer(timer, 0)
-            work = solve(problem, work_limit=WORK, **options).work
-            solver = "+".join(options.values()) or "sweep"
+            work = (
+                "" if options is MILP else f"{solve(problem, work_limit=WORK, **options).work:.1e}"
+            )
+            solver = "+".join(options.values())
             cells = f"`{name}`", horizon, len(problem.starts), solver, limited, interrupted
-            row = " | ".join(map(str, [*cells, f"{work:.1e}", f"{greedy:.1e}"]))
+            row = " | ".join(map(str, [*cells, work, f"{greedy:.1e}"]))
             print(f"| {row} |", flush=True)
 
 

@@ -8,7 +8,7 @@ Every key of a problem has then become plain arcs, looks and flows. A falling re
 that leaves the map, so values here are in units of the first reward.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
@@ -23,7 +23,7 @@ from ._meter import BYTES_PER_GB, Meter
 
 # What a network and the arrays of a search on it take, and what building it costs.
 ENTRY_BYTES, _CELL = 80, 3
-_ENTRY_WORK, _STEP_WORK = 40, 60_000
+_ENTRY_WORK, _STEP_WORK = 30, 20_000
 
 
 class Network(NamedTuple):
@@ -92,7 +92,7 @@ def unroll(
             if step + 1 < core.horizon:
                 part = _rows_part(group.kind.moves, own[step], first[step, which])
                 arcs.append(_among(part, own[step + 1], first[step + 1, which]))
-        sights.append(_joined(seen))
+        sights.append(_Part(*map(np.concatenate, zip(*seen, strict=True))))
         grow(len(sights[-1].rows))
     for origin, (kind, done, vertices) in enumerate(starts, start=int(offsets[-1])):
         which = list(groups).index((kind, done))
@@ -108,7 +108,7 @@ def unroll(
         part = _among(part, before, first_cell[step])
         flows.append(part._replace(weights=part.weights * _kept(core, step)))
         grow(0)
-    incoming = _matrix(flows, first_cell[-1])
+    incoming = _matrix(flows, first_cell[-1], grow)
     outgoing = sparse.csr_array(incoming[::-1], shape=(first_cell[-1],) * 2).T.tocsr()
     return Network(
         first_node=np.append(first[:, 0], offsets[-1]),
@@ -119,8 +119,8 @@ def unroll(
         states=np.concatenate(
             [own[t] for t in range(core.horizon) for own in reach], dtype=np.int64
         ),
-        arcs=_matrix(arcs, offsets[-1] + len(starts)),
-        looks=_matrix(list(map(_among, sights, cells, first_cell)), offsets[-1]),
+        arcs=_matrix(arcs, offsets[-1] + len(starts), grow),
+        looks=_matrix(map(_among, sights, cells, first_cell), offsets[-1], grow),
         incoming=incoming,
         outgoing=rows_of(outgoing),
         mass=np.concatenate(masses),
@@ -190,12 +190,16 @@ def _among(part: _Part, columns: NDArray[np.integer], first: int) -> _Part:
     return _Part(part.rows[kept], numbered[kept], part.weights[kept])
 
 
-def _joined(parts: list[_Part]) -> _Part:
-    nothing = _Part(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
-    return _Part(*map(np.concatenate, zip(nothing, *parts, strict=True)))
-
-
-def _matrix(parts: list[_Part], height: int) -> Rows:
-    rows, columns, weights = _joined(parts)
-    start = np.append(0, np.bincount(rows, minlength=height).cumsum())
-    return Rows(start.astype(np.uint32), columns.astype(np.uint32), weights)
+def _matrix(parts: Iterable[_Part], height: int, grow: Spend) -> Rows:
+    start, columns, weights = (
+        np.zeros(height + 1, np.uint32),
+        [np.zeros(0, np.uint32)],
+        [np.zeros(0)],
+    )
+    for part in parts:
+        if len(part.rows):
+            start[part.rows[0] + 1 : part.rows[-1] + 2] = np.bincount(part.rows - part.rows[0])
+            columns.append(part.columns.astype(np.uint32))
+            weights.append(part.weights)
+        grow(0)
+    return Rows(start.cumsum(dtype=np.uint32), np.concatenate(columns), np.concatenate(weights))

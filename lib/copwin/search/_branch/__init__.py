@@ -70,7 +70,7 @@ class Branching:
 
     def _bound_root(self) -> None:
         """Some rounds at the root. While a finer count gives a better cut, it is taken."""
-        lines, trying = self.lines, self._refining and self._root_rounds >= 3 * _TRIAL_ROUNDS
+        lines, trying = self.lines, self._refining and self._root_rounds >= _TRIAL_ROUNDS
         before = self._rounds(_TRIAL_ROUNDS)
         if trying and not self.meter.stopped_by:
             self.lines = lines_for(lines.top_chance, min(_FINEST, _FINER * lines.resolution))
