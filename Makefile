@@ -45,6 +45,7 @@ benchmark: $(VENV)/.benchmark
 	$(BIN)/python benchmarks/teams.py
 	$(BIN)/python benchmarks/limits.py
 	$(BIN)/python benchmarks/plans.py
+	$(BIN)/python benchmarks/workbench.py
 	$(BIN)/python benchmarks/games.py
 	$(BIN)/python benchmarks/pathology.py
 

@@ -20,6 +20,33 @@ TINY_GRID = {
     "horizon": [4],
     "solvers": ["copwin", "dmean+td", "sweep"],
 }
+OWN_SOLVERS = """
+import os, random, signal, time
+
+def walk(problem, *, seed, time_limit):
+    rng, here, path = random.Random(seed), problem.starts[0], []
+    for _ in range(problem.horizon):
+        path.append(here := rng.choice(problem.neighbours(here)))
+    print("walked with the seed", seed)
+    return [problem.vertices[index] for index in path]
+
+def hang(problem):
+    yield [problem.vertices[problem.starts[0]]] * problem.horizon
+    time.sleep(600)
+
+def crash(problem):
+    os.kill(os.getpid(), signal.SIGKILL)
+"""
+WORKBENCH_GRID = {
+    "pod": [0.5],
+    "axes": {"start": ["a", "b"]},
+    "solvers": [
+        "milp",
+        {"name": "walk", "python": "own.py:walk", "seeds": [1, 2]},
+        {"name": "hang", "python": "own.py:hang", "budget": {"time_limit": 1}},
+        {"name": "program", "command": ["echo", '{"path": [1, 2, 3, 3]}']},
+    ],
+}
 SMALL_STUDY_RULES = """
 pipeline.add_notebook("small", title="Small", summary="One table.", reads=search_results)
 """
@@ -48,6 +75,7 @@ class Project:
         shutil.copy(ROOT / "Snakefile", folder)
         (folder / "workflow/rules/analysis.smk").write_text(SMALL_STUDY_RULES)
         (folder / "ring.csv").write_text("from,to\na,b\nb,c\nc,d\nd,e\ne,f\nf,a\n")
+        (folder / "own.py").write_text(OWN_SOLVERS)
         (folder / "notebooks").mkdir()
         project = cls(folder)
         project.write_notebook(SMALL_NOTEBOOK)

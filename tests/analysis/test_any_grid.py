@@ -110,7 +110,7 @@ def declared(*notebooks):
 
 @pytest.mark.parametrize("grid", GRIDS)
 def test_every_declared_figure_and_table_is_made(make_results, execute, grid):
-    shown = execute(make_results(**GRIDS[grid]).folder, "thesis", "optima")
+    shown = execute(make_results(thesis=True, **GRIDS[grid]).folder, "thesis", "optima")
     assert set(shown) == declared("thesis", "optima")
     for name in "thesis-graphs", "thesis-cuts", "optima-hardness", "optima-results":
         assert all(graph["name"] in shown[name] for graph in GRIDS[grid].get("graphs", []))

@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from workflow_harness import Project
+from workflow_harness import WORKBENCH_GRID, Project
 
 pytestmark = pytest.mark.cluster
 
@@ -67,6 +67,22 @@ def test_a_job_for_each_batch(project, local):
     assert sum("TimeLimit=00:11:00" in job and "MinMemoryNode=1212M" in job for job in jobs) == 2
     assert tables(project) == local
     assert (project.results / "report.html").exists()
+
+
+def test_functions_and_programs_give_the_same_rows_as_at_home_and_resume(project, tmp_path_factory):
+    home = Project.create(tmp_path_factory.mktemp("home"))
+    for each, arguments in (home, []), (project, PROFILE):
+        each.configure(**WORKBENCH_GRID)
+        each.run("results/runs.csv", *arguments)
+    assert jobs_run_in(project)
+    assert list(project.table().status) == ["optimal", *["limit"] * 4] * 2
+    assert tables(project) == tables(home)
+
+    kept, more = project.stored(), {"name": "walk", "python": "own.py:walk", "seeds": [1, 2, 3]}
+    project.configure(**WORKBENCH_GRID | {"solvers": [more]})
+    project.run("results/runs.csv", *PROFILE)
+    assert kept < project.stored()
+    assert len(project.stored() - kept) == 2
 
 
 def test_a_cancelled_job_is_retried_with_more_time(project):

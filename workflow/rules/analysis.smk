@@ -20,11 +20,18 @@ if pipeline.config.search.has_literature:
     )
 
 pipeline.add_notebook(
+    "compare",
+    title="The solvers compared",
+    summary="All solvers together, and then in pairs, at equal budget and over all their seeds.",
+    reads=search_results,
+)
+
+pipeline.add_notebook(
     "optima",
     title="The optima",
     summary="Every solver against the best plan of any, which is the optimum wherever one has "
-    "proved it. The sweep and depth-first search each have their own budget. A run that crashed "
-    "counts as one that found and proved nothing.",
+    "proved it. Each solver has its own budget, and one with several seeds is shown by its median "
+    "run on each instance. A run that crashed counts as one that found and proved nothing.",
     reads=search_results,
 )
 

@@ -70,6 +70,10 @@ class Plans:
         self.log.write(_MESSAGE.sub(b"", text))
         return _MESSAGE.findall(text)
 
+    def last_messages(self) -> list[bytes]:
+        """The same for a last line that has no end."""
+        return self.messages_in(b"\n") if self._unfinished else []
+
     def take(self, line: bytes, seconds: float) -> None:
         """Check and score a message that came at this time."""
         if line == self._last:

@@ -7,6 +7,7 @@ counts if the solver then ends by itself within `GRACE` seconds, and otherwise d
 import os
 import selectors
 import signal
+import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -109,7 +110,7 @@ class _Watch:
                 if not self._read(0):
                     break
         if reason is None:
-            self._note(self.plans.messages_in(b"\n"))
+            self._note(self.plans.last_messages())
         self._catch_up([*self.timely, *(self.late if reason is None else ())])
         return reason, status
 
@@ -122,7 +123,7 @@ class _Watch:
             elif self.selector.get_map():
                 self._read(_TICK)
             else:  # It has closed its output, and is most likely about to exit.
-                self.selector.select(pause := min(_TICK, 1.3 * pause))
+                time.sleep(pause := min(_TICK, 1.1 * pause))
             if meter.seconds >= self.seconds + GRACE:
                 return "time"
             if meter.seconds >= checked + _TICK:

@@ -15,19 +15,35 @@ from ._duels import tally as tally
 from ._hardness import draw_hardness, hardness_table
 from ._looks import colours_of as colours_of
 from ._looks import graph_label as graph_label
+from ._pair_tables import axis_table, pair_findings, pair_table, wins_table
+from ._pairs import Pair, pair_of, pairs
 from ._profiles import draw_cactus, draw_distance, draw_profile
+from ._progress import draw_gaps, draw_profiles, draw_race
 from ._scatter import draw_duels as draw_duels
+from ._scatter import draw_pair
 from ._shortfall import percent as percent
 from ._shortfall import shortfall as shortfall
-from ._shortfall import solver_table
+from ._shortfall import solver_table, summary_table
 
 __all__ = [
     "Comparison",
+    "Pair",
+    "axis_table",
     "draw_cactus",
     "draw_distance",
+    "draw_gaps",
     "draw_hardness",
+    "draw_pair",
     "draw_profile",
+    "draw_profiles",
+    "draw_race",
     "hardness_table",
+    "pair_findings",
+    "pair_of",
+    "pair_table",
+    "pairs",
     "read_comparison",
     "solver_table",
+    "summary_table",
+    "wins_table",
 ]

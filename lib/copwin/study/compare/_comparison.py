@@ -1,13 +1,14 @@
 """Any solvers' runs on any grid, with what they establish about each instance."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
 import pandas as pd
 
-from ...experiment import ResultsFolder
+from ..._errors import InputError
+from ...experiment import BLACK, BLUE, GREY, ORANGE, RED, ResultsFolder
 from ...problem import Problem, read_problem
 from ..search import (
     Instance,
@@ -21,11 +22,13 @@ from ..search import (
 
 TIE = 1e-6
 """Values this close are equal. It is the loosest tolerance of any solver's proof."""
+LEAST_EFFORT = {"seconds": 1e-5, "work": 1.0}
+"""A log axis and a ratio need more than nothing."""
 
 
 @dataclass(frozen=True)
 class Runs:
-    """One solver's runs, indexed by instance, and their improvements in order."""
+    """One solver's runs, one on each instance that it takes, and their improvements in order."""
 
     name: str
     table: pd.DataFrame
@@ -76,7 +79,13 @@ class Comparison:
     data: SearchResults
     layout: ResultsFolder
 
-    COLOURS: ClassVar[Mapping[str, str]] = {}
+    COLOURS: ClassVar[Mapping[str, str]] = {
+        "copwin": RED,
+        "dmean": BLUE,
+        "copwin-tight": ORANGE,
+        "none": GREY,
+        "sweep": BLACK,
+    }
     """The bounds and methods that keep one colour on every grid."""
 
     @cached_property
@@ -95,8 +104,46 @@ class Comparison:
 
     @cached_property
     def solvers(self) -> Mapping[str, Runs]:
-        """The runs of each solver, by its name, in the config's order."""
+        """The runs of each solver, by its name, in the config's order.
+
+        Of several seeds, each instance has the run of the median value, or else one that crashed.
+        """
         return {s.name: self._runs(self.data.runs, s.name) for s in self.config.solvers}
+
+    @cached_property
+    def by_seed(self) -> Mapping[str, list[Runs]]:
+        """The runs of each solver with each of its seeds."""
+        runs = self.data.runs
+        return {
+            solver.name: [self._runs(runs[runs["seed"] == s], solver.name) for s in solver.seeds]
+            for solver in self.config.solvers
+        }
+
+    def taken_by(self, names: Sequence[str]) -> pd.Index:
+        """The instances that none of these solvers refuses."""
+        runs, every = self.data.runs, self.instances.index
+        refused = runs.loc[runs["solver"].isin(names) & (runs["status"] == "refused"), "instance"]
+        return every[~every.isin(refused)]
+
+    def shared_efforts(self, names: Sequence[str]) -> list[str]:
+        """The units of effort that all these solvers count."""
+        counted = all(s.counts_work for s in self.config.solvers if s.name in names)
+        return ["seconds", "work"] if counted else ["seconds"]
+
+    def fairest_effort(self, names: Sequence[str]) -> str:
+        """Work, which repeats exactly, unless one of these solvers lacks it or has a time limit."""
+        budgets = [self.config.budget_of(s) for s in self.config.solvers if s.name in names]
+        is_timed = any(budget.time_limit for budget in budgets)
+        return "seconds" if is_timed else self.shared_efforts(names)[-1]
+
+    def grouped(self, axis: str, among: pd.Index | None = None) -> dict[str, pd.Index]:
+        """The instances at each value of an axis, or of `"graph"`. Horizons are in order."""
+        if axis != "graph" and axis not in self.axes:
+            raise InputError(f"no axis is named {axis!r}; they are graph, {', '.join(self.axes)}")
+        grid = self.instances if among is None else self.instances.loc[among]
+        column = {"graph": "family", "horizon": "horizon"}.get(axis, f"{axis}_label")
+        groups = grid.groupby(column, sort=axis == "horizon")
+        return {str(value): group.index for value, group in groups}
 
     def problem(self, instance: str) -> Problem:
         """The problem that a row's `instance` names, even if the folder has been renamed."""
@@ -115,10 +162,10 @@ class Comparison:
     def instances(self) -> pd.DataFrame:
         """A row for each instance, in the config's order.
 
-        Each axis has a column of numbers, and one of text such as `pod_label`. `best` is the best
-        value of any solver and `bound` the least upper bound. `proved` says that `best` is the
-        optimum, `gap` how far above it the optimum may be, and `crashed` names the solvers that
-        crashed.
+        Each axis has a column of numbers, and one of text such as `pod_label`. `family` is the
+        entry of `graphs` or `problems` that it comes from. `best` is the best value of any run and
+        `bound` the least certified upper bound. `proved` says that `best` is the optimum, `gap` how
+        far above it the optimum may be, and `crashed` names the solvers that crashed.
         """
         return self._instances()
 
@@ -127,12 +174,13 @@ class Comparison:
         table = runs.drop_duplicates("instance").set_index("instance")[["name", *self.axes]]
         labels = pd.DataFrame([self.grid[each].labels for each in table.index], table.index)
         table = table.join(labels.add_suffix("_label"))
+        table["family"] = [self.grid[each].family for each in table.index]
         table["best"] = runs.groupby("instance")["value"].max()
         table["bound"] = runs.groupby("instance")["upper_bound"].min()
         table["proved"] = table.index.isin(runs.loc[runs["status"] == "optimal", "instance"])
         table["gap"] = (table["bound"] / table["best"] - 1).mask(table["proved"], 0.0)
-        crashes = runs[runs["status"] == "error"].groupby("instance")["solver"]
-        table["crashed"] = crashes.agg(", ".join).astype(object)
+        crashes = runs[runs["status"] == "error"].drop_duplicates(["instance", "solver"])
+        table["crashed"] = crashes.groupby("instance")["solver"].agg(", ".join).astype(object)
         return table
 
     def __str__(self) -> str:
@@ -146,8 +194,18 @@ class Comparison:
 
     def _runs(self, runs: pd.DataFrame, solver: str) -> Runs:
         counts = dict.fromkeys(["nodes", "backtracks", "work"], float)
-        table = runs[runs["solver"] == solver].set_index("instance")
+        table = runs[(runs["solver"] == solver) & (runs["status"] != "refused")]
+        if table["instance"].duplicated().any():
+            ranked = table.sort_values(
+                ["value", "seconds"], ascending=[True, False], na_position="first"
+            )
+            groups = ranked.groupby("instance")
+            middle = (groups["seed"].transform("size") - 1) // 2
+            is_whole = groups["value"].transform("count") == groups["seed"].transform("size")
+            table = ranked[groups.cumcount() == middle.where(is_whole, 0)].sort_index()
+        table = table.set_index("instance")
         trace = self.data.traces[self.data.traces["solver"] == solver]
+        trace = trace[trace["seed"] == trace["instance"].map(table["seed"])]
         return Runs(solver, table.astype(counts), trace.astype(counts))
 
 

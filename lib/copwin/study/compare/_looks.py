@@ -1,13 +1,18 @@
 """One look for each solver and each graph, in every figure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import cycle
 from typing import Any
 
-from ...experiment import COLOURS, label
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from ...experiment import COLOURS, crash_note, label, legend_below
 from ..search import Solver
 from ._comparison import Comparison
 
+EFFORT_WORDS = {"seconds": "time", "work": "work"}
+_DASHES = ("-", "--", ":", "-.")
 _ORDER_LINES = {"index": "-", "td": "--"}
 _MARKERS = "os^Dvx"
 
@@ -19,28 +24,46 @@ def graph_label(study: Comparison, name: str) -> str:
 
 def colours_of(study: Comparison, names: Iterable[str]) -> dict[str, str]:
     """A colour for each name: the one that the study fixes, or else a spare one."""
-    spare = cycle([colour for colour in COLOURS[:7] if colour not in study.COLOURS.values()])
-    return {name: study.COLOURS.get(name) or next(spare) for name in dict.fromkeys(names)}
+    fixed = {name: study.COLOURS.get(name) for name in names}
+    free = [colour for colour in COLOURS[:7] if colour not in fixed.values()]
+    spare = cycle(sorted(free, key=lambda colour: colour in study.COLOURS.values()))
+    return {name: colour or next(spare) for name, colour in fixed.items()}
 
 
 def solver_lines(study: Comparison) -> dict[str, dict[str, Any]]:
     """Line styles by solver. Solvers that differ only in their order differ only in dashes."""
     solvers = study.config.solvers
     colours = colours_of(study, map(_family, solvers))
-    orders = {solver.name: solver.options.get("order", "index") for solver in solvers}
+    orders = {solver.name: solver.order for solver in solvers}
     spare = cycle([":", "-."])
     dashes = {key: _ORDER_LINES.get(key) or next(spare) for key in dict.fromkeys(orders.values())}
-    return {
-        s.name: {"color": colours[_family(s)], "linestyle": dashes[orders[s.name]]} for s in solvers
-    }
+    lines: dict[str, dict[str, Any]] = {}
+    for solver in solvers:
+        wishes = [dashes[solver.order], *_DASHES]
+        styles = [{"color": colours[_family(solver)], "linestyle": dash} for dash in wishes]
+        lines[solver.name] = next(
+            (each for each in styles if each not in lines.values()), styles[0]
+        )
+    return lines
+
+
+def with_legend(figure: Figure, study: Comparison, names: Sequence[str] | None = None) -> Figure:
+    """The figure, with the lines of these solvers, or of all, named below it."""
+    lines = solver_lines(study)
+    crashes = {n: sum(runs.crashed.sum() for runs in study.by_seed[n]) for n in names or lines}
+    legend_below(
+        figure, ((Line2D([], [], **lines[n]), label(n) + crash_note(crashes[n])) for n in crashes)
+    )
+    return figure
 
 
 def graph_marks(study: Comparison) -> dict[str, dict[str, Any]]:
-    """Marker styles by graph. Six shapes and seven colours repeat only after 42 graphs."""
-    styles = zip(study.problems, cycle(COLOURS[:7]), cycle(_MARKERS), strict=False)
+    """Marker styles by family. Six shapes and seven colours repeat only after 42 graphs."""
+    styles = zip(
+        study.instances["family"].unique(), cycle(COLOURS[:7]), cycle(_MARKERS), strict=False
+    )
     return {name: {"color": colour, "marker": marker} for name, colour, marker in styles}
 
 
 def _family(solver: Solver) -> str:
-    others = [str(value) for key, value in solver.options.items() if key not in ("bound", "order")]
-    return " ".join([str(solver.options.get("bound", solver.method)), *others])
+    return solver.bound or (solver.name if solver.options or not solver.method else solver.method)

@@ -6,23 +6,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, MaxNLocator, NullLocator, PercentFormatter
 
-from ...experiment import GREY, crash_note, label, label_decades, legend_below, notice, panels
-from ._comparison import Comparison
-from ._looks import solver_lines
+from ...experiment import GREY, crash_note, label_decades, notice, panels, with_data
+from ._comparison import LEAST_EFFORT, Comparison
+from ._looks import EFFORT_WORDS, solver_lines, with_legend
 from ._shortfall import shortfall
-
-_EFFORTS = {"seconds": "time", "work": "work"}
-_LEAST_EFFORT = {"seconds": 1e-5, "work": 1.0}
-"""A log axis and a ratio need more than nothing."""
 
 
 def proof_efforts(study: Comparison, effort: str) -> pd.DataFrame:
     """The effort of each solver's proof of each instance; missing where it gave none."""
     efforts = {name: runs.table[effort].where(runs.proved) for name, runs in study.solvers.items()}
-    return pd.DataFrame(efforts).clip(lower=_LEAST_EFFORT[effort])
+    return pd.DataFrame(efforts, study.instances.index).clip(lower=LEAST_EFFORT[effort])
 
 
 def performance_ratios(study: Comparison, effort: str) -> pd.DataFrame:
@@ -44,13 +39,14 @@ def draw_distance(study: Comparison) -> Figure:
         'shortfall from the best plan'
     """
     figure, (spread, by_horizon) = panels(2, height=2.5)
-    short = pd.DataFrame({name: shortfall(study, runs) for name, runs in study.solvers.items()})
+    shortfalls = {name: shortfall(study, runs) for name, runs in study.solvers.items()}
+    short = pd.DataFrame(shortfalls, study.instances.index)
     spread.set_xscale("symlog", linthresh=0.001, linscale=0.5)
     _count_up(spread, study, short, (0, 1), share=True)
     spread.set(xlabel="shortfall from the best plan", ylabel="instances within it")
     spread.set_xticks([0, 0.001, 0.01, 0.1, 1], ["0", "0.1%", "1%", "10%", "100%"])
     for name, style in solver_lines(study).items():
-        groups = short[name].groupby(study.instances["horizon"])
+        groups = shortfalls[name].groupby(study.instances["horizon"])
         by_horizon.plot(groups.agg(lambda g: g.mean(skipna=False)), marker="o", ms=2.5, **style)
     by_horizon.set(xlabel="horizon T", ylabel="mean shortfall")
     top = max(by_horizon.get_ylim()[1], 0.01)
@@ -60,7 +56,9 @@ def draw_distance(study: Comparison) -> Figure:
     )
     by_horizon.yaxis.set_major_formatter(PercentFormatter(1))
     by_horizon.grid()
-    return _with_legend(figure, study)
+    data = _long(short, "shortfall")
+    data.insert(1, "horizon", data["instance"].map(study.instances["horizon"]))
+    return with_data(with_legend(figure, study), data)
 
 
 def draw_cactus(study: Comparison) -> Figure:
@@ -75,12 +73,13 @@ def draw_cactus(study: Comparison) -> Figure:
         >>> compare.draw_cactus(study).axes[0].get_xlabel()
         'time for an instance (s)'
     """
-    if not study.instances["proved"].any():
+    if not _efforts_of_proofs(study):
         return _no_proofs(study)
-    figure, axes = panels(2, height=2.5, sharey=True, gridspec_kw={"wspace": 0.04})
-    for ax, effort in zip(axes, _EFFORTS, strict=True):
-        efforts = proof_efforts(study, effort)
+    shown = {effort: proof_efforts(study, effort) for effort in _efforts_of_proofs(study)}
+    figure, axes = panels(len(shown), height=2.5, sharey=True, gridspec_kw={"wspace": 0.04})
+    for ax, (effort, efforts) in zip(axes, shown.items(), strict=True):
         spent = {name: runs.table[effort].max() for name, runs in study.solvers.items()}
+        efforts = _counted(study, efforts, effort)
         ax.set_xscale("log")
         span = efforts.min().min() / 1.5, 1.5 * max(efforts.max().max(), *spent.values())
         _count_up(ax, study, efforts, span, share=False, ends=spent)
@@ -89,7 +88,7 @@ def draw_cactus(study: Comparison) -> Figure:
         ax.set_xlabel("time for an instance (s)" if effort == "seconds" else "work for an instance")
     axes[0].set_ylabel(f"instances proved, of {len(study.instances):,}")
     axes[0].yaxis.set_major_locator(MaxNLocator(6, integer=True))
-    return _with_legend(figure, study)
+    return with_data(with_legend(figure, study), _side_by_side(shown, "{} to prove"))
 
 
 def draw_profile(study: Comparison) -> Figure:
@@ -104,17 +103,37 @@ def draw_profile(study: Comparison) -> Figure:
         >>> compare.draw_profile(study).axes[0].get_xlabel()
         'time over the least of any solver'
     """
-    if not study.instances["proved"].any():
+    if not _efforts_of_proofs(study):
         return _no_proofs(study)
-    figure, axes = panels(2, height=2.5, sharey=True, gridspec_kw={"wspace": 0.04})
-    for ax, (effort, word) in zip(axes, _EFFORTS.items(), strict=True):
-        ratios = performance_ratios(study, effort)
+    shown = {effort: performance_ratios(study, effort) for effort in _efforts_of_proofs(study)}
+    figure, axes = panels(len(shown), height=2.5, sharey=True, gridspec_kw={"wspace": 0.04})
+    for ax, (effort, ratios) in zip(axes, shown.items(), strict=True):
+        ratios, word = _counted(study, ratios, effort), EFFORT_WORDS[effort]
         ax.set_xscale("log")
         _count_up(ax, study, ratios, (1, max(10, 2 * ratios.max().max())), share=True)
         ax.xaxis.set_major_formatter("{x:,.0f}")
         ax.set_xlabel(f"{word} over the least of any solver")
     axes[0].set_ylabel("instances proved")
-    return _with_legend(figure, study)
+    return with_data(with_legend(figure, study), _side_by_side(shown, "{} ratio"))
+
+
+def _efforts_of_proofs(study: Comparison) -> list[str]:
+    return [effort for effort in EFFORT_WORDS if proof_efforts(study, effort).count().any()]
+
+
+def _counted(study: Comparison, amounts: pd.DataFrame, effort: str) -> pd.DataFrame:
+    """Without the solvers that do not count this effort, whose line would say that they failed."""
+    return amounts[[name for name in study.solvers if effort in study.shared_efforts([name])]]
+
+
+def _long(amounts: pd.DataFrame, heading: str) -> pd.DataFrame:
+    long = amounts.rename_axis(columns="solver").unstack()
+    return pd.DataFrame({heading: long}).swaplevel().reset_index()
+
+
+def _side_by_side(shown: Mapping[str, pd.DataFrame], heading: str) -> pd.DataFrame:
+    first, *others = (_long(amounts, heading.format(effort)) for effort, amounts in shown.items())
+    return pd.concat([first, *(other.iloc[:, -1:] for other in others)], axis=1)
 
 
 def _count_up(
@@ -128,12 +147,13 @@ def _count_up(
 ) -> None:
     """For each solver, the instances whose amount is at most x, as far as its entry in `ends`."""
     unit = 1 / len(amounts) if share else 1
-    for name, style in solver_lines(study).items():
+    styles = solver_lines(study)
+    for name in map(str, amounts):
         steps = np.sort(amounts[name].dropna())
         counts = np.r_[np.arange(len(steps) + 1), len(steps)]
         x = np.r_[span[0], steps, ends[name] if ends else span[1]]
         first = np.searchsorted(steps, span[0], side="right")
-        ax.step(x[first:], unit * counts[first:], where="post", **style)
+        ax.step(x[first:], unit * counts[first:], where="post", **styles[name])
     ax.set(xlim=span, ylim=(0, 1.03 * unit * len(amounts)))
     ax.xaxis.set_minor_locator(NullLocator())
     ax.grid()
@@ -144,12 +164,3 @@ def _count_up(
 def _no_proofs(study: Comparison) -> Figure:
     crashed = sum(runs.crashed.sum() for runs in study.solvers.values())
     return notice("No run proved its instance optimal." + crash_note(crashed))
-
-
-def _with_legend(figure: Figure, study: Comparison) -> Figure:
-    entries = (
-        (Line2D([], [], **style), label(name) + crash_note(study.solvers[name].crashed.sum()))
-        for name, style in solver_lines(study).items()
-    )
-    legend_below(figure, entries)
-    return figure

@@ -5,16 +5,21 @@ import pandas as pd
 from ...experiment import Table
 from ._comparison import TIE, Comparison, Runs
 
+_LIMITS = {"time_limit": "{:g} s", "work_limit": "{:.3g} work"}
+_LIMITS |= {"node_limit": "{:,} nodes", "backtrack_limit": "{:,} backtracks"}
+
 
 def shortfall(study: Comparison, runs: Runs) -> pd.Series:
     """`1 - value / best` on each instance: 0 if they tie, and missing if the run crashed."""
-    best = study.instances["best"]
+    best = study.instances["best"].loc[runs.table.index]
     missed = best - runs.table["value"]
     return (missed / best).mask(missed <= TIE, 0.0)
 
 
 def solver_table(study: Comparison) -> Table:
     """A row for each solver. One that crashed has no averages, as they would flatter it.
+
+    One with several seeds is shown by its median run on each instance.
 
     Args:
         study: What `read_comparison` returns.
@@ -49,6 +54,53 @@ def solver_table(study: Comparison) -> Table:
     formats = dict.fromkeys(["mean shortfall", "worst shortfall", "worst certified gap"], percent)
     efforts = {"total work": "{:.2e}", "seconds": "{:,.1f}", "seconds per node": "{:.1e}"}
     return Table(pd.DataFrame(rows), {**formats, **efforts})
+
+
+def summary_table(study: Comparison) -> Table:
+    """A row for each solver, over all its seeds. A run that crashed counts as finding nothing.
+
+    Args:
+        study: What `read_comparison` returns.
+
+    Example:
+        >>> from copwin.study import Results, compare
+        >>> study = compare.read_comparison(Results("results"))
+        >>> compare.summary_table(study).frame.set_index("solver")["proved"].max().item()
+        3
+    """
+    rows = []
+    for solver in study.config.solvers:
+        seeds = study.by_seed[solver.name]
+        runs = pd.concat(each.table for each in seeds)
+        gaps = pd.concat([shortfall(study, each).fillna(1.0) for each in seeds], axis=1)
+        limits = study.config.budget_of(solver).model_dump(exclude_none=True)
+        rows.append(
+            {
+                "solver": solver.name,
+                "budget": ", ".join(
+                    _LIMITS[key].format(limits[key]) for key in _LIMITS if key in limits
+                ),
+                "runs": len(runs),
+                "refused": (len(study.instances) - len(gaps)) * len(seeds),
+                "crashed": (runs["status"] == "error").sum(),
+                "false bounds": (runs["claimed_bound"].notna() & runs["error"].notna()).sum(),
+                "proved": (runs["status"] == "optimal").sum(),
+                "best value": (gaps == 0).sum().sum(),
+                "mean value": runs["value"].fillna(0.0).mean(),
+                "mean gap": gaps.mean().mean(),
+                "s.d. over seeds": gaps.mean().std(),
+                "worst gap": gaps.max().max(),
+                "mean seconds": runs["seconds"].mean(),
+            }
+        )
+    frame = pd.DataFrame(rows)
+    idle = [
+        c for c in ("refused", "crashed", "false bounds", "s.d. over seeds") if not frame[c].any()
+    ]
+    formats = dict.fromkeys(["mean gap", "s.d. over seeds", "worst gap"], "{:.2%}")
+    return Table(
+        frame.drop(columns=idle), formats | {"mean value": "{:.4f}", "mean seconds": "{:,.2f}"}
+    )
 
 
 def percent(fraction: float) -> str:

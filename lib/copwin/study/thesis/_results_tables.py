@@ -99,7 +99,9 @@ def optima_table(study: Study) -> Table:
         share = pd.DataFrame(published).max(axis=1) / rows["best"]
         # On the other graphs, the optimum may belong to another instance than the thesis's.
         columns |= published | {("published", "share"): share.where(rows["standing"] == RECOVERED)}
-    ours = {("ours", n): runs.table["value"].loc[rows.index] for n, runs in study.solvers.items()}
+    ours = {
+        ("ours", n): runs.table["value"].reindex(rows.index) for n, runs in study.solvers.items()
+    }
     columns |= ours
     shown = pd.DataFrame({key: _as_shown(values, VALUE) for key, values in ours.items()})
     top, bottom = shown.max(axis=1), shown.min(axis=1)

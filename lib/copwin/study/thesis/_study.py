@@ -3,11 +3,10 @@
 import json
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import ClassVar
 
 import pandas as pd
 
-from ...experiment import BLACK, BLUE, GREY, ORANGE, RED, ResultsFolder
+from ...experiment import ResultsFolder
 from .._results import Results
 from ..compare import Comparison, Runs, by_value, judged, paired
 from ..search import load_search, search_config
@@ -31,15 +30,6 @@ class Study(Comparison):
         >>> study.graph_title("tunnels")
         'tunnels (GL, stand-in)'
     """
-
-    # The thesis draws COPWIN in red and DMEAN in blue.
-    COLOURS: ClassVar = {
-        "copwin": RED,
-        "dmean": BLUE,
-        "copwin-tight": ORANGE,
-        "none": GREY,
-        "sweep": BLACK,
-    }
 
     def runs_with(self, bound: str, order: str = "index") -> Runs | None:
         """The runs with this bound and order, whatever the config calls them."""
@@ -106,7 +96,9 @@ class Study(Comparison):
             known = {name: getattr(graph, field) for name, graph in self._readings.items()}
             table[field] = table["instance"].map(known).astype(object)
         published = published_table().astype({"symbol": object})
-        return table.merge(published, how="left").set_index("instance")
+        keys = table[["pod", "rho", "horizon"]].apply(pd.to_numeric, errors="coerce")  # Or labels.
+        known_values = keys.join(table["symbol"]).merge(published, how="left")
+        return table.join(known_values.drop(columns=[*keys, "symbol"])).set_index("instance")
 
 
 def read_study(results: ResultsFolder) -> Study:

@@ -1,0 +1,312 @@
+"""Functions and programs as methods: what they may hand in, and how they are held to limits."""
+
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from itertools import count, product
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import psutil
+import pytest
+
+from copwin import InputError, Problem, score, solve
+from copwin.cli import main
+from copwin.search import program_method, write_json
+
+EXAMPLE = Path(__file__).parents[2] / "examples/next-paper"
+KEYS = {"start": "a", "prior": {"c": 1}, "pod": 0.5, "motion": {"stay": 1}, "horizon": 3}
+LINE = Problem(nx.path_graph("abc"), **KEYS)
+POOR, GOOD = ["b", "b", "c"], ["b", "c", "c"]
+LONG = 60
+"""A time limit that no test should meet."""
+BASE = {"start": 0, "prior": {5: 2, 7: 1}, "pod": 0.6, "motion": {"stay": 0.6}, "horizon": 4}
+GENERAL = {
+    "classic": {},
+    "team": {"start": None, "searchers": [{"start": [0, 2]}, {"start": 8, "radius": 1, "end": 6}]},
+    "travel": {"travel": [[0, 1, 1], [1, 2, 1]], "done": [[None, 1]], "wait": False},
+    "time": {"visibility": [1, 0.2, 0.5, 1], "reward": [4, 3, 2, 1]},
+    "steps": {"motion": {"steps": [{"stay": 1}, {"drift": [[0, -1, 0.7]]}], "cycle": True}},
+    "tracks": {"prior": None, "motion": {"tracks": [(1, 1, 4), (1, 2, 4), (2, 3, 1), (2, 4, 2)]}},
+}
+
+
+def shell(script, problem=LINE, **limits):
+    method = program_method(["sh", "-c", script], {})
+    return solve(problem, method=method, **{"time_limit": LONG} | limits)
+
+
+def assert_ended(pid):
+    for _ in range(200):
+        try:
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return
+        except psutil.NoSuchProcess:
+            return
+        time.sleep(0.05)
+    os.kill(pid, signal.SIGKILL)
+    pytest.fail("the process outlived its run")
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [GOOD, np.array(GOOD), [GOOD], {"path": GOOD, "start": "a", "value": 1}, {"paths": [GOOD]}],
+)
+def test_a_function_returns_a_plan_in_any_form_and_we_score_it(plan):
+    result = solve(LINE, method=lambda problem: plan)
+    assert (result.path, result.value, result.status) == (tuple(GOOD), 0.75, "limit")
+
+
+def test_the_best_of_what_is_yielded_counts_and_a_bound_is_only_a_claim():
+    def solver(problem, *, seed, time_limit, claim):
+        assert (seed, time_limit) == (7, 10)
+        yield POOR
+        yield {"upper_bound": np.float32(claim)}
+        yield GOOD
+        return POOR
+
+    result = solve(LINE, method=solver, seed=7, options={"claim": 0.75})
+    assert [each.value for each in result.trace] == [0.5, 0.75]
+    assert (result.claimed_bound, result.upper_bound, result.status) == (0.75, 1, "limit")
+
+
+def test_the_seed_reaches_the_global_generators():
+    def solver(problem):
+        return {"path": GOOD, "upper_bound": random.random() + np.random.rand()}  # noqa: NPY002
+
+    first, second, third = (solve(LINE, method=solver, seed=s).claimed_bound for s in (1, 1, 2))
+    assert first == second != third
+
+
+def test_a_function_cannot_change_the_problem_that_it_is_scored_on():
+    def solver(problem):
+        problem.pod[:] = 1
+        problem.core.searchers[0].kind.looks.data[:] = 1
+        return GOOD
+
+    assert solve(LINE, method=solver).value == 0.75
+
+
+def then_yields(second):
+    def solver(problem):
+        yield GOOD
+        yield second()
+
+    return solver
+
+
+@pytest.mark.parametrize(
+    ("solver", "message"),
+    [
+        (lambda problem: None, "gave no plan"),
+        (lambda problem: 0.5, "plan is illegal"),
+        (then_yields(lambda: ["c", "c", "c"]), "illegal: step 1: no edge leads"),
+        (then_yields(lambda: {"path": GOOD, "start": "b"}), "may not start on 'b'"),
+        (then_yields(lambda: {"upper_bound": float("nan")}), "upper_bound is no number"),
+        (then_yields(lambda: 1 / 0), "raised ZeroDivisionError"),
+        (then_yields(lambda: sys.exit("no licence")), "status 1.*no licence"),
+        (then_yields(lambda: os.kill(os.getpid(), signal.SIGKILL)), "by a signal .Killed"),
+        (lambda problem, mass, vertex, left: 1.0, "cannot be called as a solver"),
+    ],
+)
+def test_a_function_that_fails_is_told_why(solver, message):
+    with pytest.raises(InputError, match=message):
+        solve(LINE, method=solver)
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ("echo searching", "gave no plan; its last line was: searching"),
+        ("echo '{\"path\": [1, 2, 2]}'; echo broken >&2; exit 3", "status 3.*broken"),
+        ("echo '{\"path\": [1, 2, -1]}'", "-1 is no index"),
+        ("echo '{\"path\": [1, 2, true]}'", "True is no index"),
+        ("echo '{\"path\": [1, 2]}'", "has 2 steps"),
+        ("echo '{\"path\": [1, 2, 2,]}'", "not valid JSON"),
+    ],
+)
+def test_a_program_that_fails_is_told_why(script, message):
+    with pytest.raises(InputError, match=message):
+        shell(script)
+
+
+def test_other_lines_go_to_the_log_and_the_last_needs_no_newline(capsys):
+    result = shell(
+        """printf 'h\\377llo\\n{"heat": 1}\\n{"path": [1,1,2]}\\r\\n{"path": [1,2,2]}'"""
+    )
+    assert [each.value for each in result.trace] == [0.5, 0.75]
+    assert capsys.readouterr().err == 'h\ufffdllo\n{"heat": 1}\n'
+
+
+def test_arguments_are_filled_in_and_no_shell_reads_them(capsys):
+    script = """echo "$@"; echo '{"path": [1, 2, 2]}'"""
+    command = ["sh", "-c", script, "-", "-s{seed}", "{time_limit}", "{word}", "{kept}"]
+    solve(LINE, method=program_method(command, {"word": "$(a) {seed}"}), seed=3, time_limit=LONG)
+    assert capsys.readouterr().err == "-s3 60 $(a) {seed} {kept}\n"
+
+
+def test_a_hanging_solver_is_ended_with_its_children_and_keeps_its_plan(tmp_path):
+    def solver(problem):
+        children = [subprocess.Popen(["sleep", "600"], start_new_session=new) for new in (0, 1)]
+        (tmp_path / "pids").write_text(json.dumps([os.getpid(), *(c.pid for c in children)]))
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        yield POOR
+        time.sleep(600)
+
+    result = solve(LINE, method=solver, time_limit=1)
+    assert (result.value, result.stopped_by) == (0.5, "time")
+    for pid in json.loads((tmp_path / "pids").read_text()):
+        assert_ended(pid)
+
+
+def test_a_child_left_behind_neither_delays_the_run_nor_outlives_it(capsys):
+    assert shell("""sleep 600 & echo $!; echo '{"path": [1, 2, 2]}'""").stopped_by is None
+    assert_ended(int(capsys.readouterr().err))
+
+
+def test_a_solver_ends_when_we_are_killed():
+    code = (
+        "import copwin, os, time\n"
+        "def hang(problem): print(os.getpid()); time.sleep(600)\n"
+        f"copwin.solve(copwin.Problem('path:8', **{BASE}), method=hang, time_limit=600)"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE) as parent:
+        pid = int(parent.stderr.readline())
+        parent.kill()
+    assert_ended(pid)
+
+
+@pytest.mark.parametrize(("after", "value"), [(0, 0.75), (600, 0.5)])
+def test_a_late_plan_counts_only_from_a_solver_that_is_winding_up(monkeypatch, after, value):
+    monkeypatch.setattr("copwin.search._foreign._referee.GRACE", 0.5 if after else LONG)
+
+    def solver(problem, time_limit):
+        yield POOR
+        time.sleep(time_limit + 0.1)
+        yield GOOD
+        time.sleep(after)
+
+    assert solve(LINE, method=solver, time_limit=0.7).value == value
+
+
+@pytest.mark.parametrize(
+    "flood", ["yes", "yes >&2", "cat /dev/zero", """yes '{"path": [1, 1, 2]}'""", "yes '{'"]
+)
+def test_a_flood_leaves_the_plan_and_a_short_log(capsys, flood):
+    result = shell(f"""echo '{{"path": [1, 2, 2]}}'; {flood}""", time_limit=0.3)
+    assert (result.value, result.stopped_by) == (0.75, "time")
+    assert len(capsys.readouterr().err) < 41_000
+
+
+def test_a_solver_that_eats_memory_is_ended_but_what_it_shares_with_us_is_free():
+    ours = np.ones(20_000_000)
+
+    def solver(problem, hungry):
+        yield POOR
+        held = np.ones(20_000_000) if hungry else ours
+        time.sleep(600 if hungry else 0.3)
+        yield GOOD[: len(held)]
+
+    ends = [
+        solve(LINE, method=solver, options={"hungry": h}, memory_limit=0.1, time_limit=LONG)
+        for h in (True, False)
+    ]
+    assert [(end.value, end.stopped_by) for end in ends] == [(0.5, "memory"), (0.75, None)]
+
+
+def test_ctrl_c_keeps_the_best_plan():
+    def solver(problem):
+        yield GOOD
+        for _ in count():
+            time.sleep(0.1)
+
+    def interrupt(progress):
+        if progress.value:
+            signal.raise_signal(signal.SIGINT)
+
+    result = solve(LINE, method=solver, progress=interrupt, time_limit=LONG)
+    assert (result.status, result.value) == ("interrupted", 0.75)
+
+
+def test_no_descriptor_is_left_open():
+    before = psutil.Process().num_fds()
+    solve(LINE, method=lambda problem: GOOD)
+    with pytest.raises(InputError):
+        shell("exit 1")
+    assert psutil.Process().num_fds() == before
+
+
+def legal_paths(data, searcher):
+    kind, paths = data["kinds"][searcher["kind"]], [[start] for start in searcher["starts"]]
+    for _ in range(data["horizon"]):
+        paths = [[*path, state] for path in paths for state in kind["moves"][path[-1]]]
+    done = searcher["done"]
+    return [p[1:] for p in paths if p[-1] in kind["ends"] and p[1 : 1 + len(done)] == done]
+
+
+def value_by_the_manual(data, paths):
+    mass, value = list(data["prior"]), 0
+    for t in range(data["horizon"]):
+        for searcher, path in zip(data["searchers"], paths, strict=True):
+            looks = dict(data["kinds"][searcher["kind"]]["looks"][path[t]])
+            for r in range(len(mass)):
+                vertex = data["places"][t][r] if data["places"] else r
+                found = mass[r] * looks.get(vertex, 0) * data["visibility"][t]
+                mass[r], value = mass[r] - found, value + data["reward"][t] * found
+        moved = [0] * len(mass)
+        for r, row in enumerate(data["motions"][t % len(data["motions"])]):
+            for s, probability in row:
+                moved[s] += mass[r] * probability
+        mass = moved
+    return value
+
+
+@pytest.mark.parametrize("case", GENERAL)
+def test_the_exported_file_is_the_whole_problem(tmp_path, case):
+    problem = Problem("grid:3x3", **BASE | GENERAL[case])
+    write_json(problem, tmp_path / "p.json")
+    data = json.loads((tmp_path / "p.json").read_text())
+    plans = list(product(*(legal_paths(data, each) for each in data["searchers"])))
+    for plan in random.Random(0).sample(plans, min(40, len(plans))):
+        named = [[data["vertices"][x] if x < 9 else None for x in path] for path in plan]
+        assert score(problem, named) == pytest.approx(value_by_the_manual(data, plan), abs=1e-12)
+    best = max(plans, key=lambda plan: value_by_the_manual(data, plan))
+    printed = shell(f"echo '{json.dumps({'paths': best})}'", problem)
+    assert printed.value == pytest.approx(solve(problem, method="milp").value, abs=1e-6)
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+@pytest.mark.parametrize("case", GENERAL)
+def test_the_example_program_plans_and_scores_any_problem(tmp_path, case):
+    problem = Problem("grid:3x3", **BASE | GENERAL[case])
+    write_json(problem, file := tmp_path / "p.json")
+    line = subprocess.check_output(["node", EXAMPLE / "walks.js", file, "0", "1"], text=True)
+    assert shell(f"echo '{line}'", problem).value == pytest.approx(json.loads(line)["value"])
+
+
+def copwin(capsys, *arguments):
+    with pytest.raises(SystemExit) as ended:
+        main(list(map(str, arguments)))
+    return ended.value.code, *capsys.readouterr()
+
+
+def test_the_commands(tmp_path, capsys):
+    (file := tmp_path / "p.json").write_text(json.dumps(BASE | {"graph": "grid:3x3"}))
+    method = f"{EXAMPLE}/anneal.py:solve"
+    status, out, _ = copwin(capsys, "solve", file, "--method", method, "--time-limit", 1, "--json")
+    assert status == 0
+    assert json.loads(out)["value"] == pytest.approx(
+        score(Problem("grid:3x3", **BASE), json.loads(out))
+    )
+    for name, mark in ("out.json", '"horizon": 4'), ("out.mps", "ENDATA"):
+        assert copwin(capsys, "export", file, tmp_path / name)[0] == 0
+        assert mark in (tmp_path / name).read_text()
+    for name, cause in ("p.json", "itself"), ("p.lp", ".json or .mps"), ("no/p.json", "No such"):
+        status, _, error = copwin(capsys, "export", file, tmp_path / name)
+        assert (status, cause in error) == (2, True)
