@@ -143,7 +143,7 @@ def test_a_cut_is_its_formula_and_bounds_every_plan_for_any_x():
 
 
 def test_the_search_alone_finds_the_optimum_from_a_random_plan(monkeypatch):
-    monkeypatch.setattr(_branch, "_ROOT_ROUNDS", 1)
+    monkeypatch.setattr(_branch, "_ROOT_ROUNDS_PER_SEARCH", 0.01)
     monkeypatch.setattr(_branch, "_TRIAL_ROUNDS", 1)
     for seed, _, problem, _, values in mixes(1000):
         first = solve(problem, method="random", seed=seed)

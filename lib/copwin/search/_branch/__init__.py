@@ -21,7 +21,7 @@ from ._tree import DEPTH, RELATIVE_TOLERANCE, WORK, advance, new_tree, open_step
 # Mass is left out of the network up to this share of the incumbent's value.
 _NEGLIGIBLE = 1e-8
 _NODE_ROUNDS = Rounds(first=0, last=60, patience=15, pace=0.4, delay=4.0)
-_ROOT_ROUNDS, _TRIAL_ROUNDS = 1000, 40
+_ROOT_ROUNDS_PER_SEARCH, _TRIAL_ROUNDS = 10, 40
 # The resolution is tried upwards from where the levels span this much of `-log(chance of a miss)`.
 _WIDEST_HAZARD, _FINER, _FINEST = 5.0, 1.35, 10
 # No node takes longer than this, so that limits are checked in time.
@@ -53,7 +53,7 @@ class Branching:
     @property
     def root_is_settled(self) -> bool:
         """Whether more rounds at the root would gain little."""
-        return self._root_rounds >= _ROOT_ROUNDS
+        return self._root_rounds >= _ROOT_ROUNDS_PER_SEARCH * self.tree.best_plan.size
 
     def run(self, work: float) -> bool:
         """Bound the root, and then search, for about so much work. Returns whether proved."""
