@@ -1,4 +1,10 @@
-from . import games, graphs, pathology, plans, problem, search, study
+from . import games as games
+from . import graphs as graphs
+from . import pathology as pathology
+from . import plans as plans
+from . import problem as problem
+from . import search as search
+from . import study as study
 from ._errors import InputError
 from .graphs import load_graph
 from .problem import Problem, read_problem, score
@@ -10,16 +16,9 @@ __all__ = [
     "Problem",
     "Result",
     "bounds",
-    "games",
-    "graphs",
     "load_graph",
     "load_results",
-    "pathology",
-    "plans",
-    "problem",
     "read_problem",
     "score",
-    "search",
     "solve",
-    "study",
 ]
