@@ -52,7 +52,7 @@ def faults_on_opening(browser, page):
     faults += [entry["message"] for entry in browser.get_log("browser")]
     faults += browser.execute_script("""
         const all = (selector) => [...document.querySelectorAll(selector)];
-        const clipped = all("html, .box").filter((each) => each.scrollWidth > each.clientWidth);
+        const clipped = all("html, .bar, .box").filter((it) => it.scrollWidth > it.clientWidth);
         const lost = all("a[href^='#']").filter(
             (a) => a.hash && !document.getElementById(decodeURIComponent(a.hash.slice(1))));
         return [

@@ -10,6 +10,7 @@ import pytest
 from matplotlib.text import Text
 
 from copwin._errors import InputError
+from copwin.experiment import data_of
 from copwin.study import Results
 from copwin.study.thesis import read_study
 from copwin.study.thesis._pages import refreshed
@@ -74,6 +75,8 @@ def execute(monkeypatch):
 
     def keep_texts(self, figure, name, **options):
         assert options["caption"]
+        has_data = options.get("data") is not None or data_of(figure) is not None
+        assert has_data or not figure.axes, f"{name} has no data"
         figure.draw_without_rendering()
         page, drawn = figure.bbox_inches.padded(0.03), figure.get_tightbbox()
         assert page.count_contains(drawn.corners()) == 4, f"{name} runs off the page"

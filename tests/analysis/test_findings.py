@@ -55,8 +55,8 @@ def test_each_instance_is_listed_with_a_plan_worth_its_value(make_study):
 
     study = make_study(crash, {"node_limit": 30}, horizon=[3, 4, 12])
     table = thesis.lookup_table(study).frame
-    assert list(table["status"]) == ["proved", "crashed", "open"]
-    for instance, row in table[table["status"] != "crashed"].iterrows():
+    assert list(table["status"]) == ["proved", "no plan", "open"]
+    for instance, row in table[table["status"] != "no plan"].iterrows():
         start, plan = row["start: plan"].split(": ")
         value = score(study.problem(instance), [int(vertex) for vertex in plan.split(", ")])
         assert (start, value) == ("0", pytest.approx(row["best value"]))

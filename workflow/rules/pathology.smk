@@ -5,7 +5,7 @@ from copwin.study import pathology
 pipeline.add_runs("pathology", pathology.batches(pipeline.config.pathology))
 pipeline.add_notebook(
     "pathology",
-    title="Lookahead pathology in minimin search",
+    title="Lookahead pathology",
     summary="When does a deeper search choose worse? The degree of pathology p is the error of the "
     "deep search over that of the shallow one, on trees with branching b, g distinct values and "
     "similarity s. The figures are numbered as in Tavčar, Luštrek and Gams. Theirs were not "

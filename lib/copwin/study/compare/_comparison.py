@@ -8,6 +8,7 @@ from typing import ClassVar
 import pandas as pd
 
 from ..._errors import InputError
+from ..._notes import notes_dropped
 from ...experiment import BLACK, BLUE, GREY, ORANGE, RED, ResultsFolder
 from ...problem import Problem, read_problem
 from ..search import (
@@ -147,7 +148,8 @@ class Comparison:
 
     def problem(self, instance: str) -> Problem:
         """The problem that a row's `instance` names, even if the folder has been renamed."""
-        return read_problem(instances_folder(self.layout) / self.grid[instance].file_name)
+        with notes_dropped():  # The config's check has shown them.
+            return read_problem(instances_folder(self.layout) / self.grid[instance].file_name)
 
     @cached_property
     def problems(self) -> Mapping[str, Problem]:

@@ -78,12 +78,17 @@ def optima_findings(study: Study) -> list[Finding]:
         worst = np.ceil(1000 * gaps.max()) / 10
         text += f". On the rest it is at most {worst:,.1f}% above the best plan"
     means = {
-        name: shortfall(study, runs).mean(skipna=False) for name, runs in study.solvers.items()
+        name: shortfall(study, runs).reindex(grid.index).mean(skipna=False)
+        for name, runs in study.solvers.items()
     }
     short = pd.Series(means).dropna().sort_values(kind="stable")
     if short.map(percent).nunique() > 1:
         ends = (f"{percent(short.iloc[end])} for {short.index[end]}" for end in (0, -1))
-        who = "solvers" if len(short) == len(means) else "the solvers that never crashed"
+        who = (
+            "the solvers"
+            if len(short) == len(means)
+            else "the solvers with a plan for every instance"
+        )
         text += f". Each on its own budget, {who} fall short of the best plan by a mean of "
         text += " to ".join(ends)
     found = [Finding(f"{text}.", ["optima-instances", "optima-solvers"])]

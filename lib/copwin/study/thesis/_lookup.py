@@ -33,7 +33,7 @@ def lookup_table(study: Comparison) -> Table:
     best = ranked.drop_duplicates("instance").set_index("instance")
     plans = pd.Series([_plan(run) for run in best.to_dict("records")], best.index, dtype=object)
     outcome = {
-        "status": np.select([grid["proved"], grid["best"].notna()], ["proved", "open"], "crashed"),
+        "status": np.select([grid["proved"], grid["best"].notna()], ["proved", "open"], "no plan"),
         "best value": grid["best"],
         "upper bound": grid["bound"],
         "gap": grid["gap"],

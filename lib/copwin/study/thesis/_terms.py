@@ -25,6 +25,9 @@ _BOUNDS = {
 _METHODS = {
     "sweep": "Our exact solver: it extends all plans a step at a time, and drops those that are "
     "dominated or cannot win.",
+    "branch": "Our exact solver for any problem, teams included: branch and bound.",
+    "improve": "Our heuristic for large maps: it keeps improving a plan, and gives a quick bound.",
+    "auto": "Our choice for each problem among the sweep, branch and bound, and the heuristic.",
     "milp": "A mixed-integer linear program, solved by HiGHS.",
     "greedy": "Takes the move that gains most at each step.",
     "random": "Takes random moves.",
