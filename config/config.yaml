@@ -13,7 +13,10 @@ search:
   pod: [0.3, 0.6, 0.9]
   rho: [0.3, 0.6, 0.9]
   horizon: [5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25]
+  axes: {} # For these two and `compare`, see docs/workbench.md.
+  problems: []
   solvers: [copwin, dmean, copwin+td, dmean+td, copwin-tight, sweep]
+  compare: []
   budget:
     dfs:
       work_limit: 80_000_000

@@ -1,8 +1,16 @@
 """The `search` section of the config."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, create_model, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    create_model,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 from pydantic_core import to_jsonable_python
 
 from ..._messages import suggestion
@@ -45,10 +53,15 @@ class GraphEntry(_AnyKeys):
         None
     )
 
+    @model_serializer(mode="wrap")
+    def _as_written(self, serialize: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+        """Without the many keys that it leaves unset, since the report prints the config."""
+        return {key: value for key, value in serialize(self).items() if value is not None}
+
     @property
     def given(self) -> dict[str, Any]:
         """Those keys of a problem file that it sets."""
-        keys = self.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)
+        keys = self.model_dump(mode="json", exclude={"name"})
         return {"graph": keys["graph"]} | keys if "graph" in keys else keys
 
 
