@@ -29,7 +29,18 @@ def smoke(tmp_path_factory):
 
 def test_every_notebook_is_executed(smoke):
     executed = {path.name for path in (smoke / "results/notebooks").glob("*.ipynb")}
-    assert executed == {path.name for path in (ROOT / "notebooks").glob("*.ipynb")}
+    shipped = {path.name for path in (ROOT / "notebooks").glob("*.ipynb")}
+    assert executed == shipped - {"literature.ipynb"}
+
+
+def test_the_literature_is_set_beside_its_published_values(tmp_path):
+    few = "search: {problems: ['literature:eagle-start0', 'literature:phung-ha-1']}"
+    (tmp_path / "few.yaml").write_text(few)
+    reproduce(tmp_path, "--configfile", "config/literature.yaml", "few.yaml")
+    for paper, verdict in ("eagle", "confirmed"), ("phung-ha", "beaten"):
+        table = pd.read_csv(tmp_path / f"results/tables/literature-{paper}.csv")
+        assert table["verdict"].tolist() == [verdict]
+    assert "Eagle (1984): 1 of 1 are proved" in (tmp_path / "results/report.html").read_text()
 
 
 def test_every_row_is_the_score_of_its_plan_on_its_problem_file(smoke):
