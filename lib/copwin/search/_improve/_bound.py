@@ -8,7 +8,7 @@ from ..._jit import allocating_kernel, as_int, kernel
 from .._kernels._rows import Floats, Integers, Rows
 from .._meter import CHUNK_WORK, Meter
 from ._setting import Setting, setting_of
-from ._target import Target, in_sight, look_work, move, search
+from ._target import Target, in_sight, look_work, move_in_place, search
 from ._team import NOWHERE, Moves, Places, Team
 
 _ROUNDING = 1 + 1e-9
@@ -85,9 +85,7 @@ def _best_in_reach(
             gain = in_sight(looks, target.occupants, mass, step, as_int(rows[position]))
             best[step] = max(best[step], gain)
         if not target.still:
-            move(target, step, mass, spare)
-            for state in range(len(mass)):
-                mass[state] = spare[state]
+            move_in_place(target, step, mass, spare)
 
 
 def _bound_by_best_gains(meter: Meter, setting: Setting, work: float) -> None:

@@ -1,5 +1,6 @@
 """Chooses how to spend a budget of work on better plans."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -7,17 +8,23 @@ import numpy as np
 from .._meter import BYTES_PER_GB, CHUNK_WORK, Meter
 from ._edits import dice_from
 from ._fields import BYTES_PER_STATE_STEP
+from ._seeds import Seeds
 from ._setting import setting_of
 from ._target import cropped, states_near
 from ._team import Places
 from ._timed import TimedAnnealer
+from ._tune import P
 from ._untimed import UntimedAnnealer
 from ._walk import Walker
 
-_LEAST_ROUNDS = 30
-_FAINT = 1e-3
-_TEMPERATURES = 100
+Annealer = TimedAnnealer | UntimedAnnealer
+
+_SEEDS_SHARE = 0.5
+_UNTIMED_SHARE = 0.3  # of a run on a still target, if the time of a search matters too
 _SHORT_HORIZON = 30
+_LEAST_ROUNDS = 30
+_FAINT = 1e-3  # of the mean gain: the timed annealer ignores states that never hold more
+_TEMPERATURES = 100
 _CALL_WORK = 15_000
 
 
@@ -26,81 +33,95 @@ class Improver:
 
     def __init__(self, meter: Meter) -> None:
         self.meter = meter
-        self._looked_ahead = False
 
     @cached_property
     def _walker(self) -> Walker:
         team, _, target = setting_of(self.meter)
-        walker = Walker(self.meter, team, target)
-        walker.offer(team.past)
-        return walker
+        return Walker(self.meter, team, target)
+
+    @cached_property
+    def _seeds(self) -> Seeds:
+        return Seeds(self._walker)
 
     @property
     def _spare_bytes(self) -> float:
         return self.meter.limits.gigabytes * BYTES_PER_GB / 2
 
     def run(self, work: float) -> None:
-        """Spend about so much work on one whole schedule, from the meter's best plan."""
+        """Spend about so much work on one whole schedule, or less if a limit comes first."""
         meter, core = self.meter, self.meter.core
         if meter.plan is not None and meter.must_stop():
             return
-        work = min(work, 2e9 * (meter.limits.seconds - meter.seconds))
-        until = min(meter.work + work, meter.limits.work)
-        self._look_ahead((until - meter.work) / 3)
+        work = min(work, meter.limits.work - meter.work, 1e9 * self._seconds_left())
+        until = meter.work + work
+        self._seeds.grow(_SEEDS_SHARE * work, self._spare_bytes)
         untimed = 0.0
         if core.still and core.places is None:
             timeless = np.ptp(core.reward) == np.ptp(core.visibility) == 0
-            untimed = 1 if timeless and core.horizon > _SHORT_HORIZON else 0.3
-        if untimed and not meter.must_stop():
-            self._anneal(self._untimed(), untimed * (until - meter.work))
-        if untimed < 1 and not meter.must_stop():
-            self._anneal(self._timed(until - meter.work), until - meter.work)
+            untimed = 1 if timeless and core.horizon > _SHORT_HORIZON else _UNTIMED_SHARE
+            self._race(self._untimed, untimed * (until - meter.work), untimed)
+        if untimed < 1:
+            self._race(self._timed, until - meter.work, 1)
 
-    def _look_ahead(self, work: float) -> None:
-        walker = self._walker
-        needed, size = walker.outlook_cost()
-        if self._looked_ahead or needed > work or size > self._spare_bytes:
-            return
-        self._looked_ahead = True
-        if outlook := walker.outlook():
-            for trust in 1, 0.3:
-                walker.offer(walker.team.past, outlook=outlook, trust=trust)
+    def _seconds_left(self) -> float:
+        """Less the time to score a last plan."""
+        meter = self.meter
+        return 0.98 * meter.limits.seconds - meter.seconds - 3e-9 * self._walker.work - 0.02
 
-    def _incumbent(self) -> tuple[Places, float]:
-        """The best plan, and what its mean search is worth."""
-        plan = self.meter.plan
-        assert plan is not None
-        return self._walker.team.rows_of(plan), self.meter.value / plan.size
+    def _race(
+        self, annealer: Callable[[Places, float], Annealer], work: float, time_share: float
+    ) -> None:
+        """Anneal the seeds briefly, as the best of them may not lead to the best plan. Then go on
+        from the best plan so far, whoever found it."""
+        meter, team, seeds = self.meter, self._walker.team, self._seeds.best_first()
+        until, searches = meter.work + work, team.size * team.horizon
+        heat = min(max(P[21] * work, P[22] * searches, 1e6), P[23] * searches)
+        for number in range(int(P[24] * work / heat)):
+            if meter.must_stop() or not seeds:
+                break
+            self._anneal(annealer(seeds[number % len(seeds)], heat), heat, time_share * heat / work)
+        if not meter.must_stop():
+            assert meter.plan is not None
+            work = until - meter.work
+            self._anneal(annealer(team.rows_of(meter.plan), work), work, time_share)
 
-    def _untimed(self) -> UntimedAnnealer:
-        meter, core = self.meter, self.meter.core
-        plan, gain = self._incumbent()
-        gain = max(gain / max(core.reward.mean(), 1e-300), 1e-300)
+    def _mean_gain(self) -> float:
+        """What the best plan's mean search is worth. It is the scale of all temperatures."""
+        return self.meter.value / (self._walker.team.size * self._walker.team.horizon)
+
+    def _untimed(self, plan: Places, _: float) -> UntimedAnnealer:
+        meter, core, team = self.meter, self.meter.core, self._walker.team
+        gain = max(self._mean_gain() / max(core.reward.mean(), 1e-300), 1e-300)
+        meter.work += 200_000 + 10 * team.rows
         visibility, dice = float(core.visibility.mean()), dice_from(meter.random)
-        return UntimedAnnealer(self._walker.team, core.prior, visibility, plan, dice, gain)
+        return UntimedAnnealer(team, core.prior, visibility, plan, dice, gain)
 
-    def _timed(self, work: float) -> TimedAnnealer:
-        meter, core = self.meter, self.meter.core
-        (team, states, _), (plan, gain) = setting_of(meter), self._incumbent()
+    def _timed(self, plan: Places, work: float) -> TimedAnnealer:
+        """It sees as many of the target's states as memory and work allow, nearest the plan first."""
+        meter, core, gain = self.meter, self.meter.core, self._mean_gain()
+        team, states, target = setting_of(meter)
         state_work = 8 + 2 * core.motions[0].nnz / len(core.prior)
         room = min(self._spare_bytes / BYTES_PER_STATE_STEP, work / _LEAST_ROUNDS / state_work)
         room = int(max(room / core.horizon, 100))
         if core.places is not None:
             states = states[:room]
-        else:
+        elif len(states) > 100:
             states = states[self._walker.peak * core.reward[0] >= _FAINT * gain]
         if len(states) > room:
             seen = team.seen_from(plan[:, 1:])
             near = seen if core.still else states_near(core, seen)
             states = np.sort(near[np.isin(near, states)][:room])
-        return TimedAnnealer(team, cropped(core, states), plan, dice_from(meter.random), gain)
+        if len(states) < len(target.prior):
+            target = cropped(core, states)
+        meter.work += 100_000 + 10 * len(states) * core.horizon
+        return TimedAnnealer(team, target, plan, dice_from(meter.random), gain)
 
-    def _anneal(self, annealer: TimedAnnealer | UntimedAnnealer, work: float) -> None:
+    def _anneal(self, annealer: Annealer, work: float, time_share: float) -> None:
         meter = self.meter
         work -= self._walker.work
-        began, spent, progress = meter.seconds, 0, 0.0
-        seconds = 0.99 * meter.limits.seconds - began - 3e-9 * self._walker.work - 0.03
-        chunk = int(max(1, min(CHUNK_WORK, min(work, 1e9 * seconds) / _TEMPERATURES)))
+        began, seconds = meter.seconds, time_share * self._seconds_left()
+        spent, progress = 0, 0.0
+        chunk = int(max(10 * _CALL_WORK, min(CHUNK_WORK, work / _TEMPERATURES)))
         while progress < 1 and not meter.must_stop():
             done = annealer.advance(progress, chunk) + _CALL_WORK
             spent, meter.work = spent + done, meter.work + done

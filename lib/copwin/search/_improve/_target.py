@@ -125,6 +125,20 @@ def move(target: Target, step: int, mass: Floats, moved: Floats) -> int:
     return work
 
 
+@subroutine
+def move_in_place(target: Target, step: int, mass: Floats, spare: Floats) -> int:
+    work = move(target, step, mass, spare)
+    for state in range(len(mass)):
+        mass[state] = spare[state]
+    return work
+
+
+@inlined
+def worth_at(target: Target, step: int) -> float:
+    """What mass in sight is worth, as a share of the first reward so as to fit single precision."""
+    return target.visibility[step] * target.reward[step] / max(target.reward[0], 1e-300)
+
+
 @inlined
 def in_sight(looks: Rows, occupants: Occupants, mass: Floats, step: int, row: int) -> float:
     """The mass that a search would find, were visibility 1."""

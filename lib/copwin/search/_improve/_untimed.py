@@ -320,12 +320,17 @@ def _anneal(
     cuts, links, added, _ = change
     who, at, work, room = clock.focus[0], clock.focus[1], 0, tours.stops.shape[1]
     while work < budget:
-        if below(dice, as_int(P[14])) == 0:
+        # The free end of a path finds new ground, so the focus lingers there.
+        lingering = at + 1 >= tours.length[who]
+        at = min(at, tours.length[who] - 1)
+        if below(dice, as_int(P[14]) * (1 + as_int(at * P[20]) if lingering else 1)) == 0:
             at += 1
         if at >= tours.length[who]:
             clock.price[who] += P[15] * stiffness * clock.excess[who]
             who, at = (who + 1) % len(tours.length), 0
-        roll, work = below(dice, 100), work + 45
+        roll, work, focus = below(dice, 100), work + 75, at
+        if lingering and at:
+            at = max(0, at + 1 - any_scale(dice, 8))
         if roll < P[16]:
             kind = _redraw(hops, tours, dice, change, who, at)
         elif roll < P[16] + P[17]:
@@ -334,6 +339,7 @@ def _anneal(
             kind = _reverse(hops, tours, dice, change, who, at, stride)
         else:
             kind = _carry(hops, tours, dice, change, who, at, stride)
+        at = focus
         if kind == _NONE:
             continue
         other, entry, leave, steps, other_steps = who, cuts[1, 1], cuts[0, 2], 0, 0
@@ -373,7 +379,7 @@ def _anneal(
         gain -= _strain(clock, who, steps, stiffness) + _strain(
             clock, other, other_steps, stiffness
         )
-        work, spent = work + 30 + 4 * noted, 0
+        work, spent = work + 40 + 4 * noted, 0
         fits = max(tours.length[who] + other_grown, tours.length[other]) + grown <= room
         if fits and gain > -20 * temperature and gain >= -tolerated_loss(dice, temperature):
             if kind == _SPLICE:
@@ -381,6 +387,7 @@ def _anneal(
             else:
                 spent = _rejoin(hops, tours, change, clock, kind, entry, leave)
         if spent:
+            at = tours.length[who] - 1 if lingering else at
             clock.excess[who] += steps
             clock.excess[other] += other_steps
             work += spent

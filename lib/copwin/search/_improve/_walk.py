@@ -14,7 +14,7 @@ from ..._jit import as_int, kernel, subroutine
 from .._kernels._rows import Floats, Rows
 from .._meter import CHUNK_WORK, Meter
 from ._edits import leads
-from ._target import Target, in_sight, look_work, move, search
+from ._target import Target, in_sight, look_work, move_in_place, search, worth_at
 from ._team import NOWHERE, Endings, Moves, Places, Team, can_end
 
 # A walk this short is finished past a limit, so that an annealer's last plan is not lost.
@@ -26,6 +26,11 @@ class Outlook(NamedTuple):
 
     column: Places  # by row
     ahead: NDArray[np.float32]
+
+
+class Walked(NamedTuple):
+    value: float
+    plan: Places
 
 
 class _Walk(NamedTuple):
@@ -52,7 +57,7 @@ class Walker:
 
     def offer(
         self, route: Places, *, level: float = 0, outlook: Outlook | None = None, trust: float = 0
-    ) -> tuple[float, Places] | None:
+    ) -> Walked | None:
         """Offer a walk to the meter, and return it. A limit stops any but a solve's first."""
         meter, team, target = self.meter, self.team, self.target
         walk = _Walk(
@@ -74,85 +79,7 @@ class Walker:
             meter.work += work + 20_000
         value = float(walk.found @ target.reward)
         meter.offer(value, team.states_of(walk.plan))
-        return value, walk.plan
-
-    def outlook_cost(self) -> tuple[float, float]:
-        """The work and the bytes of `outlook`."""
-        team = self.team
-        cells = team.horizon * len(team.reach)
-        return self.work + cells * (self.look_work + len(team.moves.to) / team.rows), 4 * cells
-
-    def outlook(self) -> Outlook | None:
-        meter, team, target = self.meter, self.team, self.target
-        column = np.full(team.rows, NOWHERE, np.int32)
-        column[team.reach] = np.arange(len(team.reach))
-        outlook = Outlook(column, np.empty((team.horizon, len(team.reach)), np.float32))
-        mass, spare = target.prior.copy(), np.empty_like(target.prior)
-        later = np.full((2, team.rows), -np.inf)
-        step_work = self.outlook_cost()[0] / team.horizon / 2
-        stride = max(1, int(CHUNK_WORK / step_work))
-        stretches = [(t, min(t + stride, team.horizon)) for t in range(0, team.horizon, stride)]
-        for first, last in stretches:
-            _fill_gains(team.looks, target, team.reach, outlook, mass, spare, first, last)
-            meter.work += int(step_work * (last - first))
-            if meter.must_stop():
-                return None
-        for first, last in reversed(stretches):
-            _look_ahead(team.moves, team.reach, outlook, later, first, last)
-            meter.work += int(step_work * (last - first))
-            if meter.must_stop():
-                return None
-        return outlook
-
-
-@subroutine
-def _move_on(target: Target, step: int, mass: Floats, spare: Floats) -> int:
-    work = move(target, step, mass, spare)
-    for state in range(len(mass)):
-        mass[state] = spare[state]
-    return work
-
-
-@kernel
-def _fill_gains(
-    looks: Rows,
-    target: Target,
-    reach: Places,
-    outlook: Outlook,
-    mass: Floats,
-    spare: Floats,
-    first: int,
-    last: int,
-) -> None:
-    for step in range(first, last):
-        worth = _worth(target, step)
-        for column in range(len(reach)):
-            gain = in_sight(looks, target.occupants, mass, step, reach[column])
-            outlook.ahead[step, column] = worth * gain
-        if not target.still:
-            _move_on(target, step, mass, spare)
-
-
-@subroutine
-def _worth(target: Target, step: int) -> float:
-    """Scaled to fit single precision."""
-    return target.visibility[step] * target.reward[step] / max(target.reward[0], 1e-300)
-
-
-@kernel
-def _look_ahead(
-    moves: Moves, reach: Places, outlook: Outlook, later: Floats, first: int, last: int
-) -> None:
-    """Turn gains into longest paths, backwards. `later` is by row, and counts the next gain."""
-    for step in range(last - 1, first - 1, -1):
-        ahead, final = outlook.ahead[step], step == len(outlook.ahead) - 1
-        now, following = later[step % 2], later[1 - step % 2]
-        for column in range(len(reach)):
-            row = reach[column]
-            best = 0.0 if final and moves.ends[row] else -np.inf
-            for entry in range(moves.start[row], moves.start[row + 1]):
-                best = max(best, following[moves.to[entry]])
-            ahead[column], now[row] = best, best + ahead[column]
+        return Walked(value, walk.plan)
 
 
 @subroutine
@@ -219,18 +146,18 @@ def _walk(
                         promise = gain * target.visibility[step]
                         if trust:
                             ahead = outlook.ahead[step, outlook.column[row]]
-                            promise = gain * _worth(target, step) + trust * ahead
+                            promise = gain * worth_at(target, step) + trust * ahead
                         if promise > best:
                             best, best_gain, choice = promise, gain, as_int(row)
                     work += look_work + 5
                 path[step + 1] = choice
                 if best_gain < walk.levels[who]:
                     met = _head_for_level(moves, endings, looks, target, walk, who, step)
-                    work += met * (look_work + 25)
+                    work += met * (look_work + 50)
             walk.found[step] += search(looks, target, mass, step, path[step + 1], 0.0)
             work += 2 * look_work + 30
         if not target.still:
-            work += _move_on(target, step, mass, walk.spare) + len(mass)
+            work += move_in_place(target, step, mass, walk.spare) + len(mass)
             for state in range(len(mass)):
                 walk.peak[state] = max(walk.peak[state], mass[state])
         step += 1
