@@ -1,25 +1,172 @@
-"""The improver against enumeration, and at its limits."""
+"""The improver as a whole: against enumeration, against simple heuristics, and at its limits."""
 
+import signal
+import tracemalloc
+
+import numpy as np
 import pytest
 from general_oracle import mixes, value_of
 
-from copwin import score
-from copwin.search._improve import Improver, quick_bound
-from copwin.search._meter import Limits, Meter
+from copwin import Problem, score, solve
+from copwin.problem import plan_paths
+from copwin.search._improve import IMPROVE, Improver
+from copwin.search._meter import CHUNK_WORK, Limits, Meter
+
+STILL, WANDERING = {"stay": 1}, {"stay": 0.7}
 
 
-def test_small_mixes_reach_the_optimum_with_exact_values():
+def bell(side, row, column, width):
+    rows, columns = np.mgrid[:side, :side]
+    return np.exp(-((rows - row) ** 2 + (columns - column) ** 2) / (2 * width**2))
+
+
+def two_hills(motion, side=30, horizon=60, **keys):
+    prior = 0.2 * bell(side, 3, 3, 2) + bell(side, 22, 20, 3)
+    keys = keys if "searchers" in keys else {"start": 0} | keys
+    return Problem(
+        f"king:{side}x{side}", prior=prior, pod=0.7, motion=motion, horizon=horizon, **keys
+    )
+
+
+def improved(problem, work, **options):
+    return solve(problem, method="improve", work_limit=work, **options)
+
+
+def test_small_mixes_reach_the_optimum_and_every_offer_is_exact():
     for seed, keys, problem, _, values in mixes(400):
-        meter = Meter(problem, Limits())
-        Improver(meter).run(4e6)
-        result = meter.result(proved=False)
-        assert result.value == pytest.approx(score(problem, result), abs=1e-12), seed
-        assert result.value == pytest.approx(value_of(keys, result.paths), abs=1e-12), seed
-        assert result.value == pytest.approx(values.max(), abs=1e-7), seed
+        meter, offers = Meter(problem, Limits()), []
+        meter.offer = lambda *offer, m=meter, o=offers: (o.append(offer), Meter.offer(m, *offer))
+        Improver(meter).run(5e6)
+        for value, plan in offers:
+            paths = plan_paths(problem, plan)
+            assert value == pytest.approx(score(problem, {"paths": paths}), abs=1e-12), seed
+        best = plan_paths(problem, meter.plan)
+        assert meter.value == pytest.approx(value_of(keys, best), abs=1e-12), seed
+        assert meter.value == pytest.approx(values.max(), abs=1e-7), seed
 
 
-def test_the_quick_bound_holds_for_every_mix():
-    for seed, _, problem, _, values in mixes(1500):
-        meter = Meter(problem, Limits())
-        quick_bound(meter)
-        assert meter.upper_bound >= min(values.max(), problem.core.reward[0]), seed
+def beam_search(problem, width=12):
+    core = problem.core
+    (searcher,) = core.searchers
+    beam = [(0.0, core.prior, searcher.starts)]
+    for step in range(core.horizon):
+        children = [
+            (value + gain, after, [state])
+            for value, mass, states in beam
+            for state in searcher.choices(step, states)
+            for gain, after in [core.step(mass, step, [state])]
+        ]
+        beam = sorted(children, key=lambda child: -child[0])[:width]
+    return beam[0][0]
+
+
+TRACKS = [
+    (track, step + 1, 30 * (15 + track % 10) + min(29, track // 10 + step // 4))
+    for track in range(80)
+    for step in range(20, 60)
+]
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        two_hills(STILL),
+        two_hills(STILL, radius=1, end=0, wait=False),
+        two_hills(STILL, reward=np.arange(60, 0, -1)),
+        two_hills(WANDERING, travel=[(v, v + 31, 1) for v in range(0, 868, 2) if v % 30 < 29]),
+        two_hills({"drift": [(0, 0, 0.7), (0, -1, 0.3)]}, visibility=[1, 1, 0.2] * 20),
+        Problem("king:30x30", start=0, pod=0.7, motion={"tracks": TRACKS}, horizon=60),
+    ],
+)
+def test_it_beats_a_beam_search(problem):
+    result = improved(problem, 1e8)
+    assert result.value == pytest.approx(score(problem, result), abs=1e-12)
+    assert result.value > 1.05 * beam_search(problem)
+
+
+def test_it_does_not_lose_to_a_spiral():
+    keys = {"prior": bell(61, 30, 30, 15), "pod": 1, "motion": STILL, "radius": 1}
+    problem = Problem("grid:61x61", start=30 * 61 + 30, horizon=600, **keys)
+    legs = [[(1, 61, -1, -61)[leg % 4]] * 3 * (1 + leg // 2) for leg in range(30)]
+    spiral = 30 * 61 + 30 + np.concatenate(legs).cumsum()[:600]
+    assert improved(problem, 1e7).value >= score(problem, spiral.tolist())
+
+
+def test_a_team_parts_to_search_two_far_hills():
+    prior = bell(60, 5, 54, 2) + bell(60, 54, 5, 2)
+    keys = {"prior": prior, "pod": 1, "motion": STILL, "horizon": 130}
+    assert improved(Problem("king:60x60", searchers=[{"start": 0}] * 2, **keys), 2e8).value > 0.9
+
+
+@pytest.mark.parametrize("motion", [STILL, WANDERING])
+def test_a_work_limit_is_kept_and_the_seed_decides_the_plan(motion):
+    problem = two_hills(motion, searchers=[{"start": 0}, {"start": 29, "pod": 0.4}])
+    first, again, other = (improved(problem, 6e7, seed=seed) for seed in (1, 1, 2))
+    assert (first.paths, first.value, first.work) == (again.paths, again.value, again.work)
+    assert first.paths != other.paths
+    assert first.stopped_by == "work"
+    assert 6e7 <= first.work < 6.6e7
+
+
+@pytest.mark.parametrize("motion", [STILL, WANDERING])
+def test_ctrl_c_stops_it_within_a_few_chunks(monkeypatch, motion):
+    problem, must_stop, pressed = two_hills(motion), Meter.must_stop, []
+    IMPROVE.warm_up()
+
+    def press(meter):
+        if meter.work > 8e7 and not pressed:
+            pressed.append(meter.work)
+            signal.raise_signal(signal.SIGINT)
+        return must_stop(meter)
+
+    monkeypatch.setattr(Meter, "must_stop", press)
+    result = solve(problem, method="improve")
+    assert result.status == "interrupted"
+    assert result.value == pytest.approx(score(problem, result), abs=1e-12)
+    assert result.work < 8e7 + 2 * CHUNK_WORK
+
+
+def test_it_goes_on_from_a_plan_that_another_solver_offers():
+    problem = two_hills(STILL, horizon=200)
+    good = Meter(problem, Limits())
+    Improver(good).run(1e8)
+    meter = Meter(problem, Limits())
+    improver, starts = Improver(meter), []
+    improver.run(1e6)
+    assert meter.value < good.value
+    meter.offer(good.value, good.plan)
+    untimed = improver._untimed
+    improver._untimed = lambda plan, work: (starts.append(plan), untimed(plan, work))[1]
+    improver.run(3e6)
+    assert (starts[-1][:, 1:] == good.plan).all()
+
+
+def test_the_memory_limit_holds_for_a_moving_target():
+    keys = {"prior": "uniform", "pod": 0.5, "motion": WANDERING, "horizon": 150}
+    problem = Problem("grid:70x70", start=0, **keys)
+    IMPROVE.warm_up()
+    peaks = []
+    for gigabytes in 0.004, 2:
+        meter = Meter(problem, Limits(gigabytes=gigabytes))
+        tracemalloc.start()
+        Improver(meter).run(5e8)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[0] < 4e6 < peaks[1]
+
+
+@pytest.mark.parametrize("motion", [STILL, WANDERING])
+def test_the_map_out_of_reach_costs_no_work(motion):
+    found = []
+    for side in 40, 200:
+        keys = {"prior": {5 * side + 5: 1, 3 * side + 8: 1}, "pod": 0.6, "motion": motion}
+        meter = Meter(Problem(f"king:{side}x{side}", start=0, horizon=12, **keys), Limits())
+        Improver(meter).run(2e7)
+        found.append((meter.value, meter.work))
+    assert found[0] == pytest.approx(found[1], rel=0.02)
+
+
+def test_it_stops_with_a_proof_when_the_bound_is_met():
+    problem = Problem("grid:8x8", start=0, prior="uniform", pod=1, motion=STILL, horizon=50)
+    result = solve(problem, method="improve")
+    assert (result.status, result.value) == ("optimal", pytest.approx(50 / 64))

@@ -19,18 +19,14 @@ _PROOF = 1 + 1e-8
 def _search(meter: Meter) -> bool:
     improver, work = Improver(meter), _FIRST_WORK
     improver.run(work)
-    quick_bound(meter, max(2e8, min(_work_left(meter) / 20, 5e9)))
+    quick_bound(meter, max(2e8, min(meter.work_left / 20, 5e9)))
     while meter.upper_bound > meter.value * _PROOF:
         if meter.must_stop():
             return False
-        work, left = work * _GROWTH, _work_left(meter)
+        work, left = work * _GROWTH, meter.work_left
         # Short rounds come first, so that Ctrl-C or a gap finds a good plan. The last gets most.
         improver.run(work if left > 10 * work else np.inf)
     return True
-
-
-def _work_left(meter: Meter) -> float:
-    return min(meter.limits.work - meter.work, 1e9 * (meter.limits.seconds - meter.seconds))
 
 
 @cache

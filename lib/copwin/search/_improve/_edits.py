@@ -41,13 +41,15 @@ def any_scale(dice: Dice, most: int) -> int:
 
 @inlined
 def entry_of(moves: Moves, tail: int, head: int) -> int:
-    """Where the move from `tail` to `head` is listed, or NOWHERE."""
-    low, high = np.uint64(moves.start[np.uint32(tail)]), np.uint64(moves.start[np.uint32(tail + 1)])
-    found = NOWHERE
+    """Where the move from `tail` to `head` is first listed, or NOWHERE."""
+    low, high = as_int(moves.start[np.uint32(tail)]), as_int(moves.start[np.uint32(tail + 1)])
+    while high - low > _LONG_ROW and moves.ascend:
+        middle = (low + high) // 2
+        low, high = (middle, high) if moves.to[middle] <= head else (low, middle)
     for entry in range(low, high):
-        if moves.to[entry] == np.uint32(head):
-            found = as_int(entry)
-    return found
+        if moves.to[np.uint64(entry)] == np.uint32(head):
+            return entry
+    return NOWHERE
 
 
 @inlined

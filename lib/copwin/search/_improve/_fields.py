@@ -48,7 +48,7 @@ def step_back(looks: Rows, target: Target, fields: Fields, plan: Places, step: i
     miss, worth, spare = fields.miss[step], fields.worth[step], fields.spare
     miss[:], work = 1.0, 30 * len(plan) + len(miss)
     for who in range(len(plan)):
-        search(looks, target, miss, step, plan[who, step + 1], _LEAST_MISS)
+        search(looks, target, miss, step, as_int(plan[who, step + 1]), _LEAST_MISS)
     if step == len(fields.miss) - 1:
         worth[:] = 0.0
     elif target.still:
@@ -97,7 +97,7 @@ def price(
     """
     inflow, outflow, listed = fields.inflow, fields.outflow, fields.listed
     touched, sources, occupants = fields.touched, fields.sources, target.occupants
-    gain, count, work = 0.0, 0, 0
+    gain, count, work, look_work = 0.0, 0, 0, 14 if occupants.tracked else 4
     for step in range(first, last + 1):
         mass, miss, worth = fields.mass[step], fields.miss[step], fields.worth[step]
         for state in touched[:count]:
@@ -119,7 +119,7 @@ def price(
                         touched[count] = seen
                         count += not listed[seen]
                         listed[seen] = True
-                    seen, work = next_on(occupants, step, vertex, seen), work + 4
+                    seen, work = next_on(occupants, step, vertex, seen), work + look_work
         reward, moving = target.reward[step], 0
         least = np.inf if step == last else negligible
         for state in touched[:count]:

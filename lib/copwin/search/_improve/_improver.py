@@ -13,7 +13,6 @@ from ._setting import setting_of
 from ._target import cropped, states_near
 from ._team import Places
 from ._timed import TimedAnnealer
-from ._tune import P
 from ._untimed import UntimedAnnealer
 from ._walk import Walker
 
@@ -22,7 +21,10 @@ Annealer = TimedAnnealer | UntimedAnnealer
 _SEEDS_SHARE = 0.5
 _UNTIMED_SHARE = 0.3  # of a run on a still target, if the time of a search matters too
 _SHORT_HORIZON = 30
+_HEATS, _HEATS_SHARE = 6, 0.24
+_HEAT_WORK = 2e4, 1.5e6  # the least and the most, for each search
 _LEAST_ROUNDS = 30
+_FEW_STATES = 100
 _FAINT = 1e-3  # of the mean gain: the timed annealer ignores states that never hold more
 _TEMPERATURES = 100
 _CALL_WORK = 15_000
@@ -52,7 +54,8 @@ class Improver:
         meter, core = self.meter, self.meter.core
         if meter.plan is not None and meter.must_stop():
             return
-        work = min(work, meter.limits.work - meter.work, 1e9 * self._seconds_left())
+        # On a quick machine a schedule should still last until the time limit.
+        work = min(work, meter.limits.work - meter.work, 1.5e9 * self._seconds_left())
         until = meter.work + work
         self._seeds.grow(_SEEDS_SHARE * work, self._spare_bytes)
         untimed = 0.0
@@ -66,23 +69,27 @@ class Improver:
     def _seconds_left(self) -> float:
         """Less the time to score a last plan."""
         meter = self.meter
-        return 0.98 * meter.limits.seconds - meter.seconds - 3e-9 * self._walker.work - 0.02
+        return 0.95 * meter.limits.seconds - meter.seconds - 3e-9 * self._walker.work
 
     def _race(
         self, annealer: Callable[[Places, float], Annealer], work: float, time_share: float
     ) -> None:
-        """Anneal the seeds briefly, as the best of them may not lead to the best plan. Then go on
-        from the best plan so far, whoever found it."""
+        """Anneal the best plan so far, whoever found it.
+
+        Short heats from the seeds come first, as the best seed may not lead to the best plan.
+        """
         meter, team, seeds = self.meter, self._walker.team, self._seeds.best_first()
         until, searches = meter.work + work, team.size * team.horizon
-        heat = min(max(P[21] * work, P[22] * searches, 1e6), P[23] * searches)
-        for number in range(int(P[24] * work / heat)):
+        least, most = (max(each * searches, 1e6) for each in _HEAT_WORK)
+        heat = min(max(_HEATS_SHARE * work / _HEATS, least), most)
+        for number in range(min(_HEATS, int(1.001 * _HEATS_SHARE * work / heat))):
             if meter.must_stop() or not seeds:
                 break
             self._anneal(annealer(seeds[number % len(seeds)], heat), heat, time_share * heat / work)
-        if not meter.must_stop():
+        work = until - meter.work
+        # Scoring the outcome takes a walk, so less work than that can do nothing.
+        if not meter.must_stop() and work > self._walker.work:
             assert meter.plan is not None
-            work = until - meter.work
             self._anneal(annealer(team.rows_of(meter.plan), work), work, time_share)
 
     def _mean_gain(self) -> float:
@@ -97,15 +104,15 @@ class Improver:
         return UntimedAnnealer(team, core.prior, visibility, plan, dice, gain)
 
     def _timed(self, plan: Places, work: float) -> TimedAnnealer:
-        """It sees as many of the target's states as memory and work allow, nearest the plan first."""
+        """It sees the target's states nearest the plan, as many as memory and work allow."""
         meter, core, gain = self.meter, self.meter.core, self._mean_gain()
         team, states, target = setting_of(meter)
         state_work = 8 + 2 * core.motions[0].nnz / len(core.prior)
         room = min(self._spare_bytes / BYTES_PER_STATE_STEP, work / _LEAST_ROUNDS / state_work)
-        room = int(max(room / core.horizon, 100))
+        room = int(max(room / core.horizon, _FEW_STATES))
         if core.places is not None:
-            states = states[:room]
-        elif len(states) > 100:
+            states = states[:: -(-len(states) // room)]
+        elif len(states) > _FEW_STATES:
             states = states[self._walker.peak * core.reward[0] >= _FAINT * gain]
         if len(states) > room:
             seen = team.seen_from(plan[:, 1:])
@@ -113,8 +120,10 @@ class Improver:
             states = np.sort(near[np.isin(near, states)][:room])
         if len(states) < len(target.prior):
             target = cropped(core, states)
+            if core.places is not None:  # A sample of the tracks stands for them all.
+                target.prior[:] /= target.prior.sum() or 1
         meter.work += 100_000 + 10 * len(states) * core.horizon
-        return TimedAnnealer(team, target, plan, dice_from(meter.random), gain)
+        return TimedAnnealer(team, target, plan, dice_from(meter.random), gain, work)
 
     def _anneal(self, annealer: Annealer, work: float, time_share: float) -> None:
         meter = self.meter

@@ -85,5 +85,3 @@ def _look_ahead(
             for entry in range(moves.start[row], moves.start[row + 1]):
                 best = max(best, following[moves.to[entry]])
             ahead[column], now[row] = best, best + ahead[column]
-
-

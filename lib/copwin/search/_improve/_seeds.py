@@ -36,7 +36,9 @@ class Seeds:
             self._looked_ahead, outlook = True, outlook_of(walker)
             for trust in _TRUSTS if outlook else ():
                 self._keep(walker.offer(walker.team.past, outlook=outlook, trust=trust))
-        while meter.work + walker.work <= until and not meter.must_stop():
+        # Heading for the mass looks through much of what is in reach.
+        needed = walker.work + len(walker.team.reach) * (walker.look_work + 50)
+        while meter.work + needed <= until and not meter.must_stop():
             if not (seed := next(self._pending, None)):
                 return
             self._keep(seed)
@@ -56,7 +58,9 @@ class Seeds:
         ranks = np.minimum(searches * _RANKS, len(ranked) - 1).astype(int)
         for level in dict.fromkeys(ranked[ranks].tolist()):
             yield walker.offer(team.past, level=0.999 * level)
-        starts = [(searcher.done or searcher.starts[:1])[-1] for searcher in walker.meter.core.searchers]
+        starts = [
+            (searcher.done or searcher.starts[:1])[-1] for searcher in walker.meter.core.searchers
+        ]
         yield from self._spiral(team.past, team.fixed, team.first_row + starts)
         top = 0.999 * float(ranked[0])
         if to_peak := walker.offer(team.past, level=top):
@@ -64,7 +68,7 @@ class Seeds:
             way, columns = to_peak.plan, np.arange(team.horizon + 1)
             there = np.isin(way, team.reach[gains >= top]) & (columns > team.fixed[:, None])
             turns = np.where(there.any(axis=1), there.argmax(axis=1), team.horizon)
-            yield from self._spiral(way, turns, way[range(team.size), turns])
+            yield from self._spiral(way, turns, way[range(team.size), turns].astype(int))
 
     def _spiral(self, way: Places, turns: Integers, centres: Integers) -> Iterator[Walked | None]:
         if (route := spirals(self._walker.team, way, turns.tolist(), centres.tolist())) is not None:

@@ -171,5 +171,5 @@ def look_work(team: Team, target: Target) -> int:
     width = len(team.looks.index) / team.rows
     if target.occupants.tracked:
         sample = target.occupants.places[team.horizon // 2]
-        width *= 3 + len(sample) / len(np.unique(sample))
+        width *= 4 + 3 * len(sample) / len(np.unique(sample))
     return int(4 + 2 * width)

@@ -6,6 +6,7 @@ origins: step t is column t + 1.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,15 @@ class Moves(NamedTuple):
     start: Indices
     to: Indices
     ends: NDArray[np.bool_]
+    ascend: bool = True
+
+
+class Hops(NamedTuple):
+    """The moves again, each led on to the vertex where it arrives."""
+
+    moves: Moves
+    steps: Places  # by move, or empty if each takes one step
+    delay: Places  # by row: the steps still to spend under way
 
 
 class Endings(NamedTuple):
@@ -86,13 +96,16 @@ class Team:
         first = totals.cumsum() - totals
         return Endings(masks, first[own], totals[own], np.array(repeats_from)[own], self.first_row)
 
-    def ways(self) -> tuple[Places, Places]:
-        """By row, the vertex's row that it leads to, and the steps until then: 0 on a vertex."""
-        goal, delay = np.arange(self.rows, dtype=np.int32), np.zeros(self.rows, np.int32)
+    @cached_property
+    def hops(self) -> Hops:
+        goal, delay = np.arange(self.rows, dtype=np.uint32), np.zeros(self.rows, np.int32)
+        if not any(len(kind.under_way) for kind in self.kinds):
+            return Hops(self.moves, delay[:0], delay)
         for kind, first, last in zip(self.kinds, self.kind_rows, self.kind_rows[1:], strict=False):
             under_way = slice(last - len(kind.under_way), last)
             goal[under_way], delay[under_way] = kind.under_way[:, 0] + first, kind.under_way[:, 1]
-        return goal, delay
+        moves = self.moves._replace(to=goal[self.moves.to], ascend=False)
+        return Hops(moves, 1 + delay[self.moves.to], delay)
 
     def within(self, rows: NDArray[np.integer], moves: int) -> tuple[Places, Places]:
         return spread(self.moves.start, self.moves.to, rows, int(moves))

@@ -10,49 +10,60 @@ import numpy as np
 
 from ..._jit import as_int, kernel
 from .._kernels._rows import Floats, Integers, Rows
+from .._meter import CHUNK_WORK
 from ._edits import Dice, any_move, any_scale, below, bridge, leads, tolerated_loss
 from ._fields import Fields, fields_for, price, step_back, step_forward
 from ._inline import inlined
-from ._target import Target
+from ._target import Target, in_sight
 from ._team import NOWHERE, Moves, Places, Team
-from ._tune import P
+
+# These are shares of the mean gain. The temperatures fall from hot to cold, and then by a quench.
+_HOT, _COLD = 0.15, 0.005
+# A rough and a fine price follow differences in mass this large. The rough one is this far trusted.
+_ROUGH, _FINE, _MARGIN = 0.05, 0.005, 0.04
+# Trials get this many times the work of the passes, if the schedule still has so many rounds.
+_TRIALS_PER_PASS, _ROUNDS = 3, 100
 
 
 class _Chain(NamedTuple):
     plan: Places
     best: Places
-    best_value: Floats
+    values: Floats  # of `best`, and roughly of `plan`
     draft: Places
     fixed: Integers
     stage: Integers  # from -T, going back, to T - 1
     dice: Dice
-    P: Floats
 
 
 class TimedAnnealer:
-    def __init__(self, team: Team, target: Target, plan: Places, dice: Dice, gain: float) -> None:
+    def __init__(
+        self, team: Team, target: Target, plan: Places, dice: Dice, gain: float, work: float
+    ) -> None:
+        """`gain` is what a mean search is worth, and `work` the length of the schedule."""
         self._arrays = team.moves, team.looks, target, fields_for(target)
-        stage, lowest = np.array([-team.horizon]), np.array([-np.inf])
+        stage, values = np.array([-team.horizon]), np.full(2, -np.inf)
         self._chain = _Chain(
-            plan.copy(), plan.copy(), lowest, plan[0].copy(), team.fixed, stage, dice, P
+            plan.copy(), plan.copy(), values, plan[0].copy(), team.fixed, stage, dice
         )
-        self._gain = gain
-        self._negligible = P[0] * gain / max(target.reward[0], 1e-300)
+        self._gain, self._unit = gain, gain / max(target.reward[0], 1e-300)
         phases = max(1, (len(target.motions.start) - 1) // max(1, len(target.prior)))
         pass_work = 6 * len(target.prior) + 2 * len(target.motions.index) // phases
-        self._stage_work = int(max(P[1] * pass_work, 600 * team.size))
+        afforded = min(max(work / _ROUNDS / team.horizon, pass_work), _TRIALS_PER_PASS * pass_work)
+        self._stage_work = int(max(min(afforded, CHUNK_WORK), 600 * team.size))
 
     def advance(self, progress: float, budget: int) -> int:
         """Work for about `budget`, at this share of the schedule. Returns the work."""
-        hot = max(P[2], 4 / self._chain.plan.size)
-        temperature = self._gain * hot * (P[3] / hot) ** progress
+        # In a plan of few searches one change is a large part of the whole.
+        hot = max(_HOT, 4 / self._chain.plan.size)
+        temperature = self._gain * hot * (_COLD / hot) ** progress
         if progress > 0.97:
             temperature *= 0.05
         arrays = *self._arrays, self._chain
-        return _anneal(*arrays, temperature, self._negligible, self._stage_work, budget)
+        return _anneal(*arrays, temperature, self._unit, self._stage_work, budget)
 
     def route(self) -> Places:
-        return self._chain.best
+        chain = self._chain
+        return chain.best if chain.values[0] >= chain.values[1] else chain.plan
 
 
 @inlined
@@ -62,21 +73,22 @@ def _draw_change(moves: Moves, chain: _Chain, who: int, last: int) -> int:
     A change is a bridge, or two of them around a stretch that is moved in time, moved over the
     map or reversed.
     """
-    path, draft, dice, P = chain.plan[who], chain.draft, chain.dice, chain.P
+    path, draft, dice = chain.plan[who], chain.draft, chain.dice
     room = last - chain.fixed[who]
     head = as_int(path[last + 1]) if last + 1 < len(path) else NOWHERE
-    if room < 2 or below(dice, 100) < P[4]:
+    if room < 2 or below(dice, 3) == 0:
         count = any_scale(dice, min(room, 4 if below(dice, 8) else 32))
         first = last + 1 - count
         draft[first - 1] = path[first - 1]
         return first if bridge(moves, dice, draft, first, count, head) else NOWHERE
-    length = 1 + any_scale(dice, min(room - 1, as_int(P[5]) if below(dice, as_int(P[6])) else room))
+    length = 1 + any_scale(dice, min(room - 1, 6 if below(dice, 8) else room))
     first = last + 1 - length
     before, after = below(dice, 3), below(dice, 3)
     begin, end = first + before, last - after
     if begin > end:
         return NOWHERE
     draft[first - 1] = path[first - 1]
+    # Of eight kinds, four move the stretch in time, two reverse it and two move it over the map.
     kind, source, direction, offset = below(dice, 8), begin, 1, 0
     if kind < 4:
         source += (1 if below(dice, 3) else 1 + any_scale(dice, 8)) * (1 if kind & 1 else -1)
@@ -87,18 +99,17 @@ def _draw_change(moves: Moves, chain: _Chain, who: int, last: int) -> int:
     final = source + direction * (end - begin)
     if min(source, final) < 1 or max(source, final) >= len(path):
         return NOWHERE
-    for column in range(begin, end + 1):
-        row = path[source + direction * (column - begin)] + offset
-        if not 0 <= row < len(moves.ends):
-            return NOWHERE
-        draft[column] = row
+    draft[begin], draft[end] = path[source] + offset, path[final] + offset
     if not (
-        bridge(moves, dice, draft, end + 1, after, head)
+        min(draft[begin], draft[end]) >= 0
+        and max(draft[begin], draft[end]) < len(moves.ends)
+        and bridge(moves, dice, draft, end + 1, after, head)
         and bridge(moves, dice, draft, first, before, as_int(draft[begin]))
     ):
         return NOWHERE
-    for column in range(begin, end if kind >= 4 else begin):
-        if not leads(moves, as_int(draft[column]), as_int(draft[column + 1])):
+    for column in range(begin + 1, end + 1):
+        draft[column] = row = as_int(path[source + direction * (column - begin)]) + offset
+        if kind >= 4 and (row < 0 or not leads(moves, as_int(draft[column - 1]), row)):
             return NOWHERE
     return first
 
@@ -122,8 +133,9 @@ def _keep_if_best(target: Target, fields: Fields, chain: _Chain) -> None:
     value = 0.0
     for state in range(len(target.prior)):
         value += target.prior[state] * fields.spare[state]
-    if value > chain.best_value[0]:
-        chain.best_value[0] = value
+    chain.values[1] = value
+    if value > chain.values[0]:
+        chain.values[0] = value
         for who in range(len(chain.plan)):
             for column in range(chain.plan.shape[1]):
                 chain.best[who, column] = chain.plan[who, column]
@@ -137,7 +149,7 @@ def _anneal(
     fields: Fields,
     chain: _Chain,
     temperature: float,
-    negligible: float,
+    unit: float,
     stage_work: int,
     budget: int,
 ) -> int:
@@ -152,9 +164,16 @@ def _anneal(
             continue
         for _ in range(len(plan) - 1):
             _swap_futures(moves, chain, step)
-        until = work + stage_work * (2 if step == horizon - 1 else 1)
+        seen = 0.0
+        for path in plan:
+            seen += in_sight(
+                looks, target.occupants, fields.mass[step], step, as_int(path[step + 1])
+            )
+        # Steps in transit need little care, and the free end needs most.
+        care = 3.0 if step == horizon - 1 else 1.0 if seen >= 0.2 * unit * len(plan) else 0.15
+        until = work + care * stage_work
         while work < until:
-            who, work = below(dice, len(plan)), work + 70
+            who, work = below(dice, len(plan)), work + 60
             first = _draw_change(moves, chain, who, step + 1) if step >= chain.fixed[who] else -1
             if first == NOWHERE:
                 continue
@@ -163,16 +182,19 @@ def _anneal(
                 first += 1
             if first > step + 1:
                 continue
-            for commit in range(2):
-                least = negligible * (chain.P[7] if commit else 1.0)
+            # A rough price turns most changes down. The third pricing makes the change.
+            needed = -tolerated_loss(dice, temperature)
+            for turn in range(0 if step - first > 0 and not target.still else 1, 3):
+                least = unit * (_ROUGH if turn == 0 else _FINE)
                 gain, spent = price(
-                    looks, target, fields, path, draft, first - 1, step, least, commit == 1
+                    looks, target, fields, path, draft, first - 1, step, least, turn == 2
                 )
                 work += spent + 40
-                if commit:
+                if turn == 2:
+                    chain.values[1] += gain
                     for column in range(first, step + 2):
                         path[column] = draft[column]
-                elif gain < -tolerated_loss(dice, temperature):
+                elif gain < needed - (0 if turn else _MARGIN * unit * target.reward[0]):
                     break
         if step + 1 < horizon:
             work += step_forward(target, fields, step)

@@ -71,11 +71,11 @@ class Walker:
             self._parent,
         )
         arrays = team.moves, team.endings, team.looks, target, outlook or self._blind
-        step, began = 0, meter.work
-        while step < team.horizon:
+        turn, began = 0, meter.work
+        while turn < team.size * team.horizon:
             if meter.must_stop() and meter.plan is not None and meter.work - began > _GRACE_WORK:
                 return None
-            step, work = _walk(*arrays, walk, float(trust), step, self.look_work, CHUNK_WORK)
+            turn, work = _walk(*arrays, walk, float(trust), turn, self.look_work, CHUNK_WORK)
             meter.work += work + 20_000
         value = float(walk.found @ target.reward)
         meter.offer(value, team.states_of(walk.plan))
@@ -101,7 +101,7 @@ def _head_for_level(
                 if not parent[row] and can_end(endings, who, horizon - 1 - arrival, row):
                     queue[met], parent[row] = row, tail + 1
                     met += 1
-                    gain = in_sight(looks, target.occupants, walk.mass, step, row)
+                    gain = in_sight(looks, target.occupants, walk.mass, step, as_int(row))
                     if gain > best:
                         best, goal = gain, as_int(row) if gain >= walk.levels[who] else NOWHERE
         position, arrival = ring_end, arrival + 1
@@ -124,41 +124,36 @@ def _walk(
     outlook: Outlook,
     walk: _Walk,
     trust: float,
-    step: int,
+    turn: int,
     look_work: int,
     budget: int,
 ) -> tuple[int, int]:
-    """Walk on from `step` for about `budget`. Returns the next step and the work."""
-    horizon, mass, work = len(walk.found), walk.mass, 0
-    while step < horizon and work < budget:
-        for who in range(len(walk.plan)):
-            path, left = walk.plan[who], horizon - 1 - step
-            here, given = as_int(path[step]), as_int(path[step + 1])
-            best, best_gain, choice = -np.inf, 0.0, given
-            if not (
-                given != NOWHERE
-                and leads(moves, here, given)
-                and can_end(endings, who, left, given)
-            ):
-                for row in moves.to[moves.start[here] : moves.start[here + 1]]:
-                    if can_end(endings, who, left, row):
-                        gain = in_sight(looks, target.occupants, mass, step, row)
-                        promise = gain * target.visibility[step]
-                        if trust:
-                            ahead = outlook.ahead[step, outlook.column[row]]
-                            promise = gain * worth_at(target, step) + trust * ahead
-                        if promise > best:
-                            best, best_gain, choice = promise, gain, as_int(row)
-                    work += look_work + 5
-                path[step + 1] = choice
-                if best_gain < walk.levels[who]:
-                    met = _head_for_level(moves, endings, looks, target, walk, who, step)
-                    work += met * (look_work + 50)
-            walk.found[step] += search(looks, target, mass, step, path[step + 1], 0.0)
-            work += 2 * look_work + 30
-        if not target.still:
+    """Walk on for about `budget`. A turn is one searcher's step. Returns the next, and the work."""
+    team, horizon, mass, work = len(walk.plan), len(walk.found), walk.mass, 0
+    while turn < team * horizon and work < budget:
+        step, who = divmod(turn, team)
+        path, left = walk.plan[who], horizon - 1 - step
+        here, given = as_int(path[step]), as_int(path[step + 1])
+        if given == NOWHERE or not (
+            leads(moves, here, given) and can_end(endings, who, left, given)
+        ):
+            best, best_gain = -np.inf, 0.0
+            for row in moves.to[moves.start[here] : moves.start[here + 1]]:
+                if can_end(endings, who, left, row):
+                    promise = gain = in_sight(looks, target.occupants, mass, step, as_int(row))
+                    if trust:
+                        ahead = outlook.ahead[step, outlook.column[row]]
+                        promise = gain * worth_at(target, step) + trust * ahead
+                    if promise > best:
+                        best, best_gain, path[step + 1] = promise, gain, row
+                work += look_work + 5
+            if best_gain < walk.levels[who]:
+                met = _head_for_level(moves, endings, looks, target, walk, who, step)
+                work += met * (look_work + 50)
+        walk.found[step] += search(looks, target, mass, step, as_int(path[step + 1]), 0.0)
+        work, turn = work + 2 * look_work + 30, turn + 1
+        if who == team - 1 and not target.still:
             work += move_in_place(target, step, mass, walk.spare) + len(mass)
             for state in range(len(mass)):
                 walk.peak[state] = max(walk.peak[state], mass[state])
-        step += 1
-    return step, work
+    return turn, work

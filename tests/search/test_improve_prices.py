@@ -1,0 +1,107 @@
+"""What each annealer believes of a plan, against the plan's score."""
+
+import networkx as nx
+import numpy as np
+import pytest
+from general_oracle import mixes
+
+from copwin import InputError, Problem
+from copwin._jit import kernel
+from copwin.problem import plan_paths, plan_states
+from copwin.search._improve import _fields
+from copwin.search._improve._edits import dice_from
+from copwin.search._improve._setting import setting_of
+from copwin.search._improve._untimed import UntimedAnnealer
+from copwin.search._improve._walk import Walker
+from copwin.search._meter import Limits, Meter
+
+step_back, step_forward, price = _fields.step_back, _fields.step_forward, _fields.price
+
+
+@kernel
+def gain_of_draft(looks, target, fields, plan, who, draft, first, last, commit):
+    for step in range(len(target.reward) - 1, -1, -1):
+        step_back(looks, target, fields, plan, step)
+    for step in range(last):
+        step_forward(target, fields, step)
+    return price(looks, target, fields, plan[who], draft, first, last, 0.0, commit)[0]
+
+
+def test_a_change_is_priced_as_the_difference_of_two_scores():
+    for seed, _, problem, paths, _ in mixes(400):
+        random, core = np.random.default_rng(seed), problem.core
+        team, _, target = setting_of(Meter(problem, Limits()))
+        old, other = (
+            plan_states(problem, {"paths": [own[random.integers(len(own))] for own in paths]})
+            for _ in range(2)
+        )
+        who, (first, last) = (
+            random.integers(team.size),
+            sorted(random.integers(team.horizon, size=2)),
+        )
+        new = old.copy()
+        new[who, first : last + 1] = other[who, first : last + 1]
+        kept, fresh = _fields.fields_for(target), _fields.fields_for(target)
+        change = who, team.rows_of(new)[who], first, last
+        for commit in False, True:
+            gain = gain_of_draft(team.looks, target, kept, team.rows_of(old), *change, commit)
+            assert gain == pytest.approx(core.value(new) - core.value(old), abs=1e-7), seed
+        gain_of_draft(team.looks, target, fresh, team.rows_of(new), *change, False)
+        assert kept.mass[: last + 1] == pytest.approx(fresh.mass[: last + 1], abs=1e-7), seed
+        assert kept.miss == pytest.approx(fresh.miss, abs=1e-7), seed
+
+
+def long_still_problem(seed):
+    random = np.random.default_rng(seed)
+    graph = nx.convert_node_labels_to_integers(nx.grid_2d_graph(7, 7))
+    if seed % 2:
+        graph = graph.to_directed()
+        graph.remove_edges_from([edge for edge in list(graph.edges) if random.random() < 0.1])
+    options = {
+        "radius": 1,
+        "wait": False,
+        "end": [0, 24],
+        "travel": [(*e, int(random.integers(3))) for e in graph.edges if random.random() < 0.3],
+    }
+    team = [
+        {"start": random.integers(49, size=2).tolist()}
+        | {key: value for key, value in options.items() if random.random() < 0.4}
+        for _ in range(2)
+    ]
+    keys = {"prior": random.random(49), "pod": 0.5, "motion": {"stay": 1}, "horizon": 40}
+    return Problem(graph, searchers=[*team, team[0]], **keys)
+
+
+def test_floating_paths_stay_legal_and_their_books_stay_right():
+    checked = 0
+    for seed in range(60):
+        try:
+            problem = long_still_problem(seed)
+        except InputError:
+            continue
+        meter, core = Meter(problem, Limits()), problem.core
+        team, _, target = setting_of(meter)
+        plan = Walker(meter, team, target).offer(team.past).plan
+        annealer = UntimedAnnealer(team, core.prior, 1.0, plan, dice_from(meter.random), 0.01)
+        annealer.advance(0.0, 3_000_000)
+        left = core.prior.copy()
+        for who, searcher in enumerate(core.searchers):
+            stops = annealer.stops(who)[1:] - team.first_row[who]
+            here, steps = list(searcher.starts), 0
+            for vertex in stops:
+                while vertex not in (after := searcher.kind.moves[here].indices):
+                    ways = [
+                        x for x in after if x >= 49 and searcher.kind.under_way[x - 49, 0] == vertex
+                    ]
+                    here, steps = ways[:1], steps + 1
+                    assert here, seed
+                here, steps = [vertex], steps + 1
+                core.search(left, 0, searcher.kind, vertex)
+            assert searcher.kind.ends[here].all(), seed
+            assert annealer._clock.excess[who] == steps - 40, seed
+        assert annealer._cover.left == pytest.approx(left, rel=1e-9), seed
+        mended = Walker(meter, team, target).offer(annealer.route())
+        paths = plan_paths(problem, team.states_of(mended.plan))
+        assert core.value(plan_states(problem, {"paths": paths})) == pytest.approx(mended.value)
+        checked += 1
+    assert checked > 40
