@@ -240,6 +240,89 @@ def test_an_edit_reaches_every_solver_and_bound():
     assert solve(problem).value == solve(Problem(**BASE | {"pod": 1, "horizon": 7})).value
 
 
+TRACKS = {"prior": None, "motion": {"tracks": [("a", 1, 1), ("b", 1, 4)]}}
+BY_STEPS = {"horizon": 3, "motion": {"steps": [{"stay": 1}, {"stay": 0}]}}
+
+
+@pytest.mark.parametrize(
+    ("keys", "name", "edit", "message"),
+    [
+        (TWO, "prior", lambda prior: 30 * prior, "prior: it sums to 30;"),
+        ({}, "prior", lambda prior: -prior, "prior: vertex '10' has the negative value -1"),
+        ({}, "pod", lambda pod: 3 * pod, "pod: vertex '0' has 1.8"),
+        ({}, "pod", lambda _: 0.5, "pod: it must stay an array of 16 numbers"),
+        ({}, "motion", lambda motion: 2 * motion, "motion: the steps from vertex '0' sum to 2"),
+        ({}, "starts", lambda _: (-1,), "starts: give indices from 0 to 15"),
+        (TWO, "starts", lambda _: (5,), "starts: it has no effect, as each searcher has one"),
+        (TRACKS, "prior", np.flip, "prior: it has no effect, as the tracks have one"),
+        (TRACKS, "motion", lambda old: old._replace(weights=np.ones(2)), "sum to at most 1"),
+        (BY_STEPS, "horizon", lambda _: 9, "motion: it has 2 steps, but the horizon needs 8"),
+    ],
+)
+def test_an_edit_that_would_give_a_wrong_answer_is_refused(keys, name, edit, message):
+    problem = Problem(**BASE | keys)
+    setattr(problem, name, edit(getattr(problem, name)))
+    with pytest.raises(InputError, match=f"the edited problem: .*{message}"):
+        solve(problem)
+
+
+def test_an_edit_may_take_mass_away():
+    problem = Problem(**BASE | {"motion": {"stay": 1}})
+    problem.prior /= 2
+    assert score(problem, [1, 2, 6, 10, 10, 11]) == pytest.approx(0.84 / 2)
+
+
+@pytest.mark.parametrize("travel", [[], [(0, 1, 2), (5, 6, 1)]])
+def test_an_edge_that_an_edit_closes_is_not_taken(travel):
+    problem = Problem(**BASE | {"motion": {"stay": 1}, "travel": travel})
+    problem.moves[0, 1] = False
+    assert problem.core.searchers[0].choices(0, [0]).tolist() == [0, 4]
+    assert score(problem, [4, 8, 9, 10, 10, 11]) == pytest.approx(0.84)
+
+
+def test_large_data_frames_that_differ_in_the_middle_are_different_motions():
+    rest, leave = np.eye(100), np.eye(100)
+    leave[50, 50:52] = 0, 1
+    motion = {"steps": [pd.DataFrame(rest), pd.DataFrame(leave)]}
+    problem = Problem("path:100", start=50, prior={50: 1}, pod=0.5, motion=motion, horizon=3)
+    assert score(problem, [50, 50, 50]) == 0.75
+
+
+@pytest.mark.parametrize("heading", ["Weight", "weights", "probability"])
+def test_the_weights_of_tracks_are_found_alike_in_a_frame_and_a_file(tmp_path, heading):
+    frame = pd.DataFrame({"Track": [1, 2], "step": [1, 1], "vertex": [0, 1], heading: [9, 1]})
+    frame.to_csv(tmp_path / "tracks.csv")
+    for tracks in frame, tmp_path / "tracks.csv":
+        problem = Problem("path:2", start=0, pod=1, motion={"tracks": tracks}, horizon=1)
+        assert score(problem, [0]) == pytest.approx(0.9)
+
+
+def test_a_track_that_is_named_on_its_first_row_only_is_refused(tmp_path):
+    (file := tmp_path / "tracks.csv").write_text("track,step,vertex\na,1,0\n,2,1\n")
+    for tracks in file, pd.read_csv(file):
+        with pytest.raises(InputError, match="the track has no name"):
+            Problem("path:2", start=0, pod=1, motion={"tracks": tracks}, horizon=2)
+
+
+def test_a_row_of_totals_is_no_track(tmp_path):
+    (file := tmp_path / "t.csv").write_text("track,step,vertex\na,1,2\na,2,3\nTotal,3,5\n")
+    with pytest.raises(InputError, match="line 4 looks like a row of totals"):
+        Problem(**BASE | {"prior": None, "motion": {"tracks": file}})
+
+
+def test_lengths_are_not_taken_for_steps(tmp_path):
+    (file := tmp_path / "t.csv").write_text("from,to,length\n0,1,2\n")
+    with pytest.raises(InputError, match="head the column 'length' `steps`"):
+        Problem(**BASE, travel=file)
+    file.write_text("from,to,extra steps\n0,1,2\n")
+    assert Problem(**BASE, travel=file).digest == Problem(**BASE, travel=[(0, 1, 2)]).digest
+
+
+def test_paths_that_are_no_list_are_refused_beside_a_path():
+    with pytest.raises(InputError, match="give a list of vertices for each searcher, not 3"):
+        score(Problem(**BASE), {"path": [0] * 6, "paths": 3})
+
+
 def test_a_classic_solver_refuses_other_keys_by_name():
     with pytest.raises(InputError, match="the method dfs takes no problem with searchers, end"):
         solve(Problem(**BASE | TWO | {"end": 5}), bound="copwin")

@@ -53,26 +53,39 @@ def read_pairs(path: Path, third: str, index: VertexIndex) -> dict[Any, float]:
     table = read_table(path, find_columns)
     header = next(table.headers(find_columns), None)
     headings = ["from", "to", third]
+    if header and third == "steps":
+        (heading,) = table.rows[header[0]].pick(header[1][2:])
+        if "step" not in heading.lower():
+            raise InputError(
+                f"head the column {heading!r} `steps` if it counts further steps under way; for "
+                "the lengths of a graph's edges, write {attribute: NAME, per_step: LENGTH}"
+            )
     entries = table_entries(table, header, headings, index)
     size = count(len(entries), "pair")
     note_read(path, f"a table of {size} of vertices", columns_text(table, header, headings))
     return entries
 
 
+def track_columns(cells: Sequence[str]) -> list[int] | None:
+    """The columns headed track, step, vertex and perhaps weight."""
+    track, step = column(cells, ("track", "trajectory", "particle")), column(cells, ["step"])
+    vertex = column(cells, VERTEX_HEADINGS)
+    if track is None or step is None or vertex is None:
+        return None
+    weight = column(cells, ("weight", "weights", "probability", "prob", "mass"))
+    return [track, step, vertex, *([] if weight is None else [weight])]
+
+
 def read_tracks(path: Path) -> Iterator[tuple[str, list[Any]]]:
     """Each row's line, and its track, step, vertex and, if it has one, weight."""
-
-    def find_columns(cells: Sequence[str]) -> list[int] | None:
-        track, step = column(cells, ("track", "trajectory", "particle")), column(cells, ["step"])
-        vertex, weight = column(cells, VERTEX_HEADINGS), column(cells, ["weight"])
-        if track is None or step is None or vertex is None:
-            return None
-        return [track, step, vertex, *([] if weight is None else [weight])]
-
-    table = read_table(path, find_columns)
-    if (header := next(table.headers(find_columns), None)) is None:
+    table = read_table(path, track_columns)
+    if (header := next(table.headers(track_columns), None)) is None:
         raise InputError("it needs a header with track, step and vertex, and perhaps weight")
     rows = [(row.line, row.pick(header[1][:3]), row.cells) for row in table.below(header[0])]
+    for line, (track, _, _), _ in rows[-1:]:
+        # Its sums may well pass for a step and a vertex.
+        if track.lower().rstrip(":") in ("total", "totals", "sum", "grand total"):
+            raise InputError(f"line {line} looks like a row of totals; remove it")
     steps = parse_numbers([(line, picked[1]) for line, picked, _ in rows], table.delimiter)
     # A track's weight may stand on one of its rows only.
     weighted = [(n, text) for n, _, row in rows for at in header[1][3:] for text in row[at:][:1]]

@@ -22,8 +22,11 @@ def digest_of(value: Any) -> str:
             rows = cast(Any, part).tocsr()
             indices = (each.astype(np.int32, copy=False) for each in (rows.indptr, rows.indices))
             return digest([rows.shape, *indices, rows.data])
-        if isinstance(part, np.ndarray):
-            return sha256(np.ascontiguousarray(part).data).digest() + repr(part.shape).encode()
+        # A data frame's `repr` leaves out its middle.
+        if hasattr(part, "__array__") and not isinstance(part, np.generic):
+            if (array := np.asarray(part)).dtype.hasobject:
+                return digest(array.tolist())
+            return sha256(np.ascontiguousarray(array).data).digest() + repr(array.shape).encode()
         if isinstance(part, dict) and not all(type(key) is tuple for key in part):
             return digest(list(part.items()))
         if is_dataclass(part):

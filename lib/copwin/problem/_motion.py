@@ -20,7 +20,7 @@ from ._tracks import checked_tracks
 from ._values import floats, probability, shape_text
 
 # Rows written with a few decimals, or in float32, may exceed 1 by this much. They are rescaled.
-_ROUNDING = 1e-6
+ROUNDING = 1e-6
 
 
 def read_target_motion(motion: Any, ground: Ground, horizon: int) -> Any:
@@ -118,7 +118,7 @@ def _drift(offsets: Any, ground: Ground) -> sparse.csr_array:
     if len(set(shifts)) < len(shifts):
         raise InputError("an offset is a duplicate; keep one")
     chances = list(map(probability, table[:, 2].tolist()))
-    if sum(chances) > 1 + _ROUNDING:
+    if sum(chances) > 1 + ROUNDING:
         raise InputError(f"the probabilities sum to {sum(chances):.8g}; they may sum to at most 1")
     matrix = sparse.csr_array(ground.moves.shape)
     for shift, chance in zip(shifts, chances, strict=True):
@@ -137,7 +137,7 @@ def _check_rows(matrix: sparse.csr_array, vertices: Sequence[Hashable]) -> None:
             f"{matrix.data[bad[0]]:g}; it must be a number, and not negative"
         )
     sums = matrix.sum(axis=1)
-    if (over := np.flatnonzero(sums > 1 + _ROUNDING)).size:
+    if (over := np.flatnonzero(sums > 1 + ROUNDING)).size:
         raise InputError(
             f"the steps from vertex {str(vertices[over[0]])!r} sum to {sums[over[0]]:.8g}; "
             "a row may sum to at most 1"

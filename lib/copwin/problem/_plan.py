@@ -98,7 +98,8 @@ def _paths_and_starts(given: Any, team: int, ground: Ground) -> tuple[list[list[
     paths, starts = given.get("paths"), given.get("starts")
     if paths is None and given.get("path") is None:
         raise InputError("a plan needs `path`, or `paths` for a team")
-    if paths is not None and given.get("path") is not None and [*paths] != [given["path"]]:
+    both = ground.is_list(paths) and given.get("path") is not None
+    if both and [*given["paths"]] != [given["path"]]:
         raise InputError("the plan's `path` and `paths` differ; keep one")
     if starts is None:
         starts = [] if given.get("start") is None else [given["start"]]

@@ -23,6 +23,7 @@ from ._compile import compile_core, per_step
 from ._core import Classic, Core, row_of
 from ._description import description
 from ._digest import digest_of
+from ._edits import check_edited_motion, check_edited_values
 from ._graph import graph_for_horizon, stops_of
 from ._ground import Ground, searchers_moves
 from ._motion import read_target_motion
@@ -123,6 +124,8 @@ class Problem:
             self.pod = pod_vector(0 if pod is None else pod, self.graph, self._index)
         self.visibility = per_step("visibility", visibility, self.horizon)
         self.reward = per_step("reward", reward, self.horizon)
+        self._cycles = not isinstance(motion, Mapping) or motion.get("cycle", "steps" not in motion)
+        self._unread = self._unread_attributes()
         self._frozen: tuple[str, Core] | None = None
         _ = self.core  # Refuses a problem with no legal plan.
 
@@ -141,8 +144,28 @@ class Problem:
         keys = (self.starts, self.prior, self.pod, self.motion, self.visibility, self.reward)
         content = digest_of([*keys, self.horizon, self.moves])
         if not self._frozen or self._frozen[0] != content:
+            if self._frozen:
+                with within("the edited problem"):
+                    self._check_edits()
             self._frozen = content, compile_core(self.ground, self._team, self.horizon, *keys)
         return self._frozen[1]
+
+    def _unread_attributes(self) -> dict[str, str]:
+        """The digests of those that the core takes from the searchers or the tracks instead."""
+        unread = {
+            "starts": all(member.starts for member in self._team),
+            "pod": all(member.abilities.pod is not None for member in self._team),
+            "prior": isinstance(self.motion, Tracks),
+        }
+        return {name: digest_of(getattr(self, name)) for name in unread if unread[name]}
+
+    def _check_edits(self) -> None:
+        for name, digest in self._unread_attributes().items():
+            if self._unread.get(name, digest) != digest:
+                owners = "the tracks have" if name == "prior" else "each searcher has"
+                raise InputError(f"{name}: it has no effect, as {owners} one; make a new Problem")
+        check_edited_values(self.starts, self.prior, self.pod, self.ground)
+        check_edited_motion(self.motion, self.ground, self.horizon, cycles=self._cycles)
 
     @property
     def classic(self) -> Classic:

@@ -187,16 +187,19 @@ def _state_graph(
     abilities: Abilities, edges: sparse.csr_array, horizon: int
 ) -> tuple[sparse.csr_array, Any]:
     """The edges into a vertex share one row of states under way, as long as the slowest needs."""
+    # A program that closes an edge of `Problem.moves` leaves a stored 0.
+    edges = sparse.csr_array(edges, copy=True).astype(np.bool_)
+    edges.eliminate_zeros()
+    edges.sort_indices()
     if abilities.wait and not abilities.travel:
-        return edges.copy(), np.zeros((0, 2), np.int64)
+        return edges, np.zeros((0, 2), np.int64)
     size, travel = edges.shape[0], abilities.travel or {}
     tails, heads = np.repeat(np.arange(size), np.diff(edges.indptr)), edges.indices
     delays = np.zeros(len(heads), np.int64)
     if travel:
-        codes = np.array(list(travel)) @ [size, 1]
-        delays[(tails * size + heads).searchsorted(codes)] = [
-            min(s, horizon) for s in travel.values()
-        ]
+        codes = tails * size + heads, np.array(list(travel)) @ [size, 1]
+        _, slow, listed = np.intersect1d(*codes, assume_unique=True, return_indices=True)
+        delays[slow] = np.array([min(steps, horizon) for steps in travel.values()])[listed]
     usable = (delays < horizon) & (abilities.wait | (tails != heads))
     tails, heads, delays = tails[usable], heads[usable], delays[usable]
     longest = np.zeros(size, np.int64)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .._errors import InputError
 from .._limits import MAX_TRACK_STEPS
 from .._messages import within
-from ._data_files import read_tracks
+from ._data_files import read_tracks, track_columns
 from ._ground import Ground, named_file, whole_number
 from ._values import floats, shape_text
 
@@ -44,10 +44,9 @@ def checked_tracks(given: Any, ground: Ground, horizon: int) -> Tracks:
         with within(path):
             return checked_tracks(_from_rows(read_tracks(path), ground, horizon), ground, horizon)
     if hasattr(given, "itertuples"):
-        columns = ["track", "step", "vertex", *{"weight"}.intersection(given.columns)]
-        if missing := [name for name in columns if name not in given.columns]:
-            raise InputError(f"the table has no column {missing[0]!r}")
-        given = given[columns].itertuples(index=False)
+        if (columns := track_columns(list(map(str, given.columns)))) is None:
+            raise InputError("the table needs columns track, step and vertex, and perhaps weight")
+        given = given.iloc[:, columns].itertuples(index=False)
     if not isinstance(given, Tracks):
         if isinstance(given, str) or not isinstance(given, Iterable):
             raise InputError("give a file, or rows of track, step, vertex and perhaps weight")
@@ -100,6 +99,8 @@ def _from_rows(rows: Iterable[tuple[str, Any]], ground: Ground, horizon: int) ->
             ):
                 raise InputError(f"write {row!r} as [track, step, vertex], perhaps with a weight")
             name, step, vertex, *weight = row
+            if name is None or str(name) in ("", "nan", "<NA>"):
+                raise InputError("the track has no name; give it on every row")
             track = numbers.setdefault(name, len(numbers))
             with within("step"):
                 step = whole_number(step, least=1) - 1
