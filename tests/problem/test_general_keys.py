@@ -331,3 +331,10 @@ def test_a_classic_solver_refuses_other_keys_by_name():
 def test_the_model_loads_no_numba():
     program = "import sys, copwin; copwin.Problem; assert 'numba' not in sys.modules; copwin.search"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+@pytest.mark.parametrize("lengths", [(100, 900), (900, "100")])
+def test_of_parallel_edges_the_shortest_is_travelled(lengths):
+    streets = nx.MultiDiGraph([(0, 1, {"length": length}) for length in lengths])
+    keys = BASE | {"graph": streets, "prior": {1: 1}, "horizon": 1}
+    assert score(Problem(**keys, travel={"attribute": "length", "per_step": 250}), [1]) == 0.6

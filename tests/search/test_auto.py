@@ -72,3 +72,8 @@ def test_a_large_map_beats_the_simple_plans_and_is_bounded():
 def test_threads_are_for_the_sweep():
     with pytest.raises(InputError, match="sweep takes no problem with searchers"):
         solve(team_problem(), threads=2)
+
+
+def test_a_limit_on_nodes_ends_a_solve_that_can_make_none():
+    assert solve(team_problem(), node_limit=10, memory_limit=1e-4).stopped_by == "memory"
+    assert solve(team_problem(), node_limit=10).stopped_by == "nodes"

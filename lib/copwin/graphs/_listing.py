@@ -68,9 +68,9 @@ def simple_graph(
         graph.graph["crs"] = listing.crs
     graph.add_nodes_from((vertex[node], dict(data)) for node, data in nodes.items())
     for tail, head, one_way, data in listing.edges:
-        _join(graph, vertex[tail], vertex[head], data)
+        join(graph, vertex[tail], vertex[head], data)
         if directed and one_way is False:
-            _join(graph, vertex[head], vertex[tail], data)
+            join(graph, vertex[head], vertex[tail], data)
     return graph
 
 
@@ -119,14 +119,15 @@ def _vertices(
     return {node: vertex[name] for node, name in names.items()}
 
 
-def _join(graph: nx.Graph, tail: Hashable, head: Hashable, data: Mapping[str, Any]) -> None:
+def join(graph: nx.Graph, tail: Hashable, head: Hashable, data: Mapping[str, Any]) -> None:
+    """Add an edge. Of parallel ones, each number is kept at its least."""
     if tail == head:
         return
     graph.add_edge(tail, head)
     if data:
         kept = graph[tail][head]
         for key, number in _numbers(data):
-            kept[key] = min(number, kept.get(key, number))
+            kept[key] = min([number, *(old for _, old in _numbers({key: kept.get(key)}))])
 
 
 def _numbers(data: Mapping[str, Any]) -> Iterable[tuple[str, float]]:

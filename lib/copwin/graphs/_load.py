@@ -15,7 +15,7 @@ from .._notes import notes_held
 from ._cells import unbuilt_cells
 from ._families import built_in, built_in_order
 from ._graph_file import read_graphs
-from ._listing import NOTHING, Edge, Listing, simple_graph
+from ._listing import NOTHING, Edge, Listing, join, simple_graph
 from ._names import VertexIndex
 from ._position_table import add_positions
 from ._spec import GraphFile, InlineGraph, is_path
@@ -135,6 +135,8 @@ def _simple(graph: nx.Graph) -> nx.Graph:
         raise InputError("the graph has no vertices")
     check_graph_size(len(graph), graph.number_of_edges())
     if graph.is_multigraph() or nx.number_of_selfloops(graph):
-        graph = nx.DiGraph(graph) if graph.is_directed() else nx.Graph(graph)
+        given, graph = graph, nx.DiGraph(graph) if graph.is_directed() else nx.Graph(graph)
         graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+        for tail, head, data in given.edges(data=True):
+            join(graph, tail, head, data)
     return graph

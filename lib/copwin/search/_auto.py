@@ -5,7 +5,6 @@ The two take turns, in rounds that grow, and each round favours the one that is 
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from math import inf
 
@@ -24,29 +23,33 @@ _PROVABLE_GAP, _PROVABLE_TEAM = 0.08, 8
 # The share of a round that goes to the bound: where no proof is in sight, while plans still
 # improve, and once they do not.
 _FOR_A_BOUND, _WHILE_IMPROVING, _FOR_A_PROOF = 0.2, 0.6, 0.9
-_PROOF = 1 + 1e-8
 
 
 def _portfolio(meter: Meter) -> bool:
-    improver, branching = Improver(meter), None
+    improver, branching, may_fit, limits = Improver(meter), None, True, meter.limits
+    counts_only_nodes = meter.work_left == inf and min(limits.nodes, limits.backtracks) < inf
     work, share = _FIRST_WORK, _WHILE_IMPROVING
     improver.run(work / 2)
     quick_bound(meter, max(2e8, min(meter.work_left / 20, 5e9)))
-    while meter.upper_bound > meter.value * _PROOF:
+    while not meter.closed:
         if meter.must_stop():
             return False
         # The last round takes most of the budget, since one long anneal beats several short ones.
         is_last = meter.work_left < 3 * _GROWTH * work
         work = meter.work_left if is_last else _GROWTH * work
         until = meter.work + share * work
-        with suppress(TooLarge):
-            branching = branching or Branching(meter, most_work=share * work)
-        is_useful = branching and (branching.can_search or not branching.root_is_settled)
-        if branching and is_useful and branching.run(until - meter.work):
+        if not branching and may_fit:
+            try:
+                branching = Branching(meter, most_work=share * work)
+            except TooLarge as refusal:
+                may_fit = not refusal.for_memory
+        if branching and branching.has_work and branching.run(until - meter.work):
             return True
+        if counts_only_nodes and not (branching.can_search if branching else may_fit):
+            meter.stopped_by = meter.stopped_by or "memory"  # No node will ever be made.
         before = meter.value
         improver.run(inf if is_last else (1 - share) * work)
-        improving = meter.value > before * _PROOF
+        improving = meter.value > before * (1 + 1e-8)
         in_sight = meter.gap < _PROVABLE_GAP and len(meter.core.searchers) <= _PROVABLE_TEAM
         if in_sight and branching and branching.can_search:
             share = _WHILE_IMPROVING if improving else _FOR_A_PROOF

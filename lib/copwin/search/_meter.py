@@ -70,6 +70,11 @@ class Meter:
         return relative_gap(self.value, self.upper_bound)
 
     @property
+    def closed(self) -> bool:
+        """Whether the bound has met the best plan, but for rounding."""
+        return self.gap <= 1e-8
+
+    @property
     def classic(self) -> Classic:
         return self.core.classic
 

@@ -44,6 +44,9 @@ class Network(NamedTuple):
 class TooLarge(Exception):
     """Building the network met a limit."""
 
+    def __init__(self, *, for_memory: bool) -> None:
+        self.for_memory = for_memory
+
 
 class _Part(NamedTuple):
     """Entries of a sparse matrix, in the order of their rows."""
@@ -74,7 +77,7 @@ def unroll(
         meter.work += _STEP_WORK + _ENTRY_WORK * more
         room = memory_share * meter.limits.gigabytes * BYTES_PER_GB
         if entries * ENTRY_BYTES > room or meter.work > until or meter.must_stop():
-            raise TooLarge
+            raise TooLarge(for_memory=entries * ENTRY_BYTES > room)
 
     groups = {(s.kind, s.done): s for s in core.searchers}
     reach = [_reachable(core, group, grow) for group in groups.values()]

@@ -55,6 +55,10 @@ class Branching:
         """Whether more rounds at the root would gain little."""
         return self._root_rounds >= _ROOT_ROUNDS_PER_SEARCH * self.tree.best_plan.size
 
+    @property
+    def has_work(self) -> bool:
+        return self.can_search or not self.root_is_settled
+
     def run(self, work: float) -> bool:
         """Bound the root, and then search, for about so much work. Returns whether proved."""
         meter, end = self.meter, self.meter.work + work
@@ -128,7 +132,7 @@ def _search(meter: Meter) -> bool:
     offer_greedy_plan(meter)
     try:
         branching = Branching(meter)
-        while not meter.must_stop() and (branching.can_search or not branching.root_is_settled):
+        while not meter.must_stop() and branching.has_work:
             if branching.run(CHUNK_WORK):
                 return True
     except TooLarge:

@@ -5,7 +5,8 @@ probability at most `1 - q^h`. For every whole m that lies below the line
 
     1 - q^m (1 + p m)  +  q^m p h
 
-and so below any mean of such lines. Level c stands for about c / R meetings, and takes the mean of
+and so below any mean of such lines. A weaker look is a meeting that happens only by chance, so it
+adds its share of p to the mean of h. Level c stands for about c / R meetings, and takes the mean of
 the lines that suit it. Past the last level the line is `1 + 0 h`.
 """
 

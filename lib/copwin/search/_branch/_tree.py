@@ -173,8 +173,8 @@ def advance(
     tree: Tree,
     rounds: Rounds,
     limits: Integers,
-) -> bool:
-    """Search until a count reaches its limit, or a plan is found. Returns whether all is done."""
+) -> None:
+    """Search until a count reaches its limit, a plan is found, or the depth is -1: all is done."""
     counts, (team, horizon) = tree.counts, tree.best_plan.shape
     depth, incumbent = counts[DEPTH], tree.best_value[0]
     while depth >= 0 and tree.best_value[0] == incumbent:
@@ -212,4 +212,3 @@ def advance(
         depth += not closed
         counts[BACKTRACKS] += closed
     counts[DEPTH] = depth
-    return depth < 0

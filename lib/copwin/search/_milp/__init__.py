@@ -89,7 +89,9 @@ def _follow(meter: Meter, pipe: Connection) -> bool:
         if -inf < report.bound < inf:
             meter.tighten(unit * (report.bound + _SLACK))
         if report.proved:
-            return meter.upper_bound <= meter.value + 2 * _SLACK * unit
+            if meter.upper_bound > meter.value + 2 * _SLACK * unit:
+                raise RuntimeError(f"HiGHS calls a plan worth {meter.value} optimal, at a gap")
+            return True
     return False
 
 
