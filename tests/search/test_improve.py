@@ -94,8 +94,9 @@ def test_it_does_not_lose_to_a_spiral():
 
 def test_a_team_parts_to_search_two_far_hills():
     prior = bell(60, 5, 54, 2) + bell(60, 54, 5, 2)
-    keys = {"prior": prior, "pod": 1, "motion": STILL, "horizon": 130}
-    assert improved(Problem("king:60x60", searchers=[{"start": 0}] * 2, **keys), 2e8).value > 0.9
+    keys = {"prior": prior, "pod": 1, "motion": STILL, "horizon": 90}
+    result = improved(Problem("king:60x60", searchers=[{"start": 0}] * 2, **keys), 1e8)
+    assert result.value > 0.99 * result.upper_bound > 0.5  # what one hill holds
 
 
 @pytest.mark.parametrize("motion", [STILL, WANDERING])
@@ -170,3 +171,10 @@ def test_it_stops_with_a_proof_when_the_bound_is_met():
     problem = Problem("grid:8x8", start=0, prior="uniform", pod=1, motion=STILL, horizon=50)
     result = solve(problem, method="improve")
     assert (result.status, result.value) == ("optimal", pytest.approx(50 / 64))
+
+
+@pytest.mark.parametrize("method", ["improve", "auto"])
+def test_it_ends_at_a_work_limit_that_leaves_too_little_for_another_plan(method):
+    problem = two_hills(WANDERING, side=80, horizon=100)
+    for limit in 1, 1.2e7, 2e7, 3e7:
+        assert solve(problem, method=method, work_limit=limit).stopped_by == "work"

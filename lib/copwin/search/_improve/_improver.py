@@ -23,6 +23,7 @@ _UNTIMED_SHARE = 0.3  # of a run on a still target, if the time of a search matt
 _SHORT_HORIZON = 30
 _HEATS, _HEATS_SHARE = 6, 0.24
 _HEAT_WORK = 2e4, 1.5e6  # the least and the most, for each search
+_LEAST_WALKS = 10  # A useful anneal takes the work of this many walks.
 _LEAST_ROUNDS = 30
 _FEW_STATES = 100
 _FAINT = 1e-3  # of the mean gain: the timed annealer ignores states that never hold more
@@ -55,21 +56,28 @@ class Improver:
         if meter.plan is not None and meter.must_stop():
             return
         # On a quick machine a schedule should still last until the time limit.
-        work = min(work, meter.limits.work - meter.work, 1.5e9 * self._seconds_left())
+        work = min(
+            work, meter.limits.work - meter.work, 1.5e9 * (meter.limits.seconds - meter.seconds)
+        )
         until = meter.work + work
-        self._seeds.grow(_SEEDS_SHARE * work, self._spare_bytes)
+        can_anneal = work > _LEAST_WALKS * self._walker.work
+        self._seeds.grow(_SEEDS_SHARE * work if can_anneal else work, self._spare_bytes)
         untimed = 0.0
         if core.still and core.places is None:
             timeless = np.ptp(core.reward) == np.ptp(core.visibility) == 0
-            untimed = 1 if timeless and core.horizon > _SHORT_HORIZON else _UNTIMED_SHARE
+            cramped = self._room(work) < 2 * len(core.searchers) * core.horizon
+            alone = core.horizon > _SHORT_HORIZON and (timeless or cramped)
+            untimed = 1 if alone else _UNTIMED_SHARE
             self._race(self._untimed, untimed * (until - meter.work), untimed)
         if untimed < 1:
             self._race(self._timed, until - meter.work, 1)
+        if until >= meter.limits.work and not meter.must_stop():
+            meter.stopped_by = "work"  # What is left would not score one more plan.
 
     def _seconds_left(self) -> float:
         """Less the time to score a last plan."""
         meter = self.meter
-        return 0.95 * meter.limits.seconds - meter.seconds - 3e-9 * self._walker.work
+        return 0.95 * meter.limits.seconds - meter.seconds - 2e-9 * self._walker.work
 
     def _race(
         self, annealer: Callable[[Places, float], Annealer], work: float, time_share: float
@@ -80,7 +88,9 @@ class Improver:
         """
         meter, team, seeds = self.meter, self._walker.team, self._seeds.best_first()
         until, searches = meter.work + work, team.size * team.horizon
-        least, most = (max(each * searches, 1e6) for each in _HEAT_WORK)
+        least, most = (
+            max(each * searches, 1e6, _LEAST_WALKS * self._walker.work) for each in _HEAT_WORK
+        )
         heat = min(max(_HEATS_SHARE * work / _HEATS, least), most)
         for number in range(min(_HEATS, int(1.001 * _HEATS_SHARE * work / heat))):
             if meter.must_stop() or not seeds:
@@ -88,7 +98,7 @@ class Improver:
             self._anneal(annealer(seeds[number % len(seeds)], heat), heat, time_share * heat / work)
         work = until - meter.work
         # Scoring the outcome takes a walk, so less work than that can do nothing.
-        if not meter.must_stop() and work > self._walker.work:
+        if not meter.must_stop() and work > self._walker.work and self._seconds_left() > 0:
             assert meter.plan is not None
             self._anneal(annealer(team.rows_of(meter.plan), work), work, time_share)
 
@@ -103,13 +113,18 @@ class Improver:
         visibility, dice = float(core.visibility.mean()), dice_from(meter.random)
         return UntimedAnnealer(team, core.prior, visibility, plan, dice, gain)
 
+    def _room(self, work: float) -> int:
+        """How many of the target's states the timed annealer can afford."""
+        core = self.meter.core
+        state_work = 8 + 2 * core.motions[0].nnz / len(core.prior)
+        room = min(self._spare_bytes / BYTES_PER_STATE_STEP, work / _LEAST_ROUNDS / state_work)
+        return int(max(room / core.horizon, _FEW_STATES))
+
     def _timed(self, plan: Places, work: float) -> TimedAnnealer:
         """It sees the target's states nearest the plan, as many as memory and work allow."""
         meter, core, gain = self.meter, self.meter.core, self._mean_gain()
         team, states, target = setting_of(meter)
-        state_work = 8 + 2 * core.motions[0].nnz / len(core.prior)
-        room = min(self._spare_bytes / BYTES_PER_STATE_STEP, work / _LEAST_ROUNDS / state_work)
-        room = int(max(room / core.horizon, _FEW_STATES))
+        room = self._room(work)
         if core.places is not None:
             states = states[:: -(-len(states) // room)]
         elif len(states) > _FEW_STATES:

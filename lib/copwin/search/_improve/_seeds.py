@@ -11,7 +11,7 @@ from ._team import Places
 from ._walk import Walked, Walker
 
 # Levels to head for are the gains of these ranks, as multiples of the number of searches.
-_RANKS = np.array([1, 4, 1 / 4, 1 / 16])
+_RANKS = np.array([1, 0.6, 4, 0.3, 0.06])
 _TRUSTS = 1, 0.3
 
 
@@ -57,6 +57,8 @@ class Seeds:
         searches = team.size * team.horizon * max(1, len(team.looks.index) / team.rows / 2)
         ranks = np.minimum(searches * _RANKS, len(ranked) - 1).astype(int)
         for level in dict.fromkeys(ranked[ranks].tolist()):
+            if team.size > 1:
+                yield walker.offer_in_turn(0.999 * level)
             yield walker.offer(team.past, level=0.999 * level)
         starts = [
             (searcher.done or searcher.starts[:1])[-1] for searcher in walker.meter.core.searchers

@@ -42,6 +42,7 @@ class _Walk(NamedTuple):
     levels: Floats  # by searcher
     queue: Places
     parent: Places  # by row; 0 if not met, or else 1 more than the row before it
+    in_turn: bool
 
 
 class Walker:
@@ -59,7 +60,33 @@ class Walker:
         self, route: Places, *, level: float = 0, outlook: Outlook | None = None, trust: float = 0
     ) -> Walked | None:
         """Offer a walk to the meter, and return it. A limit stops any but a solve's first."""
-        meter, team, target = self.meter, self.team, self.target
+        walk = self._walked(self.target, route, level, outlook or self._blind, trust, in_turn=False)
+        if walk is None:
+            return None
+        value = float(walk.found @ self.target.reward)
+        self.meter.offer(value, self.team.states_of(walk.plan))
+        return Walked(value, walk.plan)
+
+    def offer_in_turn(self, level: float) -> Walked | None:
+        """Let each searcher plan all its steps before the next does, as if the target kept still.
+
+        Searchers who plan side by side head for the same place.
+        """
+        still = self.target._replace(still=True)
+        walk = self._walked(still, self.team.past, level, self._blind, 0, in_turn=True)
+        return None if walk is None else self.offer(walk.plan)
+
+    def _walked(
+        self,
+        target: Target,
+        route: Places,
+        level: float,
+        outlook: Outlook,
+        trust: float,
+        *,
+        in_turn: bool,
+    ) -> _Walk | None:
+        meter, team = self.meter, self.team
         walk = _Walk(
             route.copy(),
             target.prior.copy(),
@@ -69,17 +96,16 @@ class Walker:
             np.full(team.size, float(level)),
             self._queue,
             self._parent,
+            in_turn,
         )
-        arrays = team.moves, team.endings, team.looks, target, outlook or self._blind
+        arrays = team.moves, team.endings, team.looks, target, outlook
         turn, began = 0, meter.work
         while turn < team.size * team.horizon:
             if meter.must_stop() and meter.plan is not None and meter.work - began > _GRACE_WORK:
                 return None
             turn, work = _walk(*arrays, walk, float(trust), turn, self.look_work, CHUNK_WORK)
             meter.work += work + 20_000
-        value = float(walk.found @ target.reward)
-        meter.offer(value, team.states_of(walk.plan))
-        return Walked(value, walk.plan)
+        return walk
 
 
 @subroutine
@@ -131,7 +157,7 @@ def _walk(
     """Walk on for about `budget`. A turn is one searcher's step. Returns the next, and the work."""
     team, horizon, mass, work = len(walk.plan), len(walk.found), walk.mass, 0
     while turn < team * horizon and work < budget:
-        step, who = divmod(turn, team)
+        step, who = (turn % horizon, turn // horizon) if walk.in_turn else divmod(turn, team)
         path, left = walk.plan[who], horizon - 1 - step
         here, given = as_int(path[step]), as_int(path[step + 1])
         if given == NOWHERE or not (
