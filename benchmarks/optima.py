@@ -1,6 +1,7 @@
 """Writes optima.csv, the best plan and bound for each instance, from a study's runs.
 
-`make optima` runs the study with the sweep's long budget, and then this.
+`make optima` runs the study with the sweep's long budget, and then this. An instance that the
+run leaves open keeps its row if the table already holds a proof.
 """
 
 from pathlib import Path
@@ -11,6 +12,8 @@ from copwin import read_problem
 
 RESULTS = Path("results")
 TABLE = Path(__file__).with_suffix(".csv")
+INSTANCE = ["graph", "pod", "rho", "horizon"]
+OUTCOME = ["status", "value", "upper_bound", "seconds", "path"]
 
 if __name__ == "__main__":
     runs = pd.read_csv(RESULTS / "runs.csv")
@@ -20,7 +23,14 @@ if __name__ == "__main__":
     best["target"] = [problem.vertices[problem.prior.argmax()] for problem in problems]
     best["seconds"] = best.seconds.round(3)
     which = ["graph", "start", "target", "pod", "rho", "horizon"]
-    best[[*which, "status", "value", "upper_bound", "seconds", "path"]].to_csv(TABLE, index=False)
+    best = best[[*which, *OUTCOME]].set_index(INSTANCE)
+    print(f"this run proved {(best.status == 'optimal').sum()} of {len(best)}")
+    if TABLE.exists():
+        earlier = pd.read_csv(TABLE, float_precision="round_trip").set_index(INSTANCE)
+        still_open = best.index[best.status != "optimal"]
+        kept = earlier.index[earlier.status == "optimal"].intersection(still_open)
+        best.loc[kept, OUTCOME] = earlier.loc[kept, OUTCOME]
+    best.reset_index()[[*which, *OUTCOME]].to_csv(TABLE, index=False)
     proved = best.status == "optimal"
     print(f"{proved.sum()} of {len(best)} proved, {(best.seconds[proved] < 1).sum()} in under 1 s")
     print(f"largest gap: {(best.upper_bound / best.value - 1).mask(proved, 0).max():.2%}")

@@ -1,9 +1,14 @@
 """Benchmarks of the search solvers, on one core. Prints the tables of docs/benchmarks.md.
 
-python benchmarks/search.py [peers] [nodes] [work] [growth]
+python benchmarks/search.py [peers] [nodes] [work] [growth] [threads]
+python benchmarks/search.py versus --python OTHER_CHECKOUT/.venv/bin/python
 """
 
 import argparse
+import json
+import os
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from multiprocessing import get_context
@@ -28,6 +33,37 @@ PEER_INSTANCES = [
     for turn, rho in enumerate((0.3, 0.6, 0.9))
 ] + [("grid:11x11", 0.6, 0.6, 13), ("grid:11x11", 0.6, 0.6, 17)]
 PEER_SECONDS = 30
+# Every fourth of the instances that took the release a second or more, by that time.
+SLOW_INSTANCES = [
+    ("grid:11x11", 0.9, 0.9, 23),
+    ("hex-spokes:7x7", 0.3, 0.6, 23),
+    ("tube", 0.3, 0.9, 25),
+    ("tunnels", 0.9, 0.6, 21),
+    ("hex-spokes:7x7", 0.9, 0.3, 25),
+    ("hex-spokes:7x7", 0.9, 0.6, 23),
+    ("king:11x11", 0.3, 0.6, 25),
+    ("hex-spokes:7x7", 0.6, 0.9, 23),
+    ("tunnels", 0.9, 0.9, 23),
+    ("tube", 0.9, 0.3, 25),
+    ("tube", 0.9, 0.6, 23),
+    ("tunnels", 0.9, 0.3, 25),
+    ("king:11x11", 0.6, 0.6, 25),
+    ("king:11x11", 0.9, 0.9, 21),
+    ("tunnels", 0.9, 0.9, 25),
+    ("tunnels", 0.9, 0.6, 25),
+]
+VERSUS_SECONDS = 20
+# Runs in either checkout, so it keeps to the release's interface.
+TIMER = """
+import json, sys
+from copwin import Problem, solve
+graph, (start, target), pod, rho, horizon, seconds = json.loads(sys.argv[1])
+problem = Problem(
+    graph, start=start, prior={target: 1}, pod=pod, motion={"stay": rho}, horizon=horizon
+)
+run = solve(problem, time_limit=seconds)
+print(json.dumps([run.status == "optimal", run.value, run.upper_bound, run.seconds]))
+"""
 SOLVERS = {
     **{bound: {"bound": bound} for bound in ("none", "mean", "dmean", "copwin", "copwin-tight")},
     **{f"{bound}+td": {"bound": bound, "order": "td"} for bound in ("dmean", "copwin")},
@@ -120,13 +156,46 @@ def growth() -> None:
         )
 
 
+def threads() -> None:
+    header("graph", "pod", "rho", "T", "one thread (s)", "two (s)", "faster by")
+    for name in ("king:11x11", 0.6, 0.6, 25), ("king:11x11", 0.9, 0.9, 23), ("tube", 0.9, 0.6, 25):
+        one, two = (solve(instance(*name), threads=count).seconds for count in (1, 2))
+        row(f"`{name[0]}`", *name[1:], f"{one:.3g}", f"{two:.3g}", f"{one / two:.2f}")
+
+
+def _timed(python: str, graph: str, *rest: float) -> list:
+    command = [python, "-c", TIMER, json.dumps([graph, ENDS[graph], *rest, VERSUS_SECONDS])]
+    # An inherited path would make the other Python run this checkout.
+    own = python == sys.executable
+    variables = {name: text for name, text in os.environ.items() if own or name != "PYTHONPATH"}
+    return json.loads(subprocess.check_output(command, env=variables))
+
+
+def versus(python: str) -> None:
+    """The default solver beside another checkout's. A time-out counts as its limit."""
+    header("graph", "pod", "rho", "T", "the other (s)", "this (s)", "faster by")
+    ratios = []
+    for name in SLOW_INSTANCES:
+        other, this = runs = [_timed(each, *name) for each in (python, sys.executable)]
+        if max(other[1], this[1]) > min(other[2], this[2]) + 1e-9:
+            raise SystemExit(f"the two contradict each other on {name}: {runs}")
+        ratios.append(other[3] / this[3])
+        times = [f"{t:.3g}" if done else f"> {VERSUS_SECONDS}" for done, _, _, t in runs]
+        row(f"`{name[0]}`", *name[1:], *times, f"{ratios[-1]:.1f}")
+    print(f"\n{geometric_mean(ratios):.1f} times faster in geometric mean")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (peers, nodes, work, growth)}
+    parts = {part.__name__: part for part in (peers, nodes, work, growth, threads)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"some of {', '.join(parts)}; all by default")
-    chosen = parser.parse_args().parts or parts
+    parser.add_argument("--python", help="another checkout's Python, which adds the part versus")
+    arguments = parser.parse_args()
+    if arguments.python:
+        parts["versus"] = lambda: versus(arguments.python)
+    chosen = arguments.parts or parts
     if unknown := set(chosen) - set(parts):
-        parser.error(f"no part named {', '.join(unknown)}")
+        parser.error(f"no part named {', '.join(unknown)}; versus needs --python")
     warm_up()
     for name in chosen:
         parts[name]()

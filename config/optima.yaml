@@ -6,5 +6,5 @@ search:
   budget:
     sweep:
       work_limit: null
-      time_limit: 20
+      time_limit: 60
       memory_limit: 2

@@ -13,8 +13,8 @@ from copwin import InputError, Problem, score, solve
 from copwin.problem import plan_states
 from copwin.search import _branch, write_mps
 from copwin.search._branch._cuts import chain_of, counted_cut
-from copwin.search._branch._lines import LEVELS, lines_for
 from copwin.search._branch._scope import Point, focus, new_scope
+from copwin.search._kernels._lines import LEVELS, lines_for
 from copwin.search._meter import Limits, Meter
 from copwin.search._network import unroll
 

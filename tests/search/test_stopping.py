@@ -12,7 +12,7 @@ from copwin.search import _meter, copwin_table
 from copwin.search._bounds import _visible_target
 from copwin.search._kernels._watch import SMALL_WORK, Watch
 
-SWEEP, DMEAN, COPWIN = {}, {"bound": "dmean"}, {"bound": "copwin", "order": "td"}
+SWEEP, DMEAN, COPWIN = {"method": "sweep"}, {"bound": "dmean"}, {"bound": "copwin", "order": "td"}
 
 
 def large(name, horizon, *, anywhere=False):

@@ -3,22 +3,24 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from search_oracle import roomy_problem, solved, thesis_problem
+from search_oracle import awkward_problem, best_gain, roomy_problem, solved, thesis_problem
 
 from copwin import Problem, score, solve
 from copwin.search._baselines import offer_greedy_plan
+from copwin.search._kernels._watch import Watch
 from copwin.search._meter import Limits, Meter
-from copwin.search._sweep import _effort, _rounding, _Sweep, _workers
+from copwin.search._sweep import _crop, _effort, _rounding, _Sweep, _workers
 
 
 def after_one_pass(problem, width):
     """A pass with every rule, and none of the earlier passes that settle most small problems."""
     meter = Meter(problem, Limits(), None)
     offer_greedy_plan(meter)
-    sweep = _Sweep(meter, 1, 1e9)
+    watch = Watch(meter)
+    sweep = _Sweep(watch, _crop.crop(watch), 1, 1e9)
     sweep.add_symmetries()
     sweep.add_cuts()
-    return meter, sweep.new_pass(width).run(sweep.root, sweep.marks)
+    return meter, sweep.new_pass(width).run(sweep.root, sweep.meetings)
 
 
 def test_sweep_proves_the_enumerated_optimum():
@@ -103,6 +105,36 @@ def test_scouts_and_sampled_dominance_keep_the_proof(monkeypatch):
         assert meter.upper_bound >= optimum - 1e-12
 
 
+@pytest.mark.parametrize("negligible", [0, 5])
+def test_a_crop_takes_no_more_off_a_plan_than_it_charges(monkeypatch, negligible):
+    for name, value in {"_SMALL_MAP": 0, "_LARGEST_SHARE": 1, "_NEGLIGIBLE": negligible}.items():
+        monkeypatch.setattr(_crop, name, value)
+    smaller = charged = 0
+    for seed in range(600):
+        problem = awkward_problem(seed, most_vertices=12, most_searches=3)
+        gains = [best_gain(problem, problem.prior, at, problem.horizon) for at in problem.starts]
+        meter = Meter(problem, Limits())
+        offer_greedy_plan(meter)
+        part, result = _crop.crop(Watch(meter)), solve(problem)
+        assert max(gains) - 1e-12 <= result.upper_bound <= result.value + part.dropped + 1e-9, seed
+        assert score(problem, result.path) == pytest.approx(result.value, abs=1e-14)
+        smaller += part.problem.size < len(problem.vertices)
+        charged += part.dropped > 0
+    assert smaller > 100
+    assert (charged > 4) == bool(negligible)
+
+
+def test_the_work_follows_the_reach_and_not_the_map():
+    search = {"start": 0, "pod": 0.6, "motion": {"stay": 0.6}, "horizon": 13}
+    small, large = (
+        solve(Problem(f"king:{side}x{side}", prior={5 * side + 5: 1}, **search))
+        for side in (20, 100)
+    )
+    assert large.status == "optimal"
+    assert large.value == pytest.approx(small.value, abs=1e-8)
+    assert large.work < 1.5 * small.work
+
+
 def test_narrow_passes_do_not_put_off_their_searches():
     assert solve(thesis_problem("king:11x11", 0.9, 0.9, 25), work_limit=2e8).value > 0.92
 
@@ -137,7 +169,7 @@ def test_arrays_stay_under_the_memory_limit():
 def test_a_large_map_beats_the_greedy_plan_and_is_bounded():
     motion = {"stay": 0.6}
     problem = Problem("king:100x100", start=0, prior={5050: 1}, pod=0.6, motion=motion, horizon=100)
-    result = solve(problem, work_limit=2e8)
+    result = solve(problem, method="sweep", work_limit=2e8)
     greedy = result.trace[0].value
     assert greedy < 0.1 < result.value <= result.upper_bound < 1
     assert score(problem, result.path) == pytest.approx(result.value)

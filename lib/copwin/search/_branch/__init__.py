@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from .._baselines import offer_greedy_plan
+from .._kernels._lines import LEVELS, lines_for
 from .._meter import BYTES_PER_GB, CHUNK_WORK, Meter, toy_meter
 from .._method import Method
 from .._network import ENTRY_BYTES, TooLarge, entries_of, unroll
 from ._cuts import chain_of
-from ._lines import LEVELS, lines_for
 from ._memo import TIE, new_memo
 from ._scope import new_scope
 from ._tighten import Rounds

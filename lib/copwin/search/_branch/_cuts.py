@@ -20,9 +20,9 @@ from numpy.typing import NDArray
 
 from ..._jit import as_int, subroutine, view
 from .._kernels._lanes import load, load_from, multiply_add, splat, store, total
+from .._kernels._lines import LEVELS, Lines
 from .._kernels._rows import Indices, Rows
 from .._network import Network
-from ._lines import LEVELS, Lines
 from ._scope import Point, Scope, cells_at, gather_one, seen_at
 
 _LEAST_RISE = 0.01

@@ -7,10 +7,10 @@ and takes Frank-Wolfe steps toward the longest paths.
 from typing import NamedTuple
 
 from ..._jit import subroutine
+from .._kernels._lines import Lines
 from .._kernels._rows import Floats
 from .._network import Network
 from ._cuts import Chain, counted_cut, unsearched_cut
-from ._lines import Lines
 from ._paths import best_head, drop_nodes, longest_paths, step_toward_paths
 from ._scope import Point, Scope, focus
 

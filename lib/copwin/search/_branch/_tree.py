@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._jit import as_int, kernel, subroutine, view
+from .._kernels._lines import Lines
 from .._kernels._rows import Floats, Integers
 from .._network import Network
 from ._cuts import Chain
-from ._lines import Lines
 from ._memo import Memo, fill_findable, is_dominated
 from ._paths import NOWHERE
 from ._scope import Point, Scope, focus, gather_one, seen_at

@@ -18,6 +18,7 @@ from numpy.typing import DTypeLike, NDArray
 
 LINE_BYTES = 64
 LANES = LINE_BYTES // 8
+SINGLE_LANES = LINE_BYTES // 4
 
 
 def lane_array(*shape: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
@@ -160,6 +161,28 @@ def multiply_add(_typing: Any, left: Any, right: Any, addend: Any) -> Any:
         return builder.fadd(builder.fmul(a, b, flags=["contract"]), c, flags=["contract"])
 
     return _lanewise(operation, left, right, addend)
+
+
+@intrinsic
+def if_above(_typing: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+    """`then` in the lanes where `left > right`, and `otherwise` in the rest."""
+
+    def operation(builder: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", a, b), c, d)
+
+    return _lanewise(operation, left, right, then, otherwise)
+
+
+@intrinsic
+def any_above(_typing: Any, left: Any, right: Any) -> Any:
+    """Whether `left > right` in some lane."""
+
+    def operation(builder: Any, a: Any, b: Any) -> Any:
+        bits = ir.IntType(a.type.count)
+        mask = builder.bitcast(builder.fcmp_ordered(">", a, b), bits)
+        return builder.icmp_unsigned("!=", mask, bits(0))
+
+    return types.boolean(left, right), _lanewise(operation, left, right)[1]
 
 
 @intrinsic

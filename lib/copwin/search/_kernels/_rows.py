@@ -122,7 +122,7 @@ class Ball(NamedTuple):
 
 
 @subroutine
-def _add_linked(reach: Reach, vertex: int, order: Indices, count: int) -> int:
+def add_linked(reach: Reach, vertex: int, order: Indices, count: int) -> int:
     for other in reach.link[reach.link_start[vertex] : reach.link_start[vertex + 1]]:
         if not reach.seen[other]:
             reach.seen[other] = True
@@ -132,22 +132,27 @@ def _add_linked(reach: Reach, vertex: int, order: Indices, count: int) -> int:
 
 
 @subroutine
+def grow_ball(reach: Reach, ball: Ball, count: int) -> None:
+    """Complete a ball whose radius 1 holds the `count` vertices that `add_linked` has listed."""
+    done = as_int(0)
+    for radius in range(1, len(ball.within)):
+        ball.within[radius] = shell_end = count
+        for vertex in ball.order[done:shell_end]:
+            count = add_linked(reach, as_int(vertex), ball.order, count)
+        done = shell_end
+    for vertex in ball.order[:count]:
+        reach.seen[vertex] = False
+
+
+@subroutine
 def ball_around(reach: Reach, centre: int) -> Ball:
     """Radii count from 1, since the origin is no vertex and lies in no ball."""
     slot = centre % len(reach.centre)
-    order, within = reach.order[slot], reach.within[slot]
+    ball = Ball(reach.order[slot], reach.within[slot])
     if reach.centre[slot] != centre:
         reach.centre[slot] = centre
-        done = as_int(0)
-        count = _add_linked(reach, centre, order, done)
-        for radius in range(1, len(within)):
-            within[radius] = shell_end = count
-            for vertex in order[done:shell_end]:
-                count = _add_linked(reach, as_int(vertex), order, count)
-            done = shell_end
-        for vertex in order[:count]:
-            reach.seen[vertex] = False
-    return Ball(order, within)
+        grow_ball(reach, ball, add_linked(reach, centre, ball.order, as_int(0)))
+    return ball
 
 
 @view

@@ -16,11 +16,11 @@ from .._kernels._watch import Abandoned, Watch
 from .._meter import Meter, toy_meter
 from .._method import Method, classic_only
 from ._arrays import root_layer
-from ._children import apply_dmean
+from ._counted import count_for
+from ._crop import Crop, crop
 from ._effort import Effort, path_work
 from ._memory import cut_bytes, scratch_bytes, usable_bytes
 from ._pass import Pass
-from ._rounding import ROUNDING_BUDGET, rounding_of
 from ._symmetry import find_symmetries, no_symmetries
 from ._window import unsearched_masses, windows_of
 from ._workers import Workers
@@ -28,11 +28,11 @@ from ._workers import Workers
 _SETUP_WORK, _MOVE_WORK = 500_000, 100
 _LARGE_PATH_WORK = 1_000_000
 # Where dmean starts within this factor of the incumbent, cuts cost more than they save.
-_TIGHT_DMEAN = 1.4
-_WIDE = 2**18
-_PROVABLE_GAP = 0.15
+_TIGHT_DMEAN = 1.55
+_WIDE = 2**30
+_PROVABLE_GAP = 0.25
 # The window holds the vertices that can yield this share of the incumbent's mean gain.
-_WINDOW_GAIN = 0.1
+_WINDOW_GAIN = 0.05
 
 
 def _watch(meter: Meter) -> Watch:
@@ -43,62 +43,63 @@ def _watch(meter: Meter) -> Watch:
 
 
 class _Sweep:
-    def __init__(self, meter: Meter, threads: int, spare_bytes: float) -> None:
-        problem = meter.classic
-        self.watch = _watch(meter)
-        if self.watch.counts_work:
-            self.watch.look(_MOVE_WORK * problem.moves.nnz)
-        self.meter, self.model = meter, model_of(problem)
-        self.workers = Workers(self.watch, self.model, threads)
+    def __init__(self, watch: Watch, part: Crop, threads: int, spare_bytes: float) -> None:
+        meter, problem = watch.meter, part.problem
+        if watch.counts_work:
+            watch.look(_MOVE_WORK * problem.moves.nnz)
+        self.watch, self.meter, self.crop, self.model = watch, meter, part, model_of(problem)
+        self.workers = Workers(self.watch, problem, threads, spare_bytes / 8 / threads)
         self.root = root_layer(problem, self.model)
-        self.marks = np.zeros((1, problem.horizon, problem.size), np.uint8)
-        self.effort = Effort(1, spare_bytes, no_symmetries(problem.size))
+        self.meetings = np.zeros((1, problem.horizon, problem.size), np.uint8)
+        self.effort = Effort(1, spare_bytes * 7 / 8, no_symmetries(problem.size))
         self.path_work = path_work(self.model, problem.horizon)
         meter.work += _SETUP_WORK + _MOVE_WORK * len(self.model.moves.index)
-        self.workers.call(lambda scratch: apply_dmean(self.model, self.root, scratch.space, 0, 1))
 
     def new_pass(self, width: int) -> Pass:
-        return Pass(self.meter, self.workers, self.model, self.effort.at_width(width))
+        return Pass(self.workers, self.crop, self.model, self.effort.at_width(width))
 
     def prove(self) -> bool:
         meter = self.meter
         self.new_pass(1).complete_best(self.root)
         for width in (1, 8) if self.path_work > _LARGE_PATH_WORK else (8,):
-            if self.new_pass(width).run(self.root, self.marks):
+            if self.new_pass(width).run(self.root, self.meetings):
                 return True
         if not meter.must_stop():
             self.add_symmetries()
             if self.root.ceilings.max() >= min(1, _TIGHT_DMEAN * meter.value):
                 self.add_cuts()
-        width = 32
+        width = 64
         while not meter.must_stop():
-            attempt, before = self.new_pass(width), meter.value
+            attempt = self.new_pass(width)
             if self.effort.windows:
-                self.marks = attempt.cut(self.root, self.marks)
-            if attempt.run(self.root, self.marks):
+                self.meetings = attempt.cut(self.root, self.meetings)
+            if attempt.run(self.root, self.meetings):
                 return True
             if attempt.lacked_memory and not meter.must_stop():
                 meter.stopped_by = "memory"
-            # Once wider passes find little better, all but the one that proves it are waste.
-            settled = meter.value <= before * (1 + 0.64 / width)
+            # Once a proof is in sight, every pass but the one that gives it is waste.
             provable = meter.upper_bound <= meter.value * (1 + _PROVABLE_GAP)
-            width = max(8 * width, _WIDE if settled and provable else 0)
+            width = _WIDE if provable else 8 * width
         return False
 
     def add_symmetries(self) -> None:
-        symmetries, work = find_symmetries(self.meter.classic, self.model, self.watch.look)
+        symmetries, work = find_symmetries(self.crop.problem, self.model, self.watch.look)
         self.meter.work += work
         self.effort = replace(self.effort, symmetries=symmetries)
 
     def add_cuts(self) -> None:
-        meter, problem = self.meter, self.meter.classic
+        meter, problem = self.meter, self.crop.problem
         needed, spare = len(self.workers.scratches) * cut_bytes(problem), self.effort.spare_bytes
-        precise = rounding_of(self.model, problem.horizon).signed <= ROUNDING_BUDGET
-        if precise and needed <= spare / 2 and self.model.top_pod > 0:
+        if needed <= spare / 2 and self.model.top_pod > 0:
             least_gain = _WINDOW_GAIN * meter.value / problem.horizon
             windows = windows_of(problem, self.model, least_gain, self.watch.look)
             meter.work += 4 * _SETUP_WORK + self.path_work
-            self.effort = replace(self.effort, spare_bytes=spare - needed, windows=windows)
+            self.effort = replace(
+                self.effort,
+                spare_bytes=spare - needed,
+                windows=windows,
+                count=count_for(self.model),
+            )
 
 
 def _loosest_bound(meter: Meter) -> float:
@@ -110,11 +111,13 @@ def _loosest_bound(meter: Meter) -> float:
 
 def _sweep(meter: Meter, threads: int = 1) -> bool:
     offer_greedy_plan(meter)
-    room, each = usable_bytes(meter.limits.gigabytes), scratch_bytes(meter.classic)
+    watch, room = _watch(meter), usable_bytes(meter.limits.gigabytes)
     with suppress(Abandoned):
+        part = crop(watch)
+        each = scratch_bytes(part.problem)
         if room >= each:
             threads = max(1, int(min(threads, room / 2 / each)))
-            return _Sweep(meter, threads, room - threads * each).prove()
+            return _Sweep(watch, part, threads, room - threads * each).prove()
         meter.stopped_by = meter.stopped_by or "memory"
         meter.tighten(_loosest_bound(meter))
     return meter.upper_bound <= meter.value
@@ -123,11 +126,12 @@ def _sweep(meter: Meter, threads: int = 1) -> bool:
 @cache
 def _exercise_kernels() -> None:
     """Call every kernel, on a toy problem that a single pass might settle without them."""
-    toy = _Sweep(toy_meter(), 1, usable_bytes(1))
+    watch = _watch(toy_meter())
+    toy = _Sweep(watch, crop(watch), 1, usable_bytes(1))
     toy.new_pass(1).complete_best(toy.root)
     toy.add_symmetries()
     toy.add_cuts()
-    toy.new_pass(8).run(toy.root, toy.new_pass(8).cut(toy.root, toy.marks))
+    toy.new_pass(8).run(toy.root, toy.new_pass(8).cut(toy.root, toy.meetings))
 
 
 SWEEP = Method(

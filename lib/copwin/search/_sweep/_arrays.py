@@ -6,17 +6,10 @@ import numpy as np
 
 from ..._jit import as_int, subroutine, view
 from ...problem import Classic
-from .._kernels._lanes import LANES, lane_array, padded_array
-from .._kernels._rows import (
-    Floats,
-    Indices,
-    Integers,
-    Model,
-    Reach,
-    Rows,
-    empty_reach,
-)
+from .._kernels._lanes import lane_array, padded_array
+from .._kernels._rows import Floats, Indices, Integers, Model, Rows
 from .._kernels._watch import new_tally
+from ._scope import Scope, new_scope
 
 IDLE = -1  # a lane with no state in it
 
@@ -47,31 +40,27 @@ def root_layer(problem: Classic, model: Model) -> Layer:
 
 
 class Workspace(NamedTuple):
-    """One thread's lanes for longest paths. Steps count from 1."""
+    """One thread's lanes for longest paths. Steps count from 1, and nodes are the scope's."""
 
-    reach: Reach
+    scope: Scope
     tally: Integers
-    state: Integers  # [lane]
-    rounds: Integers  # [lane]
-    mass: Floats  # [step, vertex, lane]
+    gains: Floats  # [node, lane]
     longest: Floats  # [step, vertex, lane]
-    rolling: Floats  # [4, vertex, lane]
-    path: Indices  # [lane, step]
-    path_weight: Floats  # [lane, step]
+    rolling: Floats  # [2, vertex, lane]
+    path: Indices  # [step]: nodes
+    path_weight: Floats  # [step]
 
 
-def new_workspace(problem: Classic, model: Model) -> Workspace:
+def new_workspace(problem: Classic) -> Workspace:
     steps, size = problem.horizon + 1, problem.size
     return Workspace(
-        reach=empty_reach(model.moves, model.incoming, problem.horizon),
+        scope=new_scope(problem),
         tally=new_tally(),
-        state=np.full(LANES, IDLE),
-        rounds=np.zeros(LANES, np.int64),
-        mass=lane_array(steps, size),
+        gains=lane_array(steps * size),
         longest=lane_array(steps, size),
-        rolling=lane_array(4, size),
-        path=np.zeros((LANES, steps), np.uint32),
-        path_weight=np.zeros((LANES, steps)),
+        rolling=lane_array(2, size),
+        path=np.zeros(steps, np.uint32),
+        path_weight=np.zeros(steps),
     )
 
 
@@ -98,14 +87,14 @@ def group_end(layer: Layer, first: int, last: int) -> int:
     return end
 
 
-@subroutine
+@view
 def fill_lane(vertices: Indices, source: Floats, out: Floats, lane: int) -> int:
     for vertex in vertices:
         out[vertex, lane] = source[vertex]
     return len(vertices) // 2
 
 
-@subroutine
+@view
 def best_open_move(
     moves: Rows, layer: Layer, state: int, cutoff: float, longest: Floats, lane: int
 ) -> int:
@@ -117,9 +106,17 @@ def best_open_move(
     return best
 
 
-@subroutine
+@view
 def lower_ceilings(
     moves: Rows, layer: Layer, state: int, base: float, longest: Floats, lane: int
 ) -> None:
     for rank, vertex in enumerate(next_vertices(moves, layer.vertex[state])):
         layer.ceilings[state, rank] = min(layer.ceilings[state, rank], base + longest[vertex, lane])
+
+
+@view
+def any_busy(states: Integers) -> bool:
+    busy = False
+    for state in states:
+        busy |= state != IDLE
+    return busy

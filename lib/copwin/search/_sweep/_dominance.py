@@ -10,28 +10,36 @@ the rivals, and so no better than one of them. That move is closed for B.
 
 The weights come from fictitious play. The longest path is B's best reply to the mixture; the rival
 that has done best against B's replies so far then gains weight. Each lane plays for one state.
+The bound reads a mass only through its unsearched gains, which are linear in it. So those are found
+once for each state, and mixed in its place.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..._jit import as_int, kernel, subroutine
-from .._kernels._lanes import LANES, load, multiply_add, padded_array, splat, store, total
-from .._kernels._rows import Ball, Floats, Integers, Model, ball_around, gather, near
+from ..._jit import as_int, kernel, subroutine, view
+from ...problem import Classic
+from .._kernels._lanes import LANES, lane_array
+from .._kernels._rows import Floats, Integers, Model
 from .._kernels._watch import tick
 from ._arrays import (
     IDLE,
     Layer,
     Workspace,
+    any_busy,
     best_open_move,
     fill_lane,
     group_end,
     is_open,
     next_vertices,
 )
-from ._rivals import RIVALS, Sketches, add_sketch, choose_features, find_rivals, retire_sketch
-from ._signed import signed_longest, trace_signed
+from ._rivals import RIVALS, Pool, add_sketch, choose_features, find_rivals, retire_sketch
+from ._scope import Alive, cells_at, focus
+from ._signed import signed_longest, trace_signed, unsearched_gains
+
+# So many slots leave some that are not in play.
+FEWEST_SLOTS = 2 * LANES
 
 
 class Rule(NamedTuple):
@@ -45,49 +53,59 @@ class Rule(NamedTuple):
 class Games(NamedTuple):
     """By lane. In `payoff`, the incumbent comes after the rivals."""
 
+    state: Integers
+    rounds: Integers
     slot: Integers
     rival_count: Integers
-    rivals: Integers
+    rivals: Integers  # slots
     payoff: Floats  # B's mean lead over each rival, on its replies so far
     lead: Floats  # value_B less the mixture's
-    excess: Floats  # b_B less the mixture's
-    reply: Floats  # the gain of one reply per unit of mass; shared by the lanes
+    excess: Floats  # [node, lane]: B's gains less the mixture's
+    waiting: Integers  # the states whose gains are in the workspace's lanes
     close_calls: Integers  # tests passed although their left side was within the rounding of 0
 
 
-def new_games(size: int) -> Games:
+def new_games(problem: Classic) -> Games:
     return Games(
+        state=np.full(LANES, IDLE),
+        rounds=np.zeros(LANES, np.int64),
         slot=np.zeros(LANES, np.int64),
         rival_count=np.zeros(LANES, np.int64),
         rivals=np.zeros((LANES, RIVALS), np.int64),
         payoff=np.zeros((LANES, RIVALS + 1)),
         lead=np.zeros(LANES),
-        excess=padded_array(LANES, size),
-        reply=padded_array(size),
+        excess=lane_array(problem.horizon * problem.size),
+        waiting=np.zeros(LANES, np.int64),
         close_calls=np.zeros(1, np.int64),
     )
 
 
+@view
+def _gains_in(pool: Pool, slot: int, nodes: int) -> Floats:
+    return pool.gains[slot * nodes : (slot + 1) * nodes]
+
+
 @subroutine
 def _mix_in(
-    layer: Layer, games: Games, rule: Rule, lane: int, state: int, choice: int, weight: float
+    pool: Pool, games: Games, rule: Rule, nodes: int, lane: int, choice: int, weight: float
 ) -> None:
     """Give a rival `weight` in the lane's mixture, and scale the others down to make room."""
-    is_incumbent = choice == games.rival_count[lane]
-    rival = state if is_incumbent else games.rivals[lane, choice]
-    lead = layer.value[state] - (rule.incumbent if is_incumbent else layer.value[rival])
+    slot, is_incumbent = games.slot[lane], choice == games.rival_count[lane]
+    rival = slot if is_incumbent else games.rivals[lane, choice]
+    lead = pool.values[slot] - (rule.incumbent if is_incumbent else pool.values[rival])
     games.lead[lane] = (1 - weight) * games.lead[lane] + weight * lead
-    excess, mass, rival_mass = games.excess[lane], layer.mass[state], layer.mass[rival]
-    for line in range(len(excess) // LANES):
-        difference = load(mass, line) - load(rival_mass, line) * (0.0 if is_incumbent else 1.0)
-        store(excess, line, multiply_add(load(excess, line), 1 - weight, difference * weight))
+    own, other = _gains_in(pool, slot, nodes), _gains_in(pool, rival, nodes)
+    excess, share = games.excess.reshape(-1)[lane:], 0.0 if is_incumbent else 1.0
+    for node in range(nodes):
+        at = np.uint64(node * LANES)
+        excess[at] = (1 - weight) * excess[at] + weight * (own[node] - share * other[node])
 
 
-@subroutine
+@view
 def _close_moves(
     model: Model, layer: Layer, space: Workspace, games: Games, rule: Rule, lane: int
 ) -> None:
-    state = space.state[lane]
+    state = games.state[lane]
     for rank, vertex in enumerate(next_vertices(model.moves, layer.vertex[state])):
         advantage = games.lead[lane] + space.longest[1, vertex, lane]
         lenient = games.close_calls[0] < rule.most_close_calls
@@ -97,91 +115,71 @@ def _close_moves(
             games.close_calls[0] += advantage > -rule.rounding
 
 
-@subroutine
-def _price_replies(model: Model, space: Workspace, ball: Ball, left: int) -> tuple[Floats, int]:
-    """What each lane's path gains from a unit of mass on each vertex, and the work."""
-    price, earlier, work = space.rolling[0], space.rolling[1], 0
-    for vertex in near(ball, 2 * left):
-        store(price, vertex, splat(price, 0.0))
-        store(earlier, vertex, splat(price, 0.0))
-    for step in range(left, 0, -1):
-        for lane, state in enumerate(space.state):
-            if state != IDLE:
-                price[space.path[lane, step], lane] += space.path_weight[lane, step]
-        if step > 1:
-            entries = gather(model.outgoing, near(ball, 2 * left - step + 1), price, earlier)
-            work += tick(space.tally, entries)
-            price, earlier = earlier, price
-    return price, work
+@view
+def _worth(pool: Pool, space: Workspace, slot: int, nodes: int, left: int) -> float:
+    """What a slot's state is worth on the workspace's path."""
+    worth, first = pool.values[slot], np.uint64(slot * nodes)
+    for step in range(1, left + 1):
+        worth += space.path_weight[step] * pool.gains[first + space.path[step]]
+    return worth
 
 
 @subroutine
-def _worth(layer: Layer, state: int, reply: Floats) -> float:
-    mass, gain = layer.mass[state], splat(reply, 0.0)
-    for line in range(len(reply) // LANES):
-        gain = multiply_add(load(mass, line), load(reply, line), gain)
-    return layer.value[state] + total(gain)
-
-
-@subroutine
-def _answer(layer: Layer, space: Workspace, games: Games, rule: Rule, lane: int) -> bool:
-    """Shift the mixture against `games.reply`. Returns whether to play on."""
-    state, count, payoff = space.state[lane], games.rival_count[lane], games.payoff[lane]
-    space.rounds[lane] += 1
-    own, recency, best = _worth(layer, state, games.reply), 2 / (space.rounds[lane] + 1), 0
-    for choice in range(count + 1):
-        other = (
-            rule.incumbent
-            if choice == count
-            else _worth(layer, games.rivals[lane, choice], games.reply)
-        )
-        payoff[choice] += recency * (own - other - payoff[choice])
-        if payoff[choice] < payoff[best]:
-            best = choice
+def _answer(space: Workspace, pool: Pool, games: Games, rule: Rule, left: int, lane: int) -> bool:
+    """Shift the mixture against the workspace's path. Returns whether to play on."""
+    count, payoff, nodes = (
+        games.rival_count[lane],
+        games.payoff[lane],
+        space.scope.first_node[left + 1],
+    )
+    games.rounds[lane] += 1
+    own, recency = _worth(pool, space, games.slot[lane], nodes, left), 3 / (games.rounds[lane] + 2)
+    payoff[count] += recency * (own - rule.incumbent - payoff[count])
+    best, least = count, payoff[count]
+    for choice in range(count):
+        slot = games.rivals[lane, choice]
+        # The slot may have gone to a later state, which is no rival.
+        if pool.states[slot] < games.state[lane]:
+            lead = own - _worth(pool, space, slot, nodes, left)
+            payoff[choice] += recency * (lead - payoff[choice])
+            best = choice if payoff[choice] < least else best
+            least = min(least, payoff[choice])
     # If B's replies together beat every rival, no mixture can close all its moves.
-    if payoff[best] > 0 or space.rounds[lane] >= rule.rounds:
+    if least > 0 or games.rounds[lane] >= rule.rounds:
         return False
-    _mix_in(layer, games, rule, lane, state, best, 1 / (space.rounds[lane] + 1))
+    _mix_in(pool, games, rule, nodes, lane, best, 2 / (games.rounds[lane] + 3))
     return True
 
 
 @subroutine
 def _play_round(
-    model: Model,
-    layer: Layer,
-    space: Workspace,
-    games: Games,
-    sketches: Sketches,
-    rule: Rule,
-    ball: Ball,
-) -> int:
-    needed, work = near(ball, 2 * layer.left - 1), 0
-    for lane, state in enumerate(space.state):
-        if state != IDLE:
-            work += fill_lane(needed, games.excess[lane], space.mass[1], lane)
-    work += signed_longest(model, space, ball, layer.left)
-    playing = 0
-    for lane, state in enumerate(space.state):
+    model: Model, layer: Layer, space: Workspace, pool: Pool, games: Games, rule: Rule, free: int
+) -> tuple[int, int]:
+    """Returns the new number of free slots, and the work."""
+    left = layer.left
+    work = signed_longest(model, space, games.excess, left)
+    for lane, state in enumerate(games.state):
         if state != IDLE:
             _close_moves(model, layer, space, games, rule, lane)
             first = best_open_move(model.moves, layer, state, rule.cutoff, space.longest[1], lane)
             if first == IDLE:
-                retire_sketch(sketches, games.slot[lane])
-                space.state[lane] = IDLE
+                retire_sketch(pool, games.slot[lane])
+                pool.free[free], games.state[lane] = games.slot[lane], IDLE
+                free += 1
             else:
-                trace_signed(model, space, layer.left, lane, first)
-                playing += 1
-    if playing == 0:
-        return work
-    prices, cost = _price_replies(model, space, ball, layer.left)
-    for lane, state in enumerate(space.state):
-        if state != IDLE:
-            for vertex in needed:
-                games.reply[vertex] = prices[vertex, lane]
-            work += 30 * layer.left + (games.rival_count[lane] + 8) * (len(games.reply) // 6 + 6)
-            if not _answer(layer, space, games, rule, lane):
-                space.state[lane] = IDLE
-    return work + cost
+                trace_signed(model, space, games.excess, left, lane, first)
+                if not _answer(space, pool, games, rule, left, lane):
+                    games.state[lane] = IDLE
+                work += (16 + games.rival_count[lane]) * left + space.scope.first_node[left + 1]
+    return free, work
+
+
+@view
+def _in_play(games: Games, slot: int) -> bool:
+    found = False
+    for lane in range(LANES):
+        found |= games.state[lane] != IDLE and games.slot[lane] == slot
+    return found
 
 
 @subroutine
@@ -189,64 +187,89 @@ def _thin_group(
     model: Model,
     layer: Layer,
     space: Workspace,
+    pool: Pool,
     games: Games,
-    sketches: Sketches,
     rule: Rule,
     first: int,
     last: int,
 ) -> int:
     """Test the states from `first` to `last`, all on one vertex, against those before them."""
-    start = first
-    while start > 0 and layer.vertex[start - 1] == layer.vertex[first]:
-        start -= 1
-    if last - start < 2:
+    scope, nodes = space.scope, space.scope.first_node[layer.left + 1]
+    capacity = min(len(pool.states), len(pool.gains) // max(1, nodes))
+    if capacity < FEWEST_SLOTS or len(cells_at(scope, 1)) == 0:
         return 0
-    ball = ball_around(space.reach, layer.vertex[first])
-    work = choose_features(sketches, layer, near(ball, layer.left), start, last)
-    for vertex in range(len(games.reply)):
-        games.reply[vertex] = 0.0
-    slots, state = 0, start
+    upcoming, earlier = first, 0
+    while upcoming > 0 and layer.vertex[upcoming - 1] == layer.vertex[first]:
+        upcoming -= 1
+        earlier += is_open(layer, upcoming, rule.cutoff)
+        if earlier >= min(capacity, 16 * (last - first) + 256):
+            break
+    work = choose_features(pool, layer, cells_at(scope, 1), upcoming, last)
+    slots = free = oldest = waiting = admitted = lane = as_int(0)
     while True:
-        playing = 0
-        for lane in range(LANES):
-            while space.state[lane] == IDLE and state < last:
-                if is_open(layer, state, rule.cutoff):
-                    count, cost = 0, 0
-                    if state >= first:
-                        count, cost = find_rivals(
-                            sketches, slots, layer.mass[state], games.rivals[lane]
-                        )
-                    if count > 0:
-                        space.state[lane], space.rounds[lane] = state, 0
-                        games.slot[lane], games.rival_count[lane] = slots, count
-                        for choice in range(count + 1):
-                            games.payoff[lane, choice] = 0.0
-                        _mix_in(layer, games, rule, lane, state, as_int(0), 1.0)
-                    add_sketch(sketches, slots, layer, state)
-                    slots += 1
-                    work += tick(space.tally, 50 + cost)
-                state += 1
-            playing += space.state[lane] != IDLE
-        if playing == 0:
-            return work
-        work += _play_round(model, layer, space, games, sketches, rule, ball)
+        while lane < LANES and games.state[lane] != IDLE:
+            lane += 1
+        if admitted == waiting and upcoming < last:
+            admitted = waiting = 0
+            while waiting < LANES and upcoming < last:
+                if is_open(layer, upcoming, rule.cutoff):
+                    mass, games.waiting[waiting] = layer.mass[upcoming], upcoming
+                    work += fill_lane(cells_at(scope, 1), mass, space.rolling[0], waiting)
+                    waiting += 1
+                upcoming += 1
+            work += unsearched_gains(model, space, layer.left)
+        if lane == LANES or admitted == waiting:
+            if not any_busy(games.state):
+                return work
+            free, cost = _play_round(model, layer, space, pool, games, rule, free)
+            lane, work = 0, work + cost
+            continue
+        state, count, cost = games.waiting[admitted], 0, 0
+        if state >= first:
+            count, cost = find_rivals(pool, slots, layer.mass[state], games.rivals[lane])
+        if free:
+            free -= 1
+            slot = pool.free[free]
+        elif slots < capacity:
+            slot, slots = slots, slots + 1
+        else:
+            while _in_play(games, oldest) or (count and oldest == games.rivals[lane, 0]):
+                oldest = (oldest + 1) % capacity
+            slot, oldest = oldest, (oldest + 1) % capacity
+        add_sketch(pool, slot, layer, state)
+        gains = _gains_in(pool, slot, nodes)
+        for node in range(nodes):
+            gains[node] = space.gains[node, admitted]
+        if count:
+            games.state[lane], games.rounds[lane] = state, 0
+            games.slot[lane], games.rival_count[lane] = slot, count
+            for choice in range(count + 1):
+                games.payoff[lane, choice] = 0.0
+            _mix_in(pool, games, rule, nodes, lane, as_int(0), 1.0)
+        admitted += 1
+        work += tick(space.tally, 50 + cost + 2 * nodes)
 
 
 @kernel
 def apply_dominance(
     model: Model,
     layer: Layer,
+    alive: Alive,
     space: Workspace,
+    pool: Pool,
     games: Games,
-    sketches: Sketches,
     rule: Rule,
     first: int,
     last: int,
 ) -> int:
     """Close the dominated moves of the states from `first` to `last`. Returns the work."""
     work = 0
+    for lane in range(LANES):
+        games.state[lane] = IDLE
     while first < last:
-        end = group_end(layer, first, last)
-        work += _thin_group(model, layer, space, games, sketches, rule, first, end)
+        end, vertex = group_end(layer, first, last), layer.vertex[first]
+        if end > first + 1 or (first > 0 and layer.vertex[first - 1] == vertex):
+            work += focus(model, space.scope, alive, vertex, layer.left, space.longest, space.tally)
+            work += _thin_group(model, layer, space, pool, games, rule, first, end)
         first = end
     return work

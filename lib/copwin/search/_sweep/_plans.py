@@ -8,6 +8,7 @@ from ..._jit import kernel
 from .._kernels._rows import Floats, Indices, Integers, Model, search_and_move
 from .._kernels._watch import Watch, new_tally, tick
 from ._arrays import Layer
+from ._crop import Crop
 from ._symmetry import Symmetries
 
 LINEAGE_BYTES = 12
@@ -54,10 +55,10 @@ def _value_of(
     return value
 
 
-def offer_plan(watch: Watch, model: Model, plan: Integers) -> None:
+def offer_plan(watch: Watch, model: Model, crop: Crop, plan: Integers) -> None:
     """Score a plan from the prior, so that no reported value rests on a state's bookkeeping."""
     meter, tally, values = watch.meter, new_tally(), []
-    prior = meter.classic.prior
+    prior = crop.problem.prior
     vertices = np.arange(len(prior), dtype=np.uint32)
 
     def score() -> int:
@@ -66,4 +67,9 @@ def offer_plan(watch: Watch, model: Model, plan: Integers) -> None:
 
     meter.work += watch.run(score, tally)[0]
     for value in values:
-        meter.offer(value, plan.tolist())
+        whole = crop.vertices[plan][None]
+        if crop.dropped and value > meter.value:
+            meter.work += len(plan) * meter.classic.motion.nnz
+            meter.offer(meter.core.value(whole), whole)
+        else:
+            meter.offer(value, whole)

@@ -2,8 +2,8 @@
 
 A mass goes through at most T steps, each a sum of at most d products and three other operations,
 so its relative error is below `2^-53 T (d + 3)`. That carries over to dmean, whose terms are all
-positive. A cut or a dominance test has terms of either sign, which may cancel: about T of them,
-each weighing at most 2.
+positive. A dominance test has terms of either sign, which may cancel: about T of them, each
+weighing at most 2. A cut is in single precision, and adds its own allowance to its constant.
 """
 
 from typing import NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 
 from .._kernels._rows import Model
 
-# Cuts may cost a proof this much value, and so may dominance tests that are too close to call.
+# Dominance tests that are too close to call may cost a proof this much value.
 ROUNDING_BUDGET = 1e-7
 
 

@@ -10,54 +10,68 @@ import numpy as np
 
 from ..._jit import as_int, subroutine
 from .._kernels._lanes import larger, load, multiply_add, smaller, splat, store
-from .._kernels._rows import Ball, Model, gather, near
+from .._kernels._rows import Floats, Model, gather
 from .._kernels._watch import tick
 from ._arrays import Workspace
+from ._scope import cells_at, searched_at
 
 
 @subroutine
-def signed_longest(model: Model, space: Workspace, ball: Ball, left: int) -> int:
-    """From d in `space.mass[1]`, fill `space.longest[1]` by first vertex. Returns the work."""
-    moves, work = model.moves, 0
-    for step in range(2, left + 1):
-        needed = near(ball, 2 * left - step)
-        entries = gather(model.incoming, needed, space.mass[step - 1], space.mass[step])
-        work += tick(space.tally, entries)
-    mass, longest = space.mass[left], space.longest[left]
-    for vertex in near(ball, left):
-        store(longest, vertex, load(mass, vertex) * model.pod[vertex])
-    never_found = 1.0
-    for step in range(left - 1, 0, -1):
-        mass, longest, later = space.mass[step], space.longest[step], space.longest[step + 1]
-        never_found *= 1 - model.top_pod
-        entries = 0
-        for vertex in near(ball, step):
+def unsearched_gains(model: Model, space: Workspace, left: int) -> int:
+    """From d in `space.rolling[0]`, put g in `space.gains`. Returns the work."""
+    scope, mass, spare, work = space.scope, space.rolling[0], space.rolling[1], 0
+    for step in range(1, left + 1):
+        if step > 1:
+            work += tick(space.tally, gather(model.incoming, cells_at(scope, step), mass, spare))
+            mass, spare = spare, mass
+        for rank, vertex in enumerate(searched_at(scope, step)):
             gain = load(mass, vertex) * model.pod[vertex]
-            positive, best = larger(gain, 0.0), splat(mass, -np.inf)
+            store(space.gains, scope.first_node[step] + rank, gain)
+    return work + scope.first_node[left + 1]
+
+
+@subroutine
+def signed_longest(model: Model, space: Workspace, gains: Floats, left: int) -> int:
+    """From g, fill `space.longest[1]` by first vertex. Returns the work."""
+    moves, scope, never_found, work = model.moves, space.scope, 1.0, 0
+    for rank, vertex in enumerate(searched_at(scope, left)):
+        store(space.longest[left], vertex, load(gains, scope.first_node[left] + rank))
+    for step in range(left - 1, 0, -1):
+        longest, later = space.longest[step], space.longest[step + 1]
+        never_found *= 1 - model.top_pod
+        node, entries = scope.first_node[step], 0
+        for vertex in searched_at(scope, step):
+            gain = load(gains, node)
+            positive, best = larger(gain, 0.0), splat(gains, -np.inf)
             first, last = moves.start[vertex], moves.start[vertex + 1]
             for move in range(first, last):
                 onward = load(later, moves.index[move])
                 best = larger(multiply_add(positive, moves.weight[move], onward), best)
             store(longest, vertex, multiply_add(smaller(gain, 0.0), never_found, best))
+            node += 1
             entries += 3 + as_int(last - first)
         work += tick(space.tally, entries)
     return work
 
 
 @subroutine
-def trace_signed(model: Model, space: Workspace, left: int, lane: int, first: int) -> None:
-    """The longest path from `first`, and the weight that the bound gave the mass at each step."""
-    moves, vertex = model.moves, first
+def trace_signed(
+    model: Model, space: Workspace, gains: Floats, left: int, lane: int, first: int
+) -> None:
+    """The longest path from `first`, and the weight that the bound gave each of its gains."""
+    moves, vertex, never_found = model.moves, first, 1.0
+    for step in range(left, 0, -1):
+        space.path_weight[step] = never_found
+        never_found *= 1 - model.top_pod
     for step in range(1, left):
-        positive = max(space.mass[step, vertex, lane] * model.pod[vertex], 0.0)
+        space.path[step] = node = space.scope.node[step, vertex]
+        positive, later = max(gains[node, lane], 0.0), space.longest[step + 1]
         chosen, best = moves.start[vertex], -np.inf
         for move in range(moves.start[vertex], moves.start[vertex + 1]):
-            length = (
-                positive * moves.weight[move] + space.longest[step + 1, moves.index[move], lane]
-            )
-            if length > best:
-                chosen, best = move, length
-        share = moves.weight[chosen] if positive > 0 else (1 - model.top_pod) ** (left - step)
-        space.path[lane, step], space.path_weight[lane, step] = vertex, share * model.pod[vertex]
+            length = positive * moves.weight[move] + later[moves.index[move], lane]
+            chosen = move if length > best else chosen
+            best = length if length > best else best
+        if positive > 0:
+            space.path_weight[step] = moves.weight[chosen]
         vertex = as_int(moves.index[chosen])
-    space.path[lane, left], space.path_weight[lane, left] = vertex, model.pod[vertex]
+    space.path[left] = space.scope.node[left, vertex]

@@ -16,6 +16,7 @@ from scipy import sparse
 from ...problem import Classic
 from .._kernels._rows import Floats, Model, Rows, entries_of, rows_of
 from .._kernels._watch import Look, unwatched
+from ._scope import Alive
 
 _LARGEST_SHARE = 0.75
 
@@ -27,6 +28,13 @@ class Window(NamedTuple):
     serves: NDArray[np.bool_]  # the vertices whose states this window bounds
     inflow: Floats  # [searches left, vertex]: the mass that enters just before the next search
     outside: int
+
+    def folded(self, alive: Alive) -> Alive:
+        """`outside` is alive if any vertex that it stands for is."""
+        if self.outside >= 0:
+            alive = alive.copy()
+            alive[:, self.outside] = alive[:, ~self.serves[:-1]].any(axis=1)
+        return alive
 
 
 def unsearched_masses(problem: Classic, look: Look) -> Iterator[Floats]:

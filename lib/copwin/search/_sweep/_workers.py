@@ -6,60 +6,55 @@ from functools import cached_property, partial
 from queue import SimpleQueue
 
 from ...problem import Classic
-from .._kernels._lanes import LANES
-from .._kernels._rows import Model, empty_reach
+from .._kernels._lanes import SINGLE_LANES
+from .._kernels._rows import Reach, empty_reach
 from .._kernels._watch import Watch
-from ._arrays import Workspace, new_workspace
+from ._arrays import new_workspace
+from ._counted import CutLanes, new_cut_lanes
 from ._dominance import Games, new_games
-from ._rivals import Sketches, new_sketches
-from ._secant import CutLanes, new_cut_lanes
+from ._memory import pool_size
+from ._rivals import Pool, new_pool
 from ._window import Window
 
 _TASK_WORK = 40_000_000
+_TASKS_PER_THREAD = 4
 _CALL_WORK = 30_000
 
 
 class Scratch:
     """One thread's scratch arrays, made when first needed."""
 
-    def __init__(self, problem: Classic, model: Model) -> None:
-        self._problem = problem
-        self.space = new_workspace(problem, model)
-        self._window_space: Workspace | None = None
-        self._sketches: Sketches | None = None
+    def __init__(self, problem: Classic, pool_bytes: float) -> None:
+        self._problem, self._pool_bytes = problem, pool_bytes
+        self.space = new_workspace(problem)
+        self._reaches: dict[int, Reach] = {}
 
     @cached_property
     def games(self) -> Games:
-        return new_games(self._problem.size)
+        return new_games(self._problem)
+
+    @cached_property
+    def pool(self) -> Pool:
+        return new_pool(self._problem.size, *pool_size(self._problem, self._pool_bytes))
 
     @cached_property
     def cut(self) -> CutLanes:
         return new_cut_lanes(self._problem)
 
-    def space_for(self, window: Window) -> Workspace:
-        if window.outside < 0:
-            return self.space
-        if self._window_space is None:
-            reach = empty_reach(window.model.moves, window.model.incoming, self._problem.horizon)
-            self._window_space = self.space._replace(reach=reach)
-        return self._window_space
-
-    def sketches(self, states: int) -> Sketches:
-        if self._sketches is None or len(self._sketches.states) < states:
-            self._sketches = new_sketches(self._problem.size, 2 * states + 64)
-        return self._sketches
+    def reach(self, window: Window) -> Reach:
+        if window.outside not in self._reaches:
+            model, horizon = window.model, self._problem.horizon
+            self._reaches[window.outside] = empty_reach(model.moves, model.incoming, horizon)
+        return self._reaches[window.outside]
 
 
 Task = Callable[[Scratch, int, int], int]
 
 
 class Workers:
-    def __init__(self, watch: Watch, model: Model, threads: int) -> None:
+    def __init__(self, watch: Watch, problem: Classic, threads: int, pool_bytes: float) -> None:
         self.watch, self._meter = watch, watch.meter
-        self.scratches: list[Scratch] = []
-        for _ in range(threads):
-            watch.before(len(model.moves.index) + 2 * len(model.incoming.index))
-            self.scratches.append(Scratch(watch.meter.classic, model))
+        self.scratches = [Scratch(problem, pool_bytes) for _ in range(threads)]
         self._free: SimpleQueue[Scratch] = SimpleQueue()
         for scratch in self.scratches:
             self._free.put(scratch)
@@ -74,7 +69,10 @@ class Workers:
     def run(self, task: Task, states: int, work_per_state: int) -> bool:
         """Call `task(scratch, first, last)` to cover all states. False if a limit came first."""
         meter, size = self._meter, max(1, _TASK_WORK // max(1, work_per_state))
-        size -= size % LANES if size > LANES else 0
+        if (threads := len(self.scratches)) > 1:
+            even = -(-states // (_TASKS_PER_THREAD * threads))
+            size = min(size, max(even, size // _TASKS_PER_THREAD**2, 1))
+        size -= size % SINGLE_LANES if size > SINGLE_LANES else 0
 
         def attempt(first: int) -> int | None:
             if meter.stopped_by:
