@@ -103,8 +103,13 @@ class Improver:
             self._anneal(annealer(team.rows_of(meter.plan), work), work, time_share)
 
     def _mean_gain(self) -> float:
-        """What the best plan's mean search is worth. It is the scale of all temperatures."""
-        return self.meter.value / (self._walker.team.size * self._walker.team.horizon)
+        """The scale of all temperatures: what the best plan's mean search is worth.
+
+        Once nearly all is found, changes are worth far less than that, and the scale falls too.
+        """
+        value, team, target = self.meter.value, self._walker.team, self._walker.target
+        unfound = max(float(target.reward[0] * target.prior.sum()) - value, 1e-12 * value)
+        return min(value, 25 * unfound) / (team.size * team.horizon)
 
     def _untimed(self, plan: Places, _: float) -> UntimedAnnealer:
         meter, core, team = self.meter, self.meter.core, self._walker.team

@@ -166,7 +166,9 @@ def _walk(
             best, best_gain = -np.inf, 0.0
             for row in moves.to[moves.start[here] : moves.start[here + 1]]:
                 if can_end(endings, who, left, row):
-                    promise = gain = in_sight(looks, target.occupants, mass, step, as_int(row))
+                    gain = in_sight(looks, target.occupants, mass, step, as_int(row))
+                    # With no level and no outlook, ties too fall as in the greedy method.
+                    promise = gain if walk.levels[who] else gain * target.visibility[step]
                     if trust:
                         ahead = outlook.ahead[step, outlook.column[row]]
                         promise = gain * worth_at(target, step) + trust * ahead
