@@ -17,7 +17,7 @@ AGAINST_THE_MILP = [
     *(f"asfora-r{team}-t10" for team in ("0-j2", "1-j2")),
 ]
 LARGE_TEAMS = ["royset-sato-n9-j15-t10", "royset-sato-n9-j15-t15", "asfora-r1-j5-t10"]
-MILP_SECONDS, LARGE_SECONDS = 60, 30
+MILP_SECONDS, LARGE_SECONDS = 45, 30
 
 
 def solved(name: str, **options: object) -> Result:

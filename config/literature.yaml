@@ -6,4 +6,4 @@ search:
   graphs: []
   problems: ["literature:*"]
   solvers:
-    - {name: copwin, method: auto, budget: {work_limit: 100_000_000_000, memory_limit: 4}}
+    - {name: copwin, method: auto, budget: {work_limit: 150_000_000_000, memory_limit: 4}}
