@@ -26,7 +26,7 @@ if __name__ == "__main__":
     best = best[[*which, *OUTCOME]].set_index(INSTANCE)
     print(f"this run proved {(best.status == 'optimal').sum()} of {len(best)}")
     if TABLE.exists():
-        earlier = pd.read_csv(TABLE, float_precision="round_trip").set_index(INSTANCE)
+        earlier = pd.read_csv(TABLE).set_index(INSTANCE)
         still_open = best.index[best.status != "optimal"]
         kept = earlier.index[earlier.status == "optimal"].intersection(still_open)
         best.loc[kept, OUTCOME] = earlier.loc[kept, OUTCOME]

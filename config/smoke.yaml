@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../workflow/schemas/config.schema.json
-# Every rule and notebook, on a grid too small to mean anything.
+# Every rule and notebook of the default study, on a grid too small to mean anything.
 search:
   graphs:
     - {name: king, graph: "king:11x11", start: 0, prior: {60: 1}}

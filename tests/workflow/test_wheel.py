@@ -37,8 +37,9 @@ def command(tmp_path_factory):
 
 def test_the_smoke_study_runs(command, tmp_path):
     run(command, "reproduce", "--configfile", "config/smoke.yaml", cwd=tmp_path)
-    executed = {path.name for path in (tmp_path / "results/notebooks").iterdir()}
-    assert executed == {path.name for path in (ROOT / "notebooks").glob("*.ipynb")}
+    executed = {path.name for path in (tmp_path / "results/notebooks").glob("*.ipynb")}
+    shipped = {path.name for path in (ROOT / "notebooks").glob("*.ipynb")}
+    assert executed == shipped - {"literature.ipynb"}
     versions = json.loads((tmp_path / "results/provenance.json").read_bytes())["versions"]
     assert versions["pandas"] != pd.__version__
 
@@ -56,7 +57,7 @@ def test_the_example_grid_runs(command, tmp_path):
     assert "Harbour patrol" in (tmp_path / "results/report.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("method", ["sweep", "dfs", "milp"])
+@pytest.mark.parametrize("method", ["sweep", "dfs", "milp", "branch"])
 def test_the_command_solves(command, method):
     file = ROOT / "examples/harbour/problem.yaml"
     printed = run(command, "solve", file, "--method", method, "--json", cwd=command.parent)
