@@ -27,8 +27,9 @@ from ._workers import Workers
 
 _SETUP_WORK, _MOVE_WORK = 500_000, 100
 _LARGE_PATH_WORK = 1_000_000
-# Where dmean starts within this factor of the incumbent, cuts cost more than they save.
-_TIGHT_DMEAN = 1.55
+# Where dmean starts within this factor of the incumbent, cuts cost more than they save. At a high
+# pod more of its slack is of a kind that they do not remove.
+_TIGHT_DMEAN, _TIGHT_DMEAN_PER_POD = 1.4, 0.35
 _WIDE = 2**30
 _PROVABLE_GAP = 0.25
 # The window holds the vertices that can yield this share of the incumbent's mean gain.
@@ -66,7 +67,8 @@ class _Sweep:
                 return True
         if not meter.must_stop():
             self.add_symmetries()
-            if self.root.ceilings.max() >= min(1, _TIGHT_DMEAN * meter.value):
+            tight = _TIGHT_DMEAN + _TIGHT_DMEAN_PER_POD * self.model.top_pod
+            if self.root.ceilings.max() >= min(1, tight * meter.value):
                 self.add_cuts()
         width = 64
         while not meter.must_stop():

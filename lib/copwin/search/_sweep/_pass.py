@@ -162,20 +162,21 @@ class Pass:
             parent=parent,
             frame=np.zeros(len(vertex), np.int64),
         )
-        revived = np.zeros_like(self._alive)
+        # A child may be turned any way from its parent.
+        alive = np.ascontiguousarray(self._alive[:, self.effort.symmetries.source].any(axis=1))
+        revived = np.zeros_like(alive)
 
         def task(scratch: Scratch, first: int, last: int) -> int:
             origins = self.effort.symmetries, parents, searched
             work = make_children(model, *origins, layer, scratch.space, first, last)
-            masks = self._alive, revived, meter.value
+            masks = alive, revived, meter.value
             return work + apply_dmean(model, layer, *masks, scratch.space, first, last)
 
         meter.work += _LAYER_WORK + _STATE_WORK * len(vertex)
         if not self.workers.run(task, len(vertex), self._state_work(layer)):
             return None
         meter.nodes += len(vertex)
-        # The next states may be turned any way.
-        self._alive = np.ascontiguousarray(revived[:, self.effort.symmetries.source].any(axis=1))
+        self._alive = revived
         return layer
 
     def _survivors(self, layer: Layer) -> Layer:
