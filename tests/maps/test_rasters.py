@@ -190,7 +190,7 @@ def test_faulty_rasters(pose, save, tmp_path):
 def test_without_the_extra_the_message_says_what_to_install(pose, save, monkeypatch):
     name = save(MAP)
     monkeypatch.setitem(sys.modules, "rasterio", None)
-    with pytest.raises(InputError, match=r"pip install 'copwin\[maps\]'"):
+    with pytest.raises(InputError, match=r"the extra copwin\[maps\]"):
         pose(graph="grid:3x4", prior=name)
 
 

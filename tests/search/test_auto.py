@@ -77,3 +77,5 @@ def test_threads_are_for_the_sweep():
 def test_a_limit_on_nodes_ends_a_solve_that_can_make_none():
     assert solve(team_problem(), node_limit=10, memory_limit=1e-4).stopped_by == "memory"
     assert solve(team_problem(), node_limit=10).stopped_by == "nodes"
+    with pytest.raises(InputError, match="improve makes no nodes"):
+        solve(team_problem(), method="improve", node_limit=10)

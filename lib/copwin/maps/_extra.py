@@ -12,5 +12,5 @@ def library(name: str) -> Any:
         return import_module(name)
     except ImportError as error:
         raise InputError(
-            f"maps need {error.name or name}, which is missing; run: pip install 'copwin[maps]'"
+            f"maps need {error.name or name}, which is missing; install the extra copwin[maps]"
         ) from None

@@ -5,6 +5,7 @@ from functools import cache
 import networkx as nx
 import numpy as np
 
+from ..._errors import InputError
 from ...problem import Problem
 from .._meter import Limits, Meter
 from .._method import Method
@@ -13,14 +14,15 @@ from ._improver import Improver as Improver
 
 _FIRST_WORK = 1e7
 _GROWTH = 4
-_PROOF = 1 + 1e-8
 
 
 def _search(meter: Meter) -> bool:
+    if min(meter.limits.nodes, meter.limits.backtracks) < meter.work_left == np.inf:
+        raise InputError("the method improve makes no nodes; give it a limit on time or work")
     improver, work = Improver(meter), _FIRST_WORK
     improver.run(work)
     quick_bound(meter, max(2e8, min(meter.work_left / 20, 5e9)))
-    while meter.upper_bound > meter.value * _PROOF:
+    while not meter.closed:
         if meter.must_stop():
             return False
         work, left = work * _GROWTH, meter.work_left
