@@ -18,7 +18,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import linear_sum_assignment
+from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from ...problem import Plan
 from .._kernels._rows import Floats, Rows
@@ -137,6 +137,6 @@ class Program:
         for first, last in pairwise(network.first_node.tolist()):
             nodes = np.arange(first, last).repeat(np.rint(solution[first:last]).astype(int))
             legal = [np.isin(nodes, [head for head, _ in _row(network.arcs, at)]) for at in places]
-            places = nodes[linear_sum_assignment(np.where(legal, 0, inf))[1]]
+            places = nodes[maximum_bipartite_matching(sparse.csr_array(np.array(legal)), "column")]
             steps.append(places)
         return network.states[np.transpose(steps)]
