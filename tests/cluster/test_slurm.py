@@ -97,7 +97,7 @@ def test_the_same_command_goes_on_after_a_full_disk(project):
     """This needs no SLURM, but it does need root, to mount a small disk."""
     project.configure(pod=[step / 20 for step in range(1, 20)])
     project.results.mkdir()
-    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=300k", "none", project.results], check=True)
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=500k", "none", project.results], check=True)
     try:
         assert "No space left on device" in project.run(succeeds=False)
         kept = project.stored()
