@@ -32,7 +32,7 @@ PEER_INSTANCES = [
     for row, graph in enumerate(ENDS)
     for turn, rho in enumerate((0.3, 0.6, 0.9))
 ] + [("grid:11x11", 0.6, 0.6, 13), ("grid:11x11", 0.6, 0.6, 17)]
-PEER_SECONDS = 30
+PEER_SECONDS = 10
 # Every fourth of the instances that took the release a second or more, by that time.
 SLOW_INSTANCES = [
     ("grid:11x11", 0.9, 0.9, 23),

@@ -1,6 +1,9 @@
 """The default method on problems that the sweep does not take, or could not finish."""
 
 import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -79,3 +82,24 @@ def test_a_limit_on_nodes_ends_a_solve_that_can_make_none():
     assert solve(team_problem(), node_limit=10).stopped_by == "nodes"
     with pytest.raises(InputError, match="improve makes no nodes"):
         solve(team_problem(), method="improve", node_limit=10)
+
+
+def test_no_general_problem_compiles_a_kernel_after_the_warm_up():
+    program = """
+import gc, numba
+from copwin.problem import build_problem
+from copwin.search import solve, warm_up
+from copwin.study.search import literature_problems
+from general_oracle import mixes
+warm_up()
+kernels = [k for k in gc.get_objects() if isinstance(k, numba.core.dispatcher.Dispatcher)]
+before = [len(kernel.signatures) for kernel in kernels]
+for name in "asfora-r1-j3-t10", "phung-ha-1", "royset-sato-n9-j15-t10":
+    solve(build_problem(literature_problems()[name]), work_limit=1e8)
+for _, _, problem, _, _ in mixes(100):
+    solve(problem)
+grown = [k.__name__ for k, count in zip(kernels, before) if len(k.signatures) > count]
+assert not grown, grown
+"""
+    run = subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[1])
+    assert run.returncode == 0

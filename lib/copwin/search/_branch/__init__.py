@@ -23,7 +23,7 @@ _NEGLIGIBLE = 1e-8
 _NODE_ROUNDS = Rounds(first=0, last=60, patience=15, pace=0.4, delay=4.0)
 _ROOT_ROUNDS_PER_SEARCH, _TRIAL_ROUNDS = 10, 40
 # The resolution is tried upwards from where the levels span this much of `-log(chance of a miss)`.
-_WIDEST_HAZARD, _FINER, _FINEST = 5.0, 1.35, 10
+_WIDEST_HAZARD, _FINER, _FINEST = 5.0, 1.35, 10.0
 # No node takes longer than this, so that limits are checked in time.
 _MOST_NODE_WORK = 100_000_000
 _CALL_WORK = 50_000
