@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from general_oracle import mixes, value_of
 from numba import njit
-from search_oracle import roomy_problem
+from search_oracle import roomy_problem, thesis_problem
 
 from copwin import InputError, Problem, score, solve
 from copwin.problem import plan_states
@@ -217,3 +217,9 @@ def test_the_exported_program_has_the_optimum_as_its_maximum(tmp_path):
 def test_the_milp_refuses_a_limit_that_it_cannot_count():
     with pytest.raises(InputError, match="milp counts no work"):
         solve(roomy_problem(0), method="milp", work_limit=1e6)
+
+
+def test_rounding_does_not_make_the_program_infeasible():
+    problem = thesis_problem("grid:11x11", 0.3, 0.9, 13)
+    result = solve(problem, method="milp", gap=0.1)
+    assert result.value <= 0.3425505 <= result.upper_bound + 1e-6

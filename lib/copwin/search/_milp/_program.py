@@ -87,7 +87,8 @@ class Program:
                 for source, chance in _row(network.incoming, cell)
                 for column, weight in left[source]
             ]
-            self._constrain(float(not arriving), share + arriving, float(not arriving))
+            # Losing mass never pays. As an equation, rounding can make the program infeasible.
+            self._constrain(-inf, share + arriving, float(not arriving))
             most = 1.0
             for chance, nodes in lookers[cell].items():
                 for taken in self._looks_taken(nodes, f"{cell}_{len(share)}"):
