@@ -1,12 +1,13 @@
 """The improver: good plans for any problem at any size, by annealing."""
 
 from functools import cache
+from typing import Any
 
 import networkx as nx
 import numpy as np
 
 from ..._errors import InputError
-from ...problem import Problem
+from ...problem import Problem, Tracks
 from .._meter import Limits, Meter
 from .._method import Method
 from ._bound import quick_bound as quick_bound
@@ -33,9 +34,10 @@ def _search(meter: Meter) -> bool:
 
 @cache
 def _warm_up() -> None:
-    for stay in 0.5, 1:
-        ring, motion = nx.cycle_graph(9), {"stay": stay}
-        toy = Problem(ring, start=0, prior="uniform", pod=0.5, motion=motion, horizon=4, radius=1)
+    walks = [{"prior": "uniform", "motion": {"stay": stay}} for stay in (0.5, 1)]
+    targets: list[dict[str, Any]] = [*walks, {"motion": {"tracks": Tracks([[1, 2, 3, 4]])}}]
+    for target in targets:
+        toy = Problem(nx.cycle_graph(9), start=0, pod=0.5, horizon=4, radius=1, **target)
         meter = Meter(toy, Limits())
         Improver(meter).run(3e6)
         quick_bound(meter)
