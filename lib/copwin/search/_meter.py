@@ -19,6 +19,8 @@ from ._result import Incumbent, Progress, Result, StopReason, relative_gap
 # Kernels return to Python after this much work, to let it check the clock and Ctrl-C.
 CHUNK_WORK = 10_000_000
 BYTES_PER_GB = 1e9
+# A move is closed unless it might beat the incumbent by more than this fraction.
+RELATIVE_TOLERANCE = 1e-9
 _REPORT_SECONDS = 0.1
 
 

@@ -59,7 +59,7 @@ class _Part(NamedTuple):
 Spend = Callable[[int], None]
 
 
-def entries_of(network: Network) -> int:
+def size_of(network: Network) -> int:
     """A network's size, on which the memory and the time of a search depend."""
     rows = network.arcs, network.looks, network.incoming
     return sum(len(each.index) for each in rows) + len(network.states) + _CELL * len(network.mass)

@@ -9,14 +9,14 @@ import numpy as np
 
 from .._baselines import offer_greedy_plan
 from .._kernels._lines import LEVELS, lines_for
-from .._meter import BYTES_PER_GB, CHUNK_WORK, Meter, toy_meter
+from .._meter import BYTES_PER_GB, CHUNK_WORK, RELATIVE_TOLERANCE, Meter, toy_meter
 from .._method import Method
-from .._network import ENTRY_BYTES, TooLarge, entries_of, unroll
+from .._network import ENTRY_BYTES, TooLarge, size_of, unroll
 from ._cuts import chain_of
 from ._memo import TIE, new_memo
 from ._scope import new_scope
 from ._tighten import Rounds
-from ._tree import DEPTH, RELATIVE_TOLERANCE, WORK, advance, new_tree, open_step, tree_bytes
+from ._tree import DEPTH, WORK, advance, new_tree, open_step, tree_bytes
 
 # Mass is left out of the network up to this share of the incumbent's value.
 _NEGLIGIBLE = 1e-8
@@ -37,8 +37,8 @@ class Branching:
         self.meter, self.unit = meter, float(meter.core.reward[0]) or 1.0
         negligible = _NEGLIGIBLE * max(0.0, meter.value) / self.unit
         self.network = network = unroll(meter, negligible, most_work=most_work)
-        spare = 0.8 * meter.limits.gigabytes * BYTES_PER_GB - ENTRY_BYTES * entries_of(network)
-        self.round_work = 2 * entries_of(network)
+        spare = 0.8 * meter.limits.gigabytes * BYTES_PER_GB - ENTRY_BYTES * size_of(network)
+        self.round_work = 2 * size_of(network)
         spare -= tree_bytes(network, meter.core.horizon)
         self.can_search = spare > 0 and _NODE_ROUNDS.patience * self.round_work < _MOST_NODE_WORK
         self.chain, self.scope = chain_of(network), new_scope(network)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..._jit import as_int, kernel, subroutine, view
 from .._kernels._lines import Lines
 from .._kernels._rows import Floats, Integers
+from .._meter import RELATIVE_TOLERANCE
 from .._network import Network
 from ._cuts import Chain
 from ._memo import Memo, fill_findable, is_dominated
@@ -20,8 +21,6 @@ from ._scope import Point, Scope, focus, gather_one, seen_at
 from ._tighten import KEPT_CUTS, Kept, Rounds, tighten
 
 NODES, BACKTRACKS, WORK, DEPTH = range(4)
-# A move is closed unless it might beat the incumbent by more than this fraction.
-RELATIVE_TOLERANCE = 1e-9
 
 
 class Tree(NamedTuple):

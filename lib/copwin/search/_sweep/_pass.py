@@ -8,6 +8,7 @@ import numpy as np
 
 from .._kernels._lanes import LANES, padded_array
 from .._kernels._rows import Floats, Integers, Model
+from .._meter import RELATIVE_TOLERANCE
 from ._arrays import Layer
 from ._children import apply_dmean, make_children, trace_dmean
 from ._crop import Crop
@@ -19,9 +20,6 @@ from ._plans import Lineage, offer_plan
 from ._rounding import rounding_of
 from ._scope import Alive
 from ._workers import Scratch, Workers
-
-# A move is closed unless it might beat the incumbent by more than this fraction.
-RELATIVE_TOLERANCE = 1e-9
 
 _LAYER_WORK = 150_000
 _STATE_WORK = 500
