@@ -36,7 +36,7 @@ def awkward_problem(seed, *, most_vertices=7, most_searches=7):
 
 
 def roomy_problem(seed):
-    """A map large enough for windows and symmetries, and too large to enumerate."""
+    """A map large enough for patches and symmetries, and too large to enumerate."""
     random = np.random.default_rng(seed)
     name = ["grid:5x5", "king:5x5", "torus:4x5", "hex:2x3", "tunnels", "petersen"][seed % 6]
     template = Problem(name, start=0, prior="uniform", pod=1, motion={"stay": 0.9}, horizon=1)

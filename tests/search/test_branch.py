@@ -1,6 +1,7 @@
 """Branch and bound with counted cuts, and the MILP, on every mix of keys against enumeration."""
 
 from functools import reduce
+from itertools import pairwise
 
 import highspy
 import numpy as np
@@ -12,9 +13,11 @@ from search_oracle import roomy_problem, thesis_problem
 from copwin import InputError, Problem, score, solve
 from copwin.problem import plan_states
 from copwin.search import _branch, write_mps
-from copwin.search._branch._cuts import chain_of, counted_cut
-from copwin.search._branch._scope import Point, focus, new_scope
-from copwin.search._kernels._lines import LEVELS, lines_for
+from copwin.search._branch._layout import layout_of, spread_mass
+from copwin.search._cuts._counted import counted_cut, discount_arcs
+from copwin.search._cuts._lines import LEVELS, lines_for
+from copwin.search._cuts._scope import Point, focus, new_scope
+from copwin.search._kernels._rows import entries_of
 from copwin.search._meter import Limits, Meter
 from copwin.search._network import unroll
 
@@ -78,9 +81,12 @@ def test_a_whole_solve_proves_the_enumerated_optimum(method, seeds):
 
 
 @njit
-def cut_at_the_root(network, chain, lines, scope, point):
-    focus(network, scope, point)
-    return counted_cut(network, chain, lines, scope, point)[0]
+def cut_at_the_root(network, layout, lines, scope, point):
+    focus(layout, scope, point)
+    spread_mass(network, layout, scope, point.step, network.mass)
+    constant = counted_cut(layout, lines, scope, point)
+    discount_arcs(layout, lines, scope, point)
+    return constant
 
 
 def plain_cut(network, lines, meetings):
@@ -109,6 +115,7 @@ def plain_cut(network, lines, meetings):
 
 
 def test_a_cut_is_its_formula_and_bounds_every_plan_for_any_x():
+    discounted = 0
     for seed, keys, problem, paths, values in mixes(1200):
         random, network = np.random.default_rng(seed), unroll(Meter(problem, Limits()))
         if not len(network.looks.index):
@@ -116,30 +123,35 @@ def test_a_cut_is_its_formula_and_bounds_every_plan_for_any_x():
         seen = np.isin(np.arange(len(network.mass)), network.looks.index)
         meetings = (random.choice([0, 0.1, 0.5, 1, 2.3, 40], len(seen)) * seen).astype(np.float32)
         lines = lines_for(float(network.looks.weight.max()), float(random.choice([0.7, 1, 4, 9.5])))
-        chain, scope, alive = chain_of(network), new_scope(network), network.states >= 0
-        point = Point(0, network.origins, 0.0, network.mass, alive, meetings)
-        constant = cut_at_the_root(network, chain, lines, scope, point)
+        layout, alive = layout_of(network), network.states >= 0
+        scope, point = new_scope(layout), Point(0, network.origins, 0.0, alive, meetings)
+        constant = cut_at_the_root(network, layout, lines, scope, point)
         if seed < 300:
             expected, worth = plain_cut(network, lines, meetings)
-            assert constant == pytest.approx(expected, abs=chain.rounding / 10), seed
-            assert scope.worth[seen] == pytest.approx(worth[seen], abs=chain.rounding / 10), seed
+            assert constant == pytest.approx(expected, abs=layout.rounding / 10), seed
+            assert scope.worth[seen] == pytest.approx(worth[seen], abs=layout.rounding / 10), seed
         looks, unit = network.looks, keys.get("reward", [1])[0]
         owners = np.repeat(np.arange(len(alive)), np.diff(looks.start))
         gains = np.bincount(owners, looks.weight * scope.worth[looks.index], len(alive))
         steps = np.repeat(np.arange(problem.horizon), np.diff(network.first_node))
-        gain_of = dict(
-            zip(zip(network.owners, steps, network.states, strict=True), gains, strict=True)
-        )
+        names = zip(network.owners, steps, network.states, strict=True)
+        node_of = {name: node for node, name in enumerate(names)}
+        arcs = zip(*entries_of(network.arcs), strict=True)
+        discount_of = dict(zip(arcs, scope.discount, strict=True))
         picks = [random.integers(len(own), size=4) for own in paths]
         lengths = np.zeros((len(paths), 4))
         for trial, choice in enumerate(zip(*picks, strict=True)):
             plan = plan_states(
                 problem, [own[pick] for own, pick in zip(paths, choice, strict=True)]
             )
-            for (searcher, step), state in np.ndenumerate(plan):
-                lengths[searcher, trial] += gain_of[network.groups[searcher], step, state]
-        bounds = unit * (constant + reduce(np.add.outer, lengths) + chain.rounding)
+            for searcher, (group, states) in enumerate(zip(network.groups, plan, strict=True)):
+                nodes = [node_of[group, step, state] for step, state in enumerate(states)]
+                discount = sum(map(discount_of.get, pairwise(nodes)))
+                lengths[searcher, trial] = gains[nodes].sum() - discount
+                discounted += discount > 0.01
+        bounds = unit * (constant + reduce(np.add.outer, lengths) + layout.rounding)
         assert (bounds >= values[np.ix_(*picks)]).all(), seed
+    assert discounted > 50
 
 
 def test_the_search_alone_finds_the_optimum_from_a_random_plan(monkeypatch):

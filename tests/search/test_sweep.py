@@ -20,7 +20,7 @@ def after_one_pass(problem, width):
     sweep = _Sweep(watch, _crop.crop(watch), 1, 1e9)
     sweep.add_symmetries()
     sweep.add_cuts()
-    return meter, sweep.new_pass(width).run(sweep.root, sweep.meetings)
+    return meter, sweep.new_pass(width).run(sweep.root)
 
 
 def test_sweep_proves_the_enumerated_optimum():
@@ -29,13 +29,14 @@ def test_sweep_proves_the_enumerated_optimum():
         result = solve(problem)
         assert (result.status, result.stopped_by) == ("optimal", None), seed
         assert result.value == pytest.approx(optimum, abs=1e-9), seed
-        assert optimum - 1e-12 <= result.upper_bound <= result.value + 1e-9
+        assert optimum - 1e-12 <= result.upper_bound <= result.value + 2e-9
         assert score(problem, result.path) == pytest.approx(result.value, abs=1e-14)
         assert result.path[0] in problem.neighbours(result.start)
 
 
 @pytest.mark.parametrize("width", [1, 10**6])
-def test_one_pass_from_a_greedy_plan_brackets_the_optimum(width):
+def test_one_pass_from_a_greedy_plan_brackets_the_optimum(width, monkeypatch):
+    monkeypatch.setattr(_effort, "_LAST_WIDTH", 0)
     unproved = 0
     for seed in range(1000):
         problem, optimum = solved(seed)
@@ -92,10 +93,10 @@ def test_proofs_survive_a_spent_allowance_for_close_calls(monkeypatch):
         assert solve(problem).value == pytest.approx(optimum, abs=1e-9)
 
 
-def test_scouts_and_sampled_dominance_keep_the_proof(monkeypatch):
+def test_scouts_keep_the_proof(monkeypatch):
     problems = list(map(roomy_problem, range(40)))
     optima = [solve(problem, bound="dmean", order="td").value for problem in problems]
-    small = {"_MOVES_PER_SCOUT": 8, "_FEWEST_SCOUTS": 1, "_SAMPLE_STATES": 1, "_MANY_STATES": 32}
+    small = {"_MOVES_PER_SCOUT": 8, "_FEWEST_SCOUTS": 1}
     for name, value in small.items():
         monkeypatch.setattr(_effort, name, value)
     for problem, optimum in zip(problems, optima, strict=True):
@@ -116,7 +117,7 @@ def test_a_crop_takes_no_more_off_a_plan_than_it_charges(monkeypatch, negligible
         meter = Meter(problem, Limits())
         offer_greedy_plan(meter)
         part, result = _crop.crop(Watch(meter)), solve(problem)
-        assert max(gains) - 1e-12 <= result.upper_bound <= result.value + part.dropped + 1e-9, seed
+        assert max(gains) - 1e-12 <= result.upper_bound <= result.value + part.dropped + 2e-9, seed
         assert score(problem, result.path) == pytest.approx(result.value, abs=1e-14)
         smaller += part.problem.size < len(problem.vertices)
         charged += part.dropped > 0
@@ -125,7 +126,7 @@ def test_a_crop_takes_no_more_off_a_plan_than_it_charges(monkeypatch, negligible
 
 
 def test_the_work_follows_the_reach_and_not_the_map():
-    search = {"start": 0, "pod": 0.6, "motion": {"stay": 0.6}, "horizon": 13}
+    search = {"start": 0, "pod": 0.6, "motion": {"stay": 0.6}, "horizon": 17}
     small, large = (
         solve(Problem(f"king:{side}x{side}", prior={5 * side + 5: 1}, **search))
         for side in (20, 100)

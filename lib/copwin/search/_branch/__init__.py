@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from .._baselines import offer_greedy_plan
-from .._kernels._lines import LEVELS, lines_for
+from .._cuts._lines import LEVELS, lines_for
+from .._cuts._scope import new_scope
+from .._cuts._tighten import Rounds
 from .._meter import BYTES_PER_GB, CHUNK_WORK, RELATIVE_TOLERANCE, Meter, toy_meter
 from .._method import Method
 from .._network import ENTRY_BYTES, TooLarge, size_of, unroll
-from ._cuts import chain_of
+from ._layout import layout_of
 from ._memo import TIE, new_memo
-from ._scope import new_scope
-from ._tighten import Rounds
 from ._tree import DEPTH, WORK, advance, new_tree, open_step, tree_bytes
 
 # Mass is left out of the network up to this share of the incumbent's value.
@@ -41,7 +41,8 @@ class Branching:
         self.round_work = 2 * size_of(network)
         spare -= tree_bytes(network, meter.core.horizon)
         self.can_search = spare > 0 and _NODE_ROUNDS.patience * self.round_work < _MOST_NODE_WORK
-        self.chain, self.scope = chain_of(network), new_scope(network)
+        self.layout = layout_of(network)
+        self.scope = new_scope(self.layout)
         self.tree = new_tree(network, meter.core.horizon if self.can_search else 1)
         self.memo = new_memo(network, int(min(spare, 8e9)) // 8 + 1 if self.can_search else 1)
         top_chance = float(network.looks.weight.max(initial=1e-9))
@@ -108,7 +109,7 @@ class Branching:
 
     def _counted(self, kernel: Callable[..., Any], *arguments: object) -> float:
         meter, counts = self.meter, self.tree.counts
-        shared = self.network, self.chain, self.lines, self.scope, self.memo, self.tree
+        shared = self.network, self.layout, self.lines, self.scope, self.memo, self.tree
         outcome = kernel(*shared, *arguments)
         nodes, backtracks, work = counts[: WORK + 1].tolist()
         meter.nodes += nodes
@@ -123,7 +124,9 @@ class Branching:
         if self._started:
             highest = min(highest, tree.ceilings[: tree.counts[DEPTH] + 1].max(initial=-inf))
         cutoff = tree.best_value[0] * (1 + RELATIVE_TOLERANCE)
-        hidden = self.network.dropped + self.meter.core.horizon * TIE + self.chain.rounding * 2**-26
+        hidden = (
+            self.network.dropped + self.meter.core.horizon * TIE + self.layout.rounding * 2**-26
+        )
         self.meter.tighten(self.unit * float(max(highest, cutoff) + hidden))
         return bool(highest <= cutoff)
 
@@ -153,6 +156,12 @@ def _exercise_kernels() -> None:
 BRANCH = Method(
     search=_search,
     warm_up=_exercise_kernels,
-    code=("search/_branch", "search/_network.py", "search/_kernels", "search/_baselines.py"),
+    code=(
+        "search/_branch",
+        "search/_cuts",
+        "search/_network.py",
+        "search/_kernels",
+        "search/_baselines.py",
+    ),
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._jit import as_int, subroutine
-from .._kernels._rows import Floats, Integers
+from .._cuts._layout import Layout
+from .._cuts._scope import Point, Scope, cells_at, nodes_at
+from .._kernels._rows import Floats, Integers, gather_one
 from .._network import Network
-from ._scope import Point, Scope, cells_at, gather_one, nodes_at
 
 _BUCKETS = 1 << 18
 _MOST_RIVALS = 48
@@ -36,17 +37,17 @@ def new_memo(network: Network, size: int) -> Memo:
 
 
 @subroutine
-def fill_findable(network: Network, scope: Scope, memo: Memo, point: Point) -> int:
+def fill_findable(network: Network, layout: Layout, scope: Scope, memo: Memo, point: Point) -> int:
     """u for the point's children, as if each searcher could look at every cell in the scope."""
     looks, findable, work = network.looks, memo.findable, 0
     for cell in range(network.first_cell[point.step + 1], len(findable)):
         findable[cell] = 0.0
     for step in range(len(scope.node_end) - 1, point.step, -1):
-        for node in nodes_at(network, scope, step):
+        for node in nodes_at(layout, scope, step):
             for look in range(looks.start[node], looks.start[node + 1]):
                 cell = looks.index[look]
                 findable[cell] = max(findable[cell], looks.weight[look])
-        for cell in cells_at(network, scope, step):
+        for cell in cells_at(layout, scope, step):
             now = 1 - (1 - findable[cell]) ** len(point.places)
             findable[cell] = now + (1 - now) * gather_one(network.outgoing, as_int(cell), findable)
             work += 10
@@ -54,7 +55,7 @@ def fill_findable(network: Network, scope: Scope, memo: Memo, point: Point) -> i
 
 
 @subroutine
-def is_dominated(network: Network, memo: Memo, point: Point) -> tuple[bool, int]:
+def is_dominated(network: Network, memo: Memo, point: Point, masses: Floats) -> tuple[bool, int]:
     """Whether a recorded state dominates this one, which is otherwise recorded; and the work.
 
     The point's places must be sorted.
@@ -63,7 +64,7 @@ def is_dominated(network: Network, memo: Memo, point: Point) -> tuple[bool, int]
     for place in point.places:
         code = (code * 1_000_003 + place) % len(memo.newest)
     first, last = network.first_cell[point.step], network.first_cell[point.step + 1]
-    mass, findable = point.mass[first:last], memo.findable[first:last]
+    mass, findable = masses[first:last], memo.findable[first:last]
     record, rivals = memo.newest[code], 0
     while record and rivals < _MOST_RIVALS:
         lead = point.value - records[record + 1]
@@ -78,12 +79,12 @@ def is_dominated(network: Network, memo: Memo, point: Point) -> tuple[bool, int]
             if lead <= TIE:
                 return True, work
         record, work = as_int(records[record]), work + 30
-    record, masses = memo.used[0], memo.used[0] + 2 + team
-    if masses + len(mass) <= len(records):
+    record, at = memo.used[0], memo.used[0] + 2 + team
+    if at + len(mass) <= len(records):
         records[record], records[record + 1] = memo.newest[code], point.value
         for searcher in range(team):
             records[record + 2 + searcher] = point.places[searcher]
         for cell in range(len(mass)):
-            records[masses + cell] = mass[cell]
-        memo.newest[code], memo.used[0] = record, masses + len(mass)
+            records[at + cell] = mass[cell]
+        memo.newest[code], memo.used[0] = record, at + len(mass)
     return False, work + len(mass)

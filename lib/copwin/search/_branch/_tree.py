@@ -10,15 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._jit import as_int, kernel, subroutine, view
-from .._kernels._lines import Lines
-from .._kernels._rows import Floats, Integers
+from .._cuts._layout import Layout
+from .._cuts._lines import Lines
+from .._cuts._paths import NOWHERE
+from .._cuts._scope import Point, Scope, focus, seen_at
+from .._cuts._tighten import KEPT_CUTS, Kept, Rounds, tighten
+from .._kernels._rows import Floats, Integers, gather_one
 from .._meter import RELATIVE_TOLERANCE
 from .._network import Network
-from ._cuts import Chain
+from ._layout import spread_mass
 from ._memo import Memo, fill_findable, is_dominated
-from ._paths import NOWHERE
-from ._scope import Point, Scope, focus, gather_one, seen_at
-from ._tighten import KEPT_CUTS, Kept, Rounds, tighten
 
 NODES, BACKTRACKS, WORK, DEPTH = range(4)
 
@@ -74,7 +75,7 @@ def new_tree(network: Network, steps: int) -> Tree:
 @view
 def _point(tree: Tree, step: int) -> Point:
     places, value = tree.places[step], tree.value[step]
-    return Point(step, places, value, tree.mass, tree.alive[step], tree.meetings[step])
+    return Point(step, places, value, tree.alive[step], tree.meetings[step])
 
 
 @view
@@ -102,7 +103,7 @@ def _list_moves(network: Network, tree: Tree, depth: int, ceiling: float) -> Non
 @kernel
 def open_step(
     network: Network,
-    chain: Chain,
+    layout: Layout,
     lines: Lines,
     scope: Scope,
     memo: Memo,
@@ -115,17 +116,18 @@ def open_step(
     point, depth = _point(tree, step), step * tree.places.shape[1]
     for node in range(network.first_node[step] if step else len(point.alive), len(point.alive)):
         point.alive[node] = tree.alive[step - 1, node]
-    in_scope = focus(network, scope, point)
+    focus(layout, scope, point)
     for later in range(step, len(scope.node_end) if step else 0):
-        for cell in seen_at(network, scope, later):
+        for cell in seen_at(layout, scope, later):
             point.meetings[cell] = tree.meetings[step - 1, cell]
     kept, cutoff = Kept(tree.bounds[depth], tree.losses[step]), _cutoff(tree)
-    bound, work = tighten(network, chain, lines, scope, point, kept, rounds, cutoff, in_scope)
+    mass, spreading = spread_mass(network, layout, scope, step, tree.mass)
+    bound, work = tighten(layout, lines, scope, point, kept, rounds, cutoff, mass)
     bound = min(bound, ceiling)
     if bound > cutoff:
-        work += fill_findable(network, scope, memo, point)
+        work += fill_findable(network, layout, scope, memo, point)
         _list_moves(network, tree, depth, bound)
-    tree.counts[WORK] += work
+    tree.counts[WORK] += spreading + work
     return bound
 
 
@@ -165,7 +167,7 @@ def _keep_plan(tree: Tree) -> None:
 @kernel
 def advance(
     network: Network,
-    chain: Chain,
+    layout: Layout,
     lines: Lines,
     scope: Scope,
     memo: Memo,
@@ -203,10 +205,10 @@ def advance(
         if closed and tree.value[horizon] > incumbent:
             _keep_plan(tree)
         if not closed:
-            closed, work = is_dominated(network, memo, _point(tree, step + 1))
+            closed, work = is_dominated(network, memo, _point(tree, step + 1), tree.mass)
             counts[WORK] += work
         if not closed:
-            bound = open_step(network, chain, lines, scope, memo, tree, step + 1, rounds, ceiling)
+            bound = open_step(network, layout, lines, scope, memo, tree, step + 1, rounds, ceiling)
             closed = bound <= _cutoff(tree)
         depth += not closed
         counts[BACKTRACKS] += closed

@@ -6,6 +6,7 @@ give each lane a mass vector of its own and walk the matrix once for all of them
 
 import operator
 from collections.abc import Callable
+from itertools import product
 from math import prod
 from typing import Any
 
@@ -21,16 +22,14 @@ LANES = LINE_BYTES // 8
 SINGLE_LANES = LINE_BYTES // 4
 
 
-def lane_array(*shape: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+def lane_array(
+    *shape: int, dtype: DTypeLike = np.float64, make: Callable[..., Any] = np.zeros
+) -> NDArray[Any]:
     """Zeros with a last axis of lanes, aligned so that no load straddles two cache lines."""
     size = prod(shape) * LINE_BYTES
-    spare = np.zeros(size + LINE_BYTES, np.uint8)
-    first = -spare.ctypes.data % LINE_BYTES
-    return (
-        spare[first : first + size]
-        .view(dtype)
-        .reshape(*shape, LINE_BYTES // np.dtype(dtype).itemsize)
-    )
+    spare = make(size + LINE_BYTES, np.uint8)
+    lanes = LINE_BYTES // np.dtype(dtype).itemsize
+    return np.ndarray((*shape, lanes), dtype, spare, -spare.ctypes.data % LINE_BYTES)
 
 
 def padded_array(*shape: int) -> NDArray[np.float64]:
@@ -197,3 +196,33 @@ def total(_typing: Any, value: Any) -> Any:
         return builder.call(reduce, [element(-0.0), arguments[0]], fastmath=["reassoc"])
 
     return value.dtype(value), emit
+
+
+@intrinsic
+def transpose(_typing: Any, square: Any, out: Any) -> Any:
+    """Write the transpose of 16 lines of single precision to 16 others."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        four, eight = (ir.VectorType(ir.FloatType(), count) for count in (4, 8))
+
+        def at(which: int, row: int, column: int, vector: Any) -> Any:
+            array = context.make_array(signature.args[which])(context, builder, arguments[which])
+            element = builder.gep(array.data, [ir.IntType(64)(SINGLE_LANES * row + column)])
+            return builder.bitcast(element, vector.as_pointer())
+
+        def pick(left: Any, right: Any, *places: int) -> Any:
+            return builder.shuffle_vector(left, right, ir.VectorType(ir.IntType(32), 8)(places))
+
+        # Two blocks of 4 x 4 at a time, since shuffles within half a register are the cheap ones.
+        for row, column in product(range(0, SINGLE_LANES, 8), range(0, SINGLE_LANES, 4)):
+            parts = [builder.load(at(0, row + own, column, four), align=4) for own in range(8)]
+            a, b, c, d = (pick(parts[own], parts[own + 4], *range(8)) for own in range(4))
+            for half in (0, 2):
+                zipped = [place + half for place in (0, 8, 1, 9, 4, 12, 5, 13)]
+                upper, lower = pick(a, b, *zipped), pick(c, d, *zipped)
+                for own in (0, 1):
+                    pairs = [place + 2 * own for place in (0, 1, 8, 9, 4, 5, 12, 13)]
+                    target = at(1, column + half + own, row, eight)
+                    builder.store(pick(upper, lower, *pairs), target, align=4)
+
+    return types.void(square, out), emit

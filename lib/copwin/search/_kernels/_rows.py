@@ -4,7 +4,7 @@ Vertex n, one past the last, is the origin: it leads to every vertex that a plan
 that several starts need no special case.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,10 @@ from scipy import sparse
 from ..._jit import as_int, subroutine, view
 from ...problem import Classic
 from ._lanes import load, multiply_add, splat, store
+from ._loops import rolled, span
 
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
 Indices = NDArray[np.uint32]
 Integers = NDArray[np.int64]
 
@@ -60,7 +62,6 @@ class Model(NamedTuple):
     moves: Rows
     incoming: Rows
     outgoing: Rows
-    leak: Floats  # the chance of leaving the map
     pod: Floats
     top_pod: float
 
@@ -70,7 +71,6 @@ def model_of(problem: Classic) -> Model:
         moves=searcher_moves(problem),
         incoming=rows_of(problem.arrivals),
         outgoing=rows_of(problem.motion),
-        leak=1 - problem.motion @ np.ones(problem.size),
         pod=problem.pod.copy(),
         top_pod=float(problem.pod.max()),
     )
@@ -122,7 +122,7 @@ class Ball(NamedTuple):
 
 
 @subroutine
-def add_linked(reach: Reach, vertex: int, order: Indices, count: int) -> int:
+def _add_linked(reach: Reach, vertex: int, order: Indices, count: int) -> int:
     for other in reach.link[reach.link_start[vertex] : reach.link_start[vertex + 1]]:
         if not reach.seen[other]:
             reach.seen[other] = True
@@ -132,13 +132,13 @@ def add_linked(reach: Reach, vertex: int, order: Indices, count: int) -> int:
 
 
 @subroutine
-def grow_ball(reach: Reach, ball: Ball, count: int) -> None:
-    """Complete a ball whose radius 1 holds the `count` vertices that `add_linked` has listed."""
+def _grow_ball(reach: Reach, ball: Ball, count: int) -> None:
+    """Complete a ball whose radius 1 holds the `count` vertices that `_add_linked` has listed."""
     done = as_int(0)
     for radius in range(1, len(ball.within)):
         ball.within[radius] = shell_end = count
         for vertex in ball.order[done:shell_end]:
-            count = add_linked(reach, as_int(vertex), ball.order, count)
+            count = _add_linked(reach, as_int(vertex), ball.order, count)
         done = shell_end
     for vertex in ball.order[:count]:
         reach.seen[vertex] = False
@@ -151,7 +151,7 @@ def ball_around(reach: Reach, centre: int) -> Ball:
     ball = Ball(reach.order[slot], reach.within[slot])
     if reach.centre[slot] != centre:
         reach.centre[slot] = centre
-        grow_ball(reach, ball, add_linked(reach, centre, ball.order, as_int(0)))
+        _grow_ball(reach, ball, _add_linked(reach, centre, ball.order, as_int(0)))
     return ball
 
 
@@ -160,17 +160,41 @@ def near(ball: Ball, radius: int) -> Indices:
     return ball.order[: ball.within[radius]]
 
 
+@view
+def entries_at(rows: Rows, row: int | np.uint32) -> range:
+    return range(rows.start[np.uint64(row)], rows.start[np.uint64(row) + np.uint64(1)])
+
+
+@view
+def columns_at(rows: Rows, row: int) -> Indices:
+    first = np.uint64(row)
+    return span(rows.index, rows.start[first], rows.start[first + np.uint64(1)])
+
+
+@view
+def gather_one(rows: Rows, row: int, source: Floats) -> float:
+    """One entry of `rows @ source`."""
+    result = 0.0
+    for entry in entries_at(rows, row):
+        result += rows.weight[entry] * source[rolled(rows.index[entry])]
+    return result
+
+
+@view
+def gather_line(rows: Rows, row: int, source: Any, line: Any) -> Any:
+    """One row of `line + rows @ source`, in every lane."""
+    for entry in entries_at(rows, row):
+        line = multiply_add(load(source, rolled(rows.index[entry])), rows.weight[entry], line)
+    return line
+
+
 @subroutine
 def gather(rows: Rows, vertices: Indices, source: Floats, out: Floats) -> int:
     """`out = rows @ source` on `vertices`, in every lane. Returns the work."""
     entries = 0
     for vertex in vertices:
-        first, last = rows.start[vertex], rows.start[vertex + 1]
-        arrived = splat(out, 0.0)
-        for entry in range(first, last):
-            arrived = multiply_add(load(source, rows.index[entry]), rows.weight[entry], arrived)
-        store(out, vertex, arrived)
-        entries += as_int(last - first)
+        store(out, vertex, gather_line(rows, vertex, source, splat(out, 0.0)))
+        entries += as_int(rows.start[vertex + np.uint64(1)] - rows.start[vertex])
     return entries + 2 * len(vertices)
 
 

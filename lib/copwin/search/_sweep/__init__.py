@@ -4,11 +4,9 @@ Three things keep the layers small: bounds against the incumbent, dominance amon
 vertex, and symmetry. Narrow passes find good plans; a pass that drops no promising move is a proof.
 """
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache
-
-import numpy as np
 
 from .._baselines import offer_greedy_plan
 from .._kernels._rows import model_of
@@ -16,13 +14,11 @@ from .._kernels._watch import Abandoned, Watch
 from .._meter import Meter, toy_meter
 from .._method import Method, classic_only
 from ._arrays import root_layer
-from ._counted import count_for
 from ._crop import Crop, crop
-from ._effort import Effort, path_work
-from ._memory import cut_bytes, scratch_bytes, usable_bytes
+from ._effort import Effort, lines_at, path_work
+from ._memory import patch_bytes, scratch_bytes, usable_bytes
 from ._pass import Pass
 from ._symmetry import find_symmetries, no_symmetries
-from ._window import unsearched_masses, windows_of
 from ._workers import Workers
 
 _SETUP_WORK, _MOVE_WORK = 500_000, 100
@@ -30,28 +26,18 @@ _LARGE_PATH_WORK = 1_000_000
 # Where dmean starts within this factor of the incumbent, cuts cost more than they save. At a high
 # pod more of its slack is of a kind that they do not remove.
 _TIGHT_DMEAN, _TIGHT_DMEAN_PER_POD = 1.4, 0.35
-_WIDE = 2**30
-_PROVABLE_GAP = 0.25
-# The window holds the vertices that can yield this share of the incumbent's mean gain.
-_WINDOW_GAIN = 0.05
-
-
-def _watch(meter: Meter) -> Watch:
-    """On a small map a task is short, and finishes even if it passes the work limit."""
-    problem = meter.classic
-    entries = problem.horizon * (problem.moves.nnz + problem.motion.nnz)
-    return Watch(meter, counts_work=entries > _LARGE_PATH_WORK)
+_SURE = 0.99
+_FIRST_WIDTH, _WIDE = 24, 2**30
+_PROVABLE_GAP = 0.5
 
 
 class _Sweep:
     def __init__(self, watch: Watch, part: Crop, threads: int, spare_bytes: float) -> None:
         meter, problem = watch.meter, part.problem
-        if watch.counts_work:
-            watch.look(_MOVE_WORK * problem.moves.nnz)
+        watch.before(_MOVE_WORK * problem.moves.nnz)
         self.watch, self.meter, self.crop, self.model = watch, meter, part, model_of(problem)
-        self.workers = Workers(self.watch, problem, threads, spare_bytes / 8 / threads)
+        self.workers = Workers(self.watch, problem, self.model, threads, spare_bytes / 8 / threads)
         self.root = root_layer(problem, self.model)
-        self.meetings = np.zeros((1, problem.horizon, problem.size), np.uint8)
         self.effort = Effort(1, spare_bytes * 7 / 8, no_symmetries(problem.size))
         self.path_work = path_work(self.model, problem.horizon)
         meter.work += _SETUP_WORK + _MOVE_WORK * len(self.model.moves.index)
@@ -63,19 +49,19 @@ class _Sweep:
         meter = self.meter
         self.new_pass(1).complete_best(self.root)
         for width in (1, 8) if self.path_work > _LARGE_PATH_WORK else (8,):
-            if self.new_pass(width).run(self.root, self.meetings):
+            if self.new_pass(width).run(self.root):
                 return True
         if not meter.must_stop():
             self.add_symmetries()
             tight = _TIGHT_DMEAN + _TIGHT_DMEAN_PER_POD * self.model.top_pod
-            if self.root.ceilings.max() >= min(1, tight * meter.value):
+            if self.root.ceilings.max() >= min(_SURE, tight * meter.value):
                 self.add_cuts()
-        width = 64
+        width = _FIRST_WIDTH
         while not meter.must_stop():
             attempt = self.new_pass(width)
-            if self.effort.windows:
-                self.meetings = attempt.cut(self.root, self.meetings)
-            if attempt.run(self.root, self.meetings):
+            if self.effort.lines:
+                self.root = attempt.cut_root(self.root)
+            if attempt.run(self.root):
                 return True
             if attempt.lacked_memory and not meter.must_stop():
                 meter.stopped_by = "memory"
@@ -91,49 +77,49 @@ class _Sweep:
 
     def add_cuts(self) -> None:
         meter, problem = self.meter, self.crop.problem
-        needed, spare = len(self.workers.scratches) * cut_bytes(problem), self.effort.spare_bytes
+        needed, spare = len(self.workers.scratches) * patch_bytes(problem), self.effort.spare_bytes
         if needed <= spare / 2 and self.model.top_pod > 0:
-            least_gain = _WINDOW_GAIN * meter.value / problem.horizon
-            windows = windows_of(problem, self.model, least_gain, self.watch.look)
-            meter.work += 4 * _SETUP_WORK + self.path_work
-            self.effort = replace(
-                self.effort,
-                spare_bytes=spare - needed,
-                windows=windows,
-                count=count_for(self.model),
-            )
+            meter.work += _SETUP_WORK
+            lines = lines_at(self.model.top_pod)
+            self.effort = replace(self.effort, spare_bytes=spare - needed, lines=lines)
 
 
-def _loosest_bound(meter: Meter) -> float:
+def _loosest_bound(watch: Watch) -> float:
     """The best unsearched gain anywhere, summed over the steps. It needs no lanes."""
-    problem = meter.classic
-    masses = unsearched_masses(problem, _watch(meter).look)
-    return sum(float((problem.pod * mass).max()) for mass in masses)
+    problem, bound = watch.meter.classic, 0.0
+    mass = problem.prior
+    for _ in range(problem.horizon):
+        watch.before(problem.horizon * problem.motion.nnz)
+        bound += float((problem.pod * mass).max())
+        mass = problem.arrivals @ mass
+    return bound
 
 
 def _sweep(meter: Meter, threads: int = 1) -> bool:
     offer_greedy_plan(meter)
-    watch, room = _watch(meter), usable_bytes(meter.limits.gigabytes)
+    watch, room = Watch(meter), usable_bytes(meter.limits.gigabytes)
     with suppress(Abandoned):
         part = crop(watch)
         each = scratch_bytes(part.problem)
         if room >= each:
             threads = max(1, int(min(threads, room / 2 / each)))
-            return _Sweep(watch, part, threads, room - threads * each).prove()
+            sweep = _Sweep(watch, part, threads, room - threads * each)
+            with closing(sweep.workers):
+                return sweep.prove()
         meter.stopped_by = meter.stopped_by or "memory"
-        meter.tighten(_loosest_bound(meter))
+        meter.tighten(_loosest_bound(watch))
     return meter.upper_bound <= meter.value
 
 
 @cache
 def _exercise_kernels() -> None:
     """Call every kernel, on a toy problem that a single pass might settle without them."""
-    watch = _watch(toy_meter())
+    watch = Watch(toy_meter())
     toy = _Sweep(watch, crop(watch), 1, usable_bytes(1))
     toy.new_pass(1).complete_best(toy.root)
     toy.add_symmetries()
     toy.add_cuts()
-    toy.new_pass(8).run(toy.root, toy.new_pass(8).cut(toy.root, toy.meetings))
+    toy.new_pass(8).run(toy.new_pass(8).cut_root(toy.root))
 
 
 SWEEP = Method(
@@ -141,6 +127,6 @@ SWEEP = Method(
     options=("threads",),
     refusal=classic_only,
     warm_up=_exercise_kernels,
-    code=("search/_sweep", "search/_kernels", "search/_baselines.py"),
+    code=("search/_sweep", "search/_cuts", "search/_kernels", "search/_baselines.py"),
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

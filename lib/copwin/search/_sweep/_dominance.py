@@ -12,264 +12,203 @@ The weights come from fictitious play. The longest path is B's best reply to the
 that has done best against B's replies so far then gains weight. Each lane plays for one state.
 The bound reads a mass only through its unsearched gains, which are linear in it. So those are found
 once for each state, and mixed in its place.
+
+The games are in single precision, and close a move only by more than they can be out.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..._jit import as_int, kernel, subroutine, view
+from ..._jit import as_int, subroutine, view
 from ...problem import Classic
-from .._kernels._lanes import LANES, lane_array
-from .._kernels._rows import Floats, Integers, Model
-from .._kernels._watch import tick
-from ._arrays import (
-    IDLE,
-    Layer,
-    Workspace,
-    any_busy,
-    best_open_move,
-    fill_lane,
-    group_end,
-    is_open,
-    next_vertices,
-)
-from ._rivals import RIVALS, Pool, add_sketch, choose_features, find_rivals, retire_sketch
-from ._scope import Alive, cells_at, focus
-from ._signed import signed_longest, trace_signed, unsearched_gains
+from .._kernels._lanes import SINGLE_LANES, lane_array, load, multiply_add, store, transpose
+from .._kernels._rows import Floats, Integers, Singles, columns_at
+from ._arrays import Workspace, best_open_move
+from ._children import Brood
+from ._region import DEAD
+from ._rivals import INCUMBENT, STRIDE, Pool, release_slot
+from ._signed import signed_longest, trace_signed
 
 # So many slots leave some that are not in play.
-FEWEST_SLOTS = 2 * LANES
+FEWEST_SLOTS = 2 * SINGLE_LANES
+IDLE = INCUMBENT  # the slot of a lane with no state in it
+NO_TIE = -1
+_ULP = 2.0**-23
+_MOST_RIVALS = 2 * SINGLE_LANES + 1
 
 
 class Rule(NamedTuple):
-    incumbent: float
-    cutoff: float
     rounds: int
-    rounding: float  # the most by which rounding can shift the test's left side
+    rounding: float  # the most by which double precision can shift the test's left side
     most_close_calls: int  # a thread passes so many, and fails the rest
 
 
 class Games(NamedTuple):
-    """By lane. In `payoff`, the incumbent comes after the rivals."""
+    """By lane. The incumbent is the last of the rivals."""
 
-    state: Integers
-    rounds: Integers
     slot: Integers
+    rounds: Integers
     rival_count: Integers
     rivals: Integers  # slots
+    chosen: Integers  # the slot that gains weight in this round
+    weight: Singles  # and how much
     payoff: Floats  # B's mean lead over each rival, on its replies so far
     lead: Floats  # value_B less the mixture's
-    excess: Floats  # [node, lane]: B's gains less the mixture's
-    waiting: Integers  # the states whose gains are in the workspace's lanes
+    size: Floats  # B's size and the mixture's
+    excess: Singles  # [node, lane]: B's gains less the mixture's
+    longest: Singles  # [node, lane]
+    squares: Singles
     close_calls: Integers  # tests passed although their left side was within the rounding of 0
 
 
 def new_games(problem: Classic) -> Games:
+    nodes = problem.horizon * problem.size + SINGLE_LANES + 1
+    longest = lane_array(nodes, dtype=np.float32)
+    longest[DEAD] = -np.inf
     return Games(
-        state=np.full(LANES, IDLE),
-        rounds=np.zeros(LANES, np.int64),
-        slot=np.zeros(LANES, np.int64),
-        rival_count=np.zeros(LANES, np.int64),
-        rivals=np.zeros((LANES, RIVALS), np.int64),
-        payoff=np.zeros((LANES, RIVALS + 1)),
-        lead=np.zeros(LANES),
-        excess=lane_array(problem.horizon * problem.size),
-        waiting=np.zeros(LANES, np.int64),
+        slot=np.full(SINGLE_LANES, IDLE),
+        rounds=np.zeros(SINGLE_LANES, np.int64),
+        rival_count=np.zeros(SINGLE_LANES, np.int64),
+        rivals=np.zeros((SINGLE_LANES, _MOST_RIVALS), np.int64),
+        chosen=np.zeros(SINGLE_LANES, np.int64),
+        weight=np.zeros(SINGLE_LANES, np.float32),
+        payoff=np.zeros((SINGLE_LANES, _MOST_RIVALS)),
+        lead=np.zeros(SINGLE_LANES),
+        size=np.zeros(SINGLE_LANES),
+        excess=lane_array(nodes, dtype=np.float32),
+        longest=longest,
+        squares=lane_array(2, SINGLE_LANES, dtype=np.float32),
         close_calls=np.zeros(1, np.int64),
     )
 
 
+@subroutine
+def begin_game(games: Games, lane: int, slot: int, count: int) -> None:
+    """Play for a slot, against the first `count` of the lane's rivals and the incumbent."""
+    games.slot[lane], games.rounds[lane], games.rival_count[lane] = slot, 0, count + 1
+    games.rivals[lane, count] = INCUMBENT
+    for choice in range(count + 1):
+        games.payoff[lane, choice] = 0.0
+
+
 @view
-def _gains_in(pool: Pool, slot: int, nodes: int) -> Floats:
-    return pool.gains[slot * nodes : (slot + 1) * nodes]
+def _choose_rival(pool: Pool, games: Games, lane: int) -> None:
+    slot, rounds, rival, least = games.slot[lane], games.rounds[lane], as_int(INCUMBENT), np.inf
+    for choice in range(games.rival_count[lane] if slot != IDLE else 0):
+        other, payoff = games.rivals[lane, choice], games.payoff[lane, choice]
+        # The slot may have gone to a later state, which is no rival.
+        better = (payoff < least) & (pool.states[other] < pool.states[slot])
+        rival, least = other if better else rival, payoff if better else least
+    weight = np.float32(2 / (rounds + 3) if rounds else 1.0)
+    games.chosen[lane], games.weight[lane] = rival, weight
+    lead, size = pool.values[slot] - pool.values[rival], pool.sizes[slot] + pool.sizes[rival]
+    games.lead[lane] = (1 - weight) * games.lead[lane] + weight * lead
+    games.size[lane] = (1 - weight) * games.size[lane] + weight * size
 
 
 @subroutine
-def _mix_in(
-    pool: Pool, games: Games, rule: Rule, nodes: int, lane: int, choice: int, weight: float
-) -> None:
-    """Give a rival `weight` in the lane's mixture, and scale the others down to make room."""
-    slot, is_incumbent = games.slot[lane], choice == games.rival_count[lane]
-    rival = slot if is_incumbent else games.rivals[lane, choice]
-    lead = pool.values[slot] - (rule.incumbent if is_incumbent else pool.values[rival])
-    games.lead[lane] = (1 - weight) * games.lead[lane] + weight * lead
-    own, other = _gains_in(pool, slot, nodes), _gains_in(pool, rival, nodes)
-    excess, share = games.excess.reshape(-1)[lane:], 0.0 if is_incumbent else 1.0
-    for node in range(nodes):
-        at = np.uint64(node * LANES)
-        excess[at] = (1 - weight) * excess[at] + weight * (own[node] - share * other[node])
+def _mix(pool: Pool, games: Games) -> int:
+    """Give each lane's chosen rival its weight, and scale the others down. Returns the work."""
+    for lane in range(SINGLE_LANES):
+        _choose_rival(pool, games, lane)
+    lines, by_lane, by_node = (
+        pool.counts[STRIDE] // SINGLE_LANES,
+        games.squares[0],
+        games.squares[1],
+    )
+    weight = load(games.weight, 0)
+    kept = 1.0 - weight
+    for line in range(lines):
+        for lane in range(SINGLE_LANES):
+            own = load(pool.gains, games.slot[lane] * lines + line)
+            store(by_lane, lane, own - load(pool.gains, games.chosen[lane] * lines + line))
+        transpose(by_lane, by_node)
+        for place in range(SINGLE_LANES):
+            node, added = line * SINGLE_LANES + place, load(by_node, place) * weight
+            store(games.excess, node, multiply_add(load(games.excess, node), kept, added))
+    return 4 * pool.counts[STRIDE]
 
 
 @view
 def _close_moves(
-    model: Model, layer: Layer, space: Workspace, games: Games, rule: Rule, lane: int
-) -> None:
-    state = games.state[lane]
-    for rank, vertex in enumerate(next_vertices(model.moves, layer.vertex[state])):
-        advantage = games.lead[lane] + space.longest[1, vertex, lane]
-        lenient = games.close_calls[0] < rule.most_close_calls
-        threshold = rule.rounding if lenient else -rule.rounding
-        if advantage <= threshold and layer.ceilings[state, rank] > rule.cutoff:
-            layer.ceilings[state, rank] = -np.inf
-            games.close_calls[0] += advantage > -rule.rounding
+    brood: Brood, space: Workspace, games: Games, rule: Rule, state: int, lane: int
+) -> bool:
+    """Returns whether the moves left open are all too close to call in single precision."""
+    layer, tied = brood.layer, True
+    # A gain is rounded a few times in each round, and a path's length twice in each step.
+    error = _ULP * games.size[lane] * (2 * games.rounds[lane] + 2 * layer.left + 4) + rule.rounding
+    for rank, vertex in enumerate(columns_at(brood.model.moves, layer.vertex[state])):
+        advantage = games.lead[lane] + games.longest[space.region.entrance[vertex], lane]
+        ceiling = -np.inf if advantage < -error else layer.ceilings[state, rank]
+        layer.ceilings[state, rank] = ceiling
+        tied &= (ceiling <= brood.cutoff) | (advantage <= error)
+    return tied
 
 
 @view
-def _worth(pool: Pool, space: Workspace, slot: int, nodes: int, left: int) -> float:
+def _worth(pool: Pool, space: Workspace, slot: int, left: int) -> float:
     """What a slot's state is worth on the workspace's path."""
-    worth, first = pool.values[slot], np.uint64(slot * nodes)
-    for step in range(1, left + 1):
+    worth, first = pool.values[slot], np.uint64(slot * pool.counts[STRIDE])
+    for step in range(np.uint64(1), np.uint64(left + 1)):
         worth += space.path_weight[step] * pool.gains[first + space.path[step]]
     return worth
 
 
-@subroutine
-def _answer(space: Workspace, pool: Pool, games: Games, rule: Rule, left: int, lane: int) -> bool:
-    """Shift the mixture against the workspace's path. Returns whether to play on."""
-    count, payoff, nodes = (
-        games.rival_count[lane],
-        games.payoff[lane],
-        space.scope.first_node[left + 1],
-    )
-    games.rounds[lane] += 1
-    own, recency = _worth(pool, space, games.slot[lane], nodes, left), 3 / (games.rounds[lane] + 2)
-    payoff[count] += recency * (own - rule.incumbent - payoff[count])
-    best, least = count, payoff[count]
-    for choice in range(count):
-        slot = games.rivals[lane, choice]
-        # The slot may have gone to a later state, which is no rival.
-        if pool.states[slot] < games.state[lane]:
-            lead = own - _worth(pool, space, slot, nodes, left)
-            payoff[choice] += recency * (lead - payoff[choice])
-            best = choice if payoff[choice] < least else best
-            least = min(least, payoff[choice])
-    # If B's replies together beat every rival, no mixture can close all its moves.
-    if least > 0 or games.rounds[lane] >= rule.rounds:
-        return False
-    _mix_in(pool, games, rule, nodes, lane, best, 2 / (games.rounds[lane] + 3))
-    return True
-
-
-@subroutine
-def _play_round(
-    model: Model, layer: Layer, space: Workspace, pool: Pool, games: Games, rule: Rule, free: int
-) -> tuple[int, int]:
-    """Returns the new number of free slots, and the work."""
-    left = layer.left
-    work = signed_longest(model, space, games.excess, left)
-    for lane, state in enumerate(games.state):
-        if state != IDLE:
-            _close_moves(model, layer, space, games, rule, lane)
-            first = best_open_move(model.moves, layer, state, rule.cutoff, space.longest[1], lane)
-            if first == IDLE:
-                retire_sketch(pool, games.slot[lane])
-                pool.free[free], games.state[lane] = games.slot[lane], IDLE
-                free += 1
-            else:
-                trace_signed(model, space, games.excess, left, lane, first)
-                if not _answer(space, pool, games, rule, left, lane):
-                    games.state[lane] = IDLE
-                work += (16 + games.rival_count[lane]) * left + space.scope.first_node[left + 1]
-    return free, work
-
-
 @view
-def _in_play(games: Games, slot: int) -> bool:
-    found = False
-    for lane in range(LANES):
-        found |= games.state[lane] != IDLE and games.slot[lane] == slot
-    return found
+def _record_reply(space: Workspace, pool: Pool, games: Games, left: int, lane: int) -> bool:
+    """Score the rivals on the workspace's path. Returns whether one of them holds its own.
+
+    If B's replies together beat every rival, no mixture can close all its moves.
+    """
+    payoff, slot, least = games.payoff[lane], games.slot[lane], np.inf
+    own, recency = _worth(pool, space, slot, left), 3 / (games.rounds[lane] + 2)
+    for choice in range(games.rival_count[lane]):
+        lead = own - _worth(pool, space, games.rivals[lane, choice], left)
+        payoff[choice] += recency * (lead - payoff[choice])
+        least = payoff[choice] if payoff[choice] < least else least
+    return least <= 0
 
 
 @subroutine
-def _thin_group(
-    model: Model,
-    layer: Layer,
+def play_round(
+    brood: Brood,
     space: Workspace,
     pool: Pool,
     games: Games,
     rule: Rule,
-    first: int,
-    last: int,
+    rounds: int,
+    ties: Integers,
 ) -> int:
-    """Test the states from `first` to `last`, all on one vertex, against those before them."""
-    scope, nodes = space.scope, space.scope.first_node[layer.left + 1]
-    capacity = min(len(pool.states), len(pool.gains) // max(1, nodes))
-    if capacity < FEWEST_SLOTS or len(cells_at(scope, 1)) == 0:
-        return 0
-    upcoming, earlier = first, 0
-    while upcoming > 0 and layer.vertex[upcoming - 1] == layer.vertex[first]:
-        upcoming -= 1
-        earlier += is_open(layer, upcoming, rule.cutoff)
-        if earlier >= min(capacity, 16 * (last - first) + 256):
-            break
-    work = choose_features(pool, layer, cells_at(scope, 1), upcoming, last)
-    slots = free = oldest = waiting = admitted = lane = as_int(0)
-    while True:
-        while lane < LANES and games.state[lane] != IDLE:
-            lane += 1
-        if admitted == waiting and upcoming < last:
-            admitted = waiting = 0
-            while waiting < LANES and upcoming < last:
-                if is_open(layer, upcoming, rule.cutoff):
-                    mass, games.waiting[waiting] = layer.mass[upcoming], upcoming
-                    work += fill_lane(cells_at(scope, 1), mass, space.rolling[0], waiting)
-                    waiting += 1
-                upcoming += 1
-            work += unsearched_gains(model, space, layer.left)
-        if lane == LANES or admitted == waiting:
-            if not any_busy(games.state):
-                return work
-            free, cost = _play_round(model, layer, space, pool, games, rule, free)
-            lane, work = 0, work + cost
+    """One round in every lane. A game ends after `rounds`, and `ties` notes a rival that the state
+    may equal. Returns the work."""
+    layer, region, moves, miss = (
+        brood.layer,
+        space.region,
+        brood.model.moves,
+        1 - brood.model.top_pod,
+    )
+    left, arcs, path = layer.left, region.single_arcs, space.path[: layer.left + 1]
+    work = _mix(pool, games)
+    work += signed_longest(region, arcs, games.excess, games.longest, left, miss, space.tally)
+    for lane, slot in enumerate(games.slot):
+        if slot == IDLE:
             continue
-        state, count, cost = games.waiting[admitted], 0, 0
-        if state >= first:
-            count, cost = find_rivals(pool, slots, layer.mass[state], games.rivals[lane])
-        if free:
-            free -= 1
-            slot = pool.free[free]
-        elif slots < capacity:
-            slot, slots = slots, slots + 1
+        state, longest = pool.states[slot], games.longest[:, lane]
+        tied = _close_moves(brood, space, games, rule, state, lane)
+        first = best_open_move(moves, region, layer, state, brood.cutoff, longest)
+        games.rounds[lane] += 1
+        work += 60
+        if first == DEAD:
+            release_slot(pool, slot)
+            games.slot[lane] = IDLE
+        elif tied and games.rounds[lane] == 1:
+            ties[state], games.slot[lane] = pool.states[games.chosen[lane]], IDLE
+        elif games.rounds[lane] >= rounds:
+            games.slot[lane] = IDLE
         else:
-            while _in_play(games, oldest) or (count and oldest == games.rivals[lane, 0]):
-                oldest = (oldest + 1) % capacity
-            slot, oldest = oldest, (oldest + 1) % capacity
-        add_sketch(pool, slot, layer, state)
-        gains = _gains_in(pool, slot, nodes)
-        for node in range(nodes):
-            gains[node] = space.gains[node, admitted]
-        if count:
-            games.state[lane], games.rounds[lane] = state, 0
-            games.slot[lane], games.rival_count[lane] = slot, count
-            for choice in range(count + 1):
-                games.payoff[lane, choice] = 0.0
-            _mix_in(pool, games, rule, nodes, lane, as_int(0), 1.0)
-        admitted += 1
-        work += tick(space.tally, 50 + cost + 2 * nodes)
-
-
-@kernel
-def apply_dominance(
-    model: Model,
-    layer: Layer,
-    alive: Alive,
-    space: Workspace,
-    pool: Pool,
-    games: Games,
-    rule: Rule,
-    first: int,
-    last: int,
-) -> int:
-    """Close the dominated moves of the states from `first` to `last`. Returns the work."""
-    work = 0
-    for lane in range(LANES):
-        games.state[lane] = IDLE
-    while first < last:
-        end, vertex = group_end(layer, first, last), layer.vertex[first]
-        if end > first + 1 or (first > 0 and layer.vertex[first - 1] == vertex):
-            work += focus(model, space.scope, alive, vertex, layer.left, space.longest, space.tally)
-            work += _thin_group(model, layer, space, pool, games, rule, first, end)
-        first = end
+            trace_signed(arcs, games.excess[:, lane], longest, first, miss, path, space.path_weight)
+            if not _record_reply(space, pool, games, left, lane):
+                games.slot[lane] = IDLE
+            work += (12 + games.rival_count[lane]) * left
     return work

@@ -11,10 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._jit import kernel, subroutine
+from ..._jit import allocating_kernel, kernel, subroutine
 from ...problem import Classic
-from .._kernels._rows import Indices, Model, Rows
+from .._kernels._lanes import padded_array
+from .._kernels._rows import Floats, Indices, Integers, Model, Rows, entries_at
 from .._kernels._watch import Look, unwatched
+from ._region import Alive
 
 Colours = NDArray[np.uint64]
 
@@ -28,6 +30,29 @@ class Symmetries(NamedTuple):
 
     image: Indices
     source: Indices
+    heights: Floats  # `image`, in whole lines
+    standard: Integers  # by vertex: its lowest image
+
+
+def _symmetries(images: Indices) -> Symmetries:
+    heights = padded_array(*images.shape)
+    heights[:, : images.shape[1]] = images
+    source, standard = images.argsort().astype(np.uint32), images.min(axis=0).astype(np.int64)
+    return Symmetries(images, source, heights, standard)
+
+
+@allocating_kernel
+def alive_any_way(symmetries: Symmetries, alive: Alive) -> Alive:
+    """The nodes of which some image is alive."""
+    turned = np.empty(alive.shape, np.bool_)
+    for step, live in enumerate(alive):
+        for vertex in range(len(live)):
+            turned[step, vertex] = False
+        for vertex, standard in enumerate(symmetries.standard):
+            turned[step, standard] |= live[vertex]
+        for vertex, standard in enumerate(symmetries.standard):
+            turned[step, vertex] = turned[step, standard]
+    return turned
 
 
 @subroutine
@@ -42,7 +67,7 @@ def _scramble(word: np.uint64) -> np.uint64:
 def _absorb(rows: Rows, bits: Colours, colours: Colours, out: Colours) -> None:
     for vertex in range(len(out)):
         around = np.uint64(1)
-        for entry in range(rows.start[vertex], rows.start[vertex + 1]):
+        for entry in entries_at(rows, vertex):
             around += _scramble(colours[rows.index[entry]] + _scramble(bits[entry]))
         out[vertex] = _scramble(_scramble(colours[vertex]) + around)
 
@@ -56,7 +81,7 @@ class _Finder:
         classes, before = len(set(colours.tolist())), 0
         while before < classes < len(colours):
             self.look()
-            for rows in (self.model.moves, self.model.incoming) * 2:
+            for rows in self.model.moves, self.model.incoming:
                 colours, old = np.empty_like(colours), colours
                 _absorb(rows, rows.weight.view(np.uint64), old, colours)
                 self.work += 3000 + 3 * len(rows.index)
@@ -76,7 +101,7 @@ class _Finder:
         for vertex in np.flatnonzero(colours == cells[0]).tolist():
             yield from self.leaves(self.fix(colours, vertex), cells[1:])
 
-    def candidates(self) -> Iterator[NDArray[np.intp]]:
+    def candidates(self) -> Iterator[Indices]:
         facts = np.column_stack([self.problem.pod, self.problem.prior]).view(np.uint64)
         chain = [self.refine(facts[:, 0] * np.uint64(0x9E3779B97F4A7C15) + facts[:, 1])]
         cells: list[np.uint64] = []
@@ -95,41 +120,43 @@ class _Finder:
         depth = next(at for at in range(len(chain)) if prod(sizes[at:]) <= _MOST_SYMMETRIES)
         rank = np.argsort(np.argsort(chain[-1]))
         for leaf in self.leaves(chain[depth], cells[depth:]):
-            yield np.argsort(leaf)[rank]
+            yield leaf.argsort().astype(np.uint32)[rank]
 
 
-def _entries(rows: Rows, image: NDArray[np.intp]) -> tuple[bytes, bytes]:
-    """The relabelled matrix, in a form that compares exactly."""
-    size = len(image)
-    tails = np.repeat(image, np.diff(rows.start[: size + 1]))
-    places = tails * size + image[rows.index[: len(tails)]]
-    order = np.argsort(places)
-    return places[order].tobytes(), rows.weight[order].tobytes()
+@kernel
+def _preserves(rows: Rows, image: Indices, weights: Floats) -> bool:
+    """Whether a relabelling leaves a matrix as it is. `weights` is scratch, and must be all -1."""
+    same = True
+    for tail, new_tail in enumerate(image):
+        for entry in entries_at(rows, new_tail):
+            weights[rows.index[entry]] = rows.weight[entry]
+        for entry in entries_at(rows, tail):
+            same &= weights[image[rows.index[entry]]] == rows.weight[entry]
+        for entry in entries_at(rows, new_tail):
+            weights[rows.index[entry]] = -1.0
+    return same
 
 
 def no_symmetries(size: int) -> Symmetries:
-    identity = np.arange(size, dtype=np.uint32)[None]
-    return Symmetries(identity, identity)
+    return _symmetries(np.arange(size, dtype=np.uint32)[None])
 
 
 def find_symmetries(
     problem: Classic, model: Model, look: Look = unwatched
 ) -> tuple[Symmetries, int]:
     """Some or all of the problem's symmetries, and the work of finding them."""
-    identity = np.arange(problem.size)
+    identity, scratch = np.arange(problem.size, dtype=np.uint32), np.full(problem.size, -1.0)
     if problem.moves.nnz + problem.motion.nnz > _MOST_ENTRIES:
         return no_symmetries(len(identity)), 0
 
-    def structure(image: NDArray[np.intp]) -> tuple[object, ...]:
-        by_vertex = problem.pod[image].tobytes(), problem.prior[image].tobytes()
-        return by_vertex, _entries(model.moves, image), _entries(model.outgoing, image)
+    def is_symmetry(image: Indices) -> bool:
+        facts, matrices = (problem.pod, problem.prior), (model.moves, model.outgoing)
+        return all(fact[image].tobytes() == fact.tobytes() for fact in facts) and all(
+            _preserves(rows, image, scratch) for rows in matrices
+        )
 
-    finder, original = _Finder(problem, model, look), structure(identity)
-    others = [
-        image
-        for image in finder.candidates()
-        if (image != identity).any() and structure(image) == original
-    ]
-    images = np.array([identity, *others], np.uint32)
+    finder = _Finder(problem, model, look)
+    others = [image for image in finder.candidates() if (image != identity).any()]
+    images = np.array([identity, *filter(is_symmetry, others)])
     work = finder.work + 50 * len(images) * len(model.moves.index)
-    return Symmetries(images, np.argsort(images).astype(np.uint32)), work
+    return _symmetries(images), work

@@ -13,10 +13,9 @@ the lines that suit it. Past the last level the line is `1 + 0 h`.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ._lanes import LINE_BYTES
-from ._rows import Floats
+from .._kernels._lanes import LINE_BYTES
+from .._kernels._rows import Singles
 
 LEVELS = LINE_BYTES // 4
 _SAMPLES = 64
@@ -27,24 +26,17 @@ class Lines(NamedTuple):
 
     top_chance: float  # p
     resolution: float  # R
-    slope: NDArray[np.float32]  # q^m
-    constant: NDArray[np.float32]
-    edges: NDArray[np.float32]  # ones between zeros, to mask what a shift brings in
-
-
-def mean_lines(top_chance: float, meetings: Floats) -> tuple[Floats, Floats]:
-    """The slope and the constant of levels that stand for so many meetings, ascending from 0."""
-    levels = np.arange(len(meetings) + 1)
-    spread = levels[:-1, None] + (np.arange(_SAMPLES) + 0.5) / _SAMPLES - 0.5
-    beyond = 2 * meetings[-1] - meetings[-2]
-    line = np.floor(np.interp(spread, levels, np.append(meetings, beyond)))
-    line[0] = 0
-    slopes = (1 - top_chance) ** line
-    return slopes.mean(axis=1), (1 - slopes * (1 + top_chance * line)).mean(axis=1)
+    slope: Singles  # q^m
+    constant: Singles
+    edges: Singles  # ones between zeros, to mask what a shift brings in
 
 
 def lines_for(top_chance: float, resolution: float) -> Lines:
-    slope, constant = mean_lines(top_chance, np.arange(LEVELS) / resolution)
+    spread = np.arange(LEVELS)[:, None] + (np.arange(_SAMPLES) + 0.5) / _SAMPLES - 0.5
+    line = np.floor(spread / resolution)
+    line[0] = 0
+    slopes = (1 - top_chance) ** line
+    slope, constant = slopes.mean(axis=1), (1 - slopes * (1 + top_chance * line)).mean(axis=1)
     zeros, ones = np.zeros(LEVELS), np.ones(LEVELS)
     tables = [slope, zeros], [constant, ones], [zeros, ones, zeros]
     return Lines(top_chance, resolution, *(np.concatenate(t, dtype=np.float32) for t in tables))

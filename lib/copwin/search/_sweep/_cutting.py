@@ -1,0 +1,97 @@
+"""Applies counted cuts to a layer. Each state starts from its parent's x and live nodes."""
+
+import numpy as np
+
+from ..._jit import as_int, kernel, subroutine
+from .._cuts._lines import Lines
+from .._cuts._scope import Point
+from .._cuts._tighten import KEPT_CUTS, Rounds, tighten
+from .._kernels._lanes import LANES
+from .._kernels._rows import Model, columns_at
+from .._kernels._watch import tick
+from ._arrays import Guides, Workspace, next_run
+from ._children import Brood, load_masses
+from ._patch import PLACE, Outlook, Patch, bequeath, lay_out
+from ._region import Alive, focus
+from ._signed import unsearched_gains
+
+# A cell with no node joins a patch if it can yield this share of the mean gain that is needed.
+_HEAVY = 0.3
+
+
+@subroutine
+def _cut_state(
+    model: Model,
+    space: Workspace,
+    patch: Patch,
+    lines: Lines,
+    rounds: Rounds,
+    outlook: Outlook,
+    value: float,
+    guide: Guides,
+    revived: Alive,
+) -> int:
+    layout, scope, kept, ceilings = patch.layout, patch.scope, patch.kept, outlook.ceilings
+    mass, work = lay_out(model, space, patch, outlook)
+    step = len(scope.node_end) - outlook.left
+    point = Point(step, patch.places, value, patch.alive, patch.meetings)
+    bound, cost = tighten(layout, lines, scope, point, kept, rounds, outlook.cutoff, mass)
+    arc = layout.arcs.start[PLACE]
+    for rank, vertex in enumerate(columns_at(model.moves, outlook.vertex)):
+        head, least = layout.arcs.index[arc], -np.inf
+        if arc < layout.arcs.start[PLACE + 1] and patch.vertex[head] == vertex:
+            if bound > outlook.cutoff and patch.alive[head]:
+                least = bound
+                for cut in range(KEPT_CUTS):
+                    least = min(least, kept.bounds[cut] - kept.losses[0, arc, cut])
+            arc += np.uint32(1)
+        ceilings[rank] = min(ceilings[rank], least)
+    if bound > outlook.cutoff:
+        bequeath(patch, guide, revived)
+    return tick(space.tally, work + cost)
+
+
+@kernel
+def apply_cuts(
+    brood: Brood,
+    space: Workspace,
+    patch: Patch,
+    lines: Lines,
+    rounds: Rounds,
+    revived: Alive,
+    first: int,
+    last: int,
+) -> int:
+    """Lower the ceilings of the states from `first` to `last`, and fill in their guides.
+
+    The nodes that they still need are marked in `revived`. Returns the work.
+    """
+    model, layer, inherited = brood.model, brood.layer, brood.parents.guides
+    left, work = layer.left, 0
+    while first < last:
+        end, places = next_run(layer.vertex, first, last, space.places)
+        work += focus(model, space.region, brood.alive, space.places[:places], left, space.tally)
+        for batch in range(first, end, LANES):
+            states = space.states[: min(LANES, end - batch)]
+            for lane in range(len(states)):
+                states[lane] = batch + lane
+            work += load_masses(layer, space, states) + unsearched_gains(model, space, left, left)
+            for lane, state in enumerate(states):
+                value = layer.value[state]
+                outlook = Outlook(
+                    layer.vertex[state],
+                    left,
+                    layer.ceilings[state],
+                    brood.cutoff,
+                    _HEAVY * (brood.cutoff - value) / (left * model.top_pod),
+                    brood.alive,
+                    inherited[layer.parent[state] if len(inherited) > 1 else as_int(0)],
+                    brood.symmetries.source[layer.frame[state]],
+                    space.masses[:, :, lane],
+                )
+                guide = layer.guides[state]
+                work += _cut_state(
+                    model, space, patch, lines, rounds, outlook, value, guide, revived
+                )
+        first = end
+    return work
