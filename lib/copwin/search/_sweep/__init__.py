@@ -18,6 +18,7 @@ from ._crop import Crop, crop
 from ._effort import Effort, lines_at, path_work
 from ._memory import patch_bytes, scratch_bytes, usable_bytes
 from ._pass import Pass
+from ._polish import Polisher
 from ._symmetry import find_symmetries, no_symmetries
 from ._workers import Workers
 
@@ -25,8 +26,7 @@ _SETUP_WORK, _MOVE_WORK = 500_000, 100
 _LARGE_PATH_WORK = 1_000_000
 # Where dmean starts within this factor of the incumbent, cuts cost more than they save. At a high
 # pod more of its slack is of a kind that they do not remove.
-_TIGHT_DMEAN, _TIGHT_DMEAN_PER_POD = 1.4, 0.35
-_SURE = 0.99
+_TIGHT_DMEAN, _TIGHT_DMEAN_PER_POD = 1.3, 0.75
 _FIRST_WIDTH, _WIDE = 24, 2**30
 _PROVABLE_GAP = 0.5
 
@@ -37,37 +37,38 @@ class _Sweep:
         watch.before(_MOVE_WORK * problem.moves.nnz)
         self.watch, self.meter, self.crop, self.model = watch, meter, part, model_of(problem)
         self.workers = Workers(self.watch, problem, self.model, threads, spare_bytes / 8 / threads)
+        self.polisher = Polisher(watch, part, self.model, spare_bytes / 8)
         self.root = root_layer(problem, self.model)
         self.effort = Effort(1, spare_bytes * 7 / 8, no_symmetries(problem.size))
         self.path_work = path_work(self.model, problem.horizon)
         meter.work += _SETUP_WORK + _MOVE_WORK * len(self.model.moves.index)
 
     def new_pass(self, width: int) -> Pass:
-        return Pass(self.workers, self.crop, self.model, self.effort.at_width(width))
+        return Pass(self.workers, self.crop, self.model, self.effort.at_width(width), self.polisher)
 
     def prove(self) -> bool:
         meter = self.meter
-        self.new_pass(1).complete_best(self.root)
+        dmean = self.new_pass(1).complete_best(self.root)
         for width in (1, 8) if self.path_work > _LARGE_PATH_WORK else (8,):
             if self.new_pass(width).run(self.root):
                 return True
         if not meter.must_stop():
             self.add_symmetries()
             tight = _TIGHT_DMEAN + _TIGHT_DMEAN_PER_POD * self.model.top_pod
-            if self.root.ceilings.max() >= min(_SURE, tight * meter.value):
+            if dmean >= tight * meter.value:
                 self.add_cuts()
         width = _FIRST_WIDTH
         while not meter.must_stop():
-            attempt = self.new_pass(width)
             if self.effort.lines:
-                self.root = attempt.cut_root(self.root)
+                self.root = self.new_pass(width).cut_root(self.root)
+            # Once a proof is in sight, every pass but the one that gives it is waste.
+            provable = meter.upper_bound <= meter.value * (1 + _PROVABLE_GAP)
+            attempt = self.new_pass(_WIDE if provable else width)
             if attempt.run(self.root):
                 return True
             if attempt.lacked_memory and not meter.must_stop():
                 meter.stopped_by = "memory"
-            # Once a proof is in sight, every pass but the one that gives it is waste.
-            provable = meter.upper_bound <= meter.value * (1 + _PROVABLE_GAP)
-            width = _WIDE if provable else 8 * width
+            width *= 8
         return False
 
     def add_symmetries(self) -> None:
@@ -117,6 +118,7 @@ def _exercise_kernels() -> None:
     watch = Watch(toy_meter())
     toy = _Sweep(watch, crop(watch), 1, usable_bytes(1))
     toy.new_pass(1).complete_best(toy.root)
+    toy.polisher.polish(1e6)
     toy.add_symmetries()
     toy.add_cuts()
     toy.new_pass(8).run(toy.new_pass(8).cut_root(toy.root))

@@ -13,7 +13,7 @@ _MOST_STATE_WORK = 200_000_000
 # A pass this narrow is there to find plans, for which a few rounds rank the moves well enough.
 _NARROW = 256
 _NARROW_CUT_ROUNDS, _CUT_ROUNDS, _PATIENCE = 3, 16, 1
-_PACE, _DELAY, _DISCOUNT_EVERY = 0.4, 2.0, 5
+_PACE, _DELAY, _DISCOUNT_EVERY = 0.4, 2.0, 8
 _NARROW_DOMINANCE_ROUNDS, _DOMINANCE_ROUNDS = 4, 30
 # How much of a ceiling's promise counts when moves are ranked. In full, it rewards plans that put
 # off their searches, since bounds are loosest where most mass is left.
@@ -21,7 +21,7 @@ _TRUST, _TRUST_IN_CUTS = 0.6, 0.9
 # A layer this small takes all its rounds, since its x is passed down to many states.
 _FEW_STATES, _FEW_STATES_ROUNDS = 16, 16
 _LAST_WIDTH, _NARROWING = 4096, 0.72
-_MOVES_PER_SCOUT, _FEWEST_SCOUTS = 60, 16
+_POLISH, _POLISH_WITH_CUTS = 1e5, 2e6
 
 
 def path_work(model: Model, left: int) -> int:
@@ -58,10 +58,9 @@ class Effort:
         trust = _TRUST_IN_CUTS if self.lines else _TRUST
         return (trust * (value - ceiling) - value).argsort(kind="stable")
 
-    def scout_width(self, open_moves: int) -> int:
-        """The width of a pass to look ahead from this many moves, or 0 for none."""
-        width = open_moves // _MOVES_PER_SCOUT
-        return width if _FEWEST_SCOUTS <= width <= self.width // 8 else 0
+    @property
+    def polish_scale(self) -> float:
+        return _POLISH_WITH_CUTS if self.lines else _POLISH
 
     def cut_rounds(self, states: int, path_work: int) -> Rounds:
         rounds, patience = _NARROW_CUT_ROUNDS if self.width <= _NARROW else _CUT_ROUNDS, _PATIENCE

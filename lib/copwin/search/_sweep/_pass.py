@@ -1,6 +1,5 @@
 """One pass of the sweep: every layer in turn, keeping at most so many states in each."""
 
-from copy import copy
 from math import ceil, inf
 
 import numpy as np
@@ -19,6 +18,7 @@ from ._expand import expand
 from ._memory import state_bytes
 from ._moves import layer_after, open_moves, survey, without_closed
 from ._plans import Lineage, offer_plan
+from ._polish import Polisher
 from ._region import DEAD, Alive
 from ._rounding import rounding_of
 from ._symmetry import alive_any_way
@@ -29,7 +29,10 @@ _STATE_WORK = 200
 
 
 class Pass:
-    def __init__(self, workers: Workers, crop: Crop, model: Model, effort: Effort) -> None:
+    def __init__(
+        self, workers: Workers, crop: Crop, model: Model, effort: Effort, polisher: Polisher
+    ) -> None:
+        self.polisher = polisher
         self.workers, self.crop, self.model, self.effort = workers, crop, model, effort
         self.meter = meter = workers.watch.meter
         self.lacked_memory = False
@@ -53,36 +56,36 @@ class Pass:
             layer = children
             self._lineage.extend(layer)
             self._certify(layer)
-            self._scout(layer)
+            self.polisher.catch_up(self.effort.polish_scale)
         # With one search left dmean is exact, so this closes all of the last layer.
         self.complete_best(layer)
         self._certify(layer)
         return self._ceiling(layer) <= self._cutoff
 
-    def _scout(self, layer: Layer) -> None:
-        """From a large layer, look ahead for a better plan with a far narrower pass."""
-        if width := self.effort.scout_width(self._open_moves(layer)):
-            scout = copy(self)
-            scout.effort, scout._lineage = self.effort.at_width(width), self._lineage.branch()
-            scout.run(layer)
+    def complete_best(self, layer: Layer) -> float:
+        """Offer the plan that follows dmean's path from the most promising state.
 
-    def complete_best(self, layer: Layer) -> None:
-        """Offer the plan that follows dmean's path from the most promising state."""
+        Returns what dmean says that the path gains, or 0 if there is none.
+        """
         if not self._open_moves(layer):
-            return
+            return 0.0
         state, space = int(layer.ceilings.max(axis=1).argmax()), self.workers.scratches[0].space
         path = space.path[1 : layer.left + 1]
         ended = self.workers.call(
             lambda _: follow_dmean(self.model, layer, self._alive, space, state)
         )
-        if ended and path[0] != DEAD:
-            plan = self._lineage.plan(state, space.region.vertex[path])
-            offer_plan(self.workers.watch, self.model, self.crop, plan)
+        if not ended or path[0] == DEAD:
+            return 0.0
+        plan = self._lineage.plan(state, space.region.vertex[path])
+        offer_plan(self.workers.watch, self.model, self.crop, plan)
+        return float(space.longest[path[0], 0])
 
     def cut_root(self, root: Layer) -> Layer:
         """The root with lower ceilings and a better guide, unless a limit comes first."""
         brood = Brood(self.model, self.effort.symmetries, root, root, self._alive, self._cutoff)
-        return self._cut(brood, np.zeros_like(self._alive)) or root
+        root = self._cut(brood, np.zeros_like(self._alive)) or root
+        self._certify(root)
+        return root
 
     def _open_moves(self, layer: Layer) -> int:
         return survey(layer.ceilings, self._cutoff)[0]

@@ -1,0 +1,46 @@
+"""Spends a little of the sweep's work on its incumbent: one that is 0.1% short slows a proof."""
+
+from math import sqrt
+
+import numpy as np
+
+from .._kernels._rows import Model
+from .._kernels._watch import Watch
+from ._anneal import DRAWS, MOST_VERTICES, anneal, vicinity_of
+from ._crop import Crop
+from ._plans import offer_plan
+
+_FIRST_HEAT, _LAST_HEAT = 1.5e-3, 1e-4  # the share of a plan's value that it may readily lose
+_TRIALS_PER_CALL = 2048
+_SETUP_WORK, _CALL_WORK = 600_000, 30_000
+
+
+class Polisher:
+    def __init__(self, watch: Watch, crop: Crop, model: Model, spare_bytes: float) -> None:
+        self._watch, self._crop, self._model, self._spent = watch, crop, model, 0
+        horizon, size = crop.problem.horizon, crop.problem.size
+        near = min(size, max(MOST_VERTICES, horizon))
+        self._setup_work = _SETUP_WORK + horizon * near * (crop.problem.motion.nnz + near) // 2
+        self._fits = 4 * horizon * near**2 + 16 * size * (near + horizon) < spare_bytes
+
+    def catch_up(self, scale: float) -> None:
+        """Keep the work of polishing near the geometric mean of `scale` and all the work."""
+        owed = sqrt(scale * self._watch.meter.work) - self._spent
+        if self._fits and owed >= max(3 * self._setup_work, self._spent):
+            self.polish(owed)
+
+    def polish(self, work: float) -> None:
+        meter, crop = self._watch.meter, self._crop
+        assert meter.plan is not None
+        plan = crop.vertices.searchsorted(meter.plan[0])
+        near, done = vicinity_of(crop.problem, plan), self._setup_work
+        plans = np.tile([len(near.vertices), *near.vertices.searchsorted(plan)], (3, 1))
+        found, random = np.zeros(plans.shape), np.random.default_rng(self._spent)
+        meter.work += done
+        while done < work and not meter.must_stop():
+            heat = _FIRST_HEAT * (_LAST_HEAT / _FIRST_HEAT) ** (done / work)
+            draws = random.random((_TRIALS_PER_CALL, DRAWS), np.float32)
+            cost = _CALL_WORK + anneal(near, plans, found, draws, heat)
+            meter.work, done = meter.work + cost, done + cost
+        self._spent += done
+        offer_plan(self._watch, self._model, crop, near.vertices[plans[2, 1:]])
