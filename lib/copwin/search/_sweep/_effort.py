@@ -3,9 +3,12 @@
 from dataclasses import dataclass, replace
 from math import log1p
 
+import numpy as np
+
 from .._cuts._lines import LEVELS, Lines, lines_for
 from .._cuts._tighten import Rounds
 from .._kernels._rows import Floats, Integers, Model
+from ._cutting import Schedule
 from ._symmetry import Symmetries
 
 # No state gets more rounds than fit in this, so that limits are checked often on a large map.
@@ -18,9 +21,12 @@ _NARROW_DOMINANCE_ROUNDS, _DOMINANCE_ROUNDS = 4, 30
 # How much of a ceiling's promise counts when moves are ranked. In full, it rewards plans that put
 # off their searches, since bounds are loosest where most mass is left.
 _TRUST, _TRUST_IN_CUTS = 0.6, 0.9
-# A layer this small takes all its rounds, since its x is passed down to many states.
-_FEW_STATES, _FEW_STATES_ROUNDS = 16, 16
+# The states with the highest ceilings set the gap and have most descendants, so they try harder.
+_LEADERS, _STATES_PER_LEADER, _LEADING_ROUNDS = 8, 32, 16
+_LEADING_PACE = 0.4
 _LAST_WIDTH, _NARROWING = 4096, 0.72
+_MOVES_PER_SCOUT, _FEWEST_SCOUTS = 60, 16
+_RES = 1.15
 _POLISH, _POLISH_WITH_CUTS = 1e5, 2e6
 
 
@@ -32,7 +38,7 @@ def path_work(model: Model, left: int) -> int:
 def lines_at(pod: float) -> Lines:
     """A high pod needs a fine count. A low one needs levels up to where few would be missed."""
     most_meetings = min(12, 2 - 1.5 / log1p(-min(pod, 0.999)))
-    return lines_for(pod, 1.15 * min(3 + 4.5 * pod, LEVELS / most_meetings))
+    return lines_for(pod, _RES * min(3 + 4.5 * pod, LEVELS / most_meetings))
 
 
 def _affordable(rounds: int, round_work: int) -> int:
@@ -62,12 +68,21 @@ class Effort:
     def polish_scale(self) -> float:
         return _POLISH_WITH_CUTS if self.lines else _POLISH
 
-    def cut_rounds(self, states: int, path_work: int) -> Rounds:
-        rounds, patience = _NARROW_CUT_ROUNDS if self.width <= _NARROW else _CUT_ROUNDS, _PATIENCE
-        if states <= min(_FEW_STATES, self.width // 8):
-            rounds = patience = _FEW_STATES_ROUNDS
-        rounds = max(1, _affordable(rounds, 3 * path_work))
-        return Rounds(0, rounds, patience, _PACE, _DELAY, _DISCOUNT_EVERY)
+    def scout_width(self, open_moves: int) -> int:
+        """The width of a pass to look ahead from this many moves, or 0 for none."""
+        width = open_moves // _MOVES_PER_SCOUT
+        return width if _FEWEST_SCOUTS <= width <= self.width // 8 else 0
+
+    def cut_schedule(self, ceilings: Floats, path_work: int) -> Schedule:
+        def rounds(count: int, patience: int, pace: float) -> Rounds:
+            count = max(1, _affordable(count, 3 * path_work))
+            return Rounds(0, count, patience, pace, _DELAY, _DISCOUNT_EVERY)
+
+        usual = rounds(_NARROW_CUT_ROUNDS if self.width <= _NARROW else _CUT_ROUNDS, _PATIENCE, _PACE)
+        highest = np.sort(ceilings.max(axis=1))[::-1]
+        leaders = min(_LEADERS + len(highest) // _STATES_PER_LEADER, self.width // 8)
+        lead = float(highest[leaders]) if leaders < len(highest) else -np.inf
+        return Schedule(usual, rounds(_LEADING_ROUNDS, _LEADING_ROUNDS, _LEADING_PACE), lead)
 
     def dominance_rounds(self, path_work: int) -> int:
         rounds = _NARROW_DOMINANCE_ROUNDS if self.width <= _NARROW else _DOMINANCE_ROUNDS

@@ -1,5 +1,6 @@
 """One pass of the sweep: every layer in turn, keeping at most so many states in each."""
 
+from copy import copy
 from math import ceil, inf
 
 import numpy as np
@@ -56,11 +57,19 @@ class Pass:
             layer = children
             self._lineage.extend(layer)
             self._certify(layer)
+            self._scout(layer)
             self.polisher.catch_up(self.effort.polish_scale)
         # With one search left dmean is exact, so this closes all of the last layer.
         self.complete_best(layer)
         self._certify(layer)
         return self._ceiling(layer) <= self._cutoff
+
+    def _scout(self, layer: Layer) -> None:
+        """From a large layer, look ahead for a better plan with a far narrower pass."""
+        if width := self.effort.scout_width(self._open_moves(layer)):
+            scout = copy(self)
+            scout.effort, scout._lineage = self.effort.at_width(width), self._lineage.branch()
+            scout.run(layer)
 
     def complete_best(self, layer: Layer) -> float:
         """Offer the plan that follows dmean's path from the most promising state.
@@ -158,7 +167,7 @@ class Pass:
         layer, work = brood.layer, path_work(self.model, brood.layer.left)
         guides = np.zeros((len(layer.value), layer.left, len(self.model.pod)), np.uint8)
         brood = brood._replace(layer=layer._replace(guides=guides))
-        settings = self.effort.lines, self.effort.cut_rounds(len(guides), work)
+        settings = self.effort.lines, self.effort.cut_schedule(layer.ceilings, work)
 
         def task(scratch: Scratch, first: int, last: int) -> int:
             return apply_cuts(brood, scratch.space, scratch.patch, *settings, revived, first, last)

@@ -1,5 +1,7 @@
 """Turns a state back into the plan that led to it."""
 
+from copy import copy
+
 import numpy as np
 
 from ..._jit import kernel
@@ -21,6 +23,12 @@ class Lineage:
 
     def extend(self, layer: Layer) -> None:
         self._layers.append(np.array([layer.vertex, layer.parent, layer.frame], np.uint32))
+
+    def branch(self) -> "Lineage":
+        """A copy that can be extended on its own."""
+        other = copy(self)
+        other._layers = self._layers.copy()
+        return other
 
     def plan(self, state: int, ending: Indices) -> Integers:
         """The way to a state of the last layer and then along `ending`, in true vertices."""
