@@ -1,6 +1,6 @@
 """Benchmarks of the search solvers, on one core. Prints the tables of docs/benchmarks.md.
 
-python benchmarks/search.py [peers] [nodes] [work] [growth] [threads]
+python benchmarks/search.py [peers] [easy] [nodes] [work] [growth] [threads]
 python benchmarks/search.py versus --python OTHER_CHECKOUT/.venv/bin/python
 """
 
@@ -8,12 +8,13 @@ import argparse
 import json
 import os
 import subprocess
-import sys
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import geometric_mean, median
+from typing import NamedTuple
 
 from copwin import Problem, Result, solve
 from copwin.search import warm_up
@@ -33,36 +34,25 @@ PEER_INSTANCES = [
     for turn, rho in enumerate((0.3, 0.6, 0.9))
 ] + [("grid:11x11", 0.6, 0.6, 13), ("grid:11x11", 0.6, 0.6, 17)]
 PEER_SECONDS = 10
-# Every fourth of the instances that took the release a second or more, by that time.
-SLOW_INSTANCES = [
-    ("grid:11x11", 0.9, 0.9, 23),
-    ("hex-spokes:7x7", 0.3, 0.6, 23),
-    ("tube", 0.3, 0.9, 25),
-    ("tunnels", 0.9, 0.6, 21),
-    ("hex-spokes:7x7", 0.9, 0.3, 25),
-    ("hex-spokes:7x7", 0.9, 0.6, 23),
-    ("king:11x11", 0.3, 0.6, 25),
-    ("hex-spokes:7x7", 0.6, 0.9, 23),
-    ("tunnels", 0.9, 0.9, 23),
-    ("tube", 0.9, 0.3, 25),
-    ("tube", 0.9, 0.6, 23),
-    ("tunnels", 0.9, 0.3, 25),
+INSTANCES = list(product(ENDS, (0.3, 0.6, 0.9), (0.3, 0.6, 0.9), range(5, 26, 2)))
+HARD_INSTANCES = [
     ("king:11x11", 0.6, 0.6, 25),
+    ("king:11x11", 0.9, 0.6, 25),
     ("king:11x11", 0.9, 0.9, 21),
-    ("tunnels", 0.9, 0.9, 25),
-    ("tunnels", 0.9, 0.6, 25),
+    ("tunnels", 0.9, 0.6, 23),
 ]
-VERSUS_SECONDS = 20
-# Runs in either checkout, so it keeps to the release's interface.
+EASY_SECONDS, VERSUS_SECONDS, REPEATS = 0.1, 20, 3
+# Runs in the other checkout, so it keeps to the release's interface.
 TIMER = """
 import json, sys
 from copwin import Problem, solve
-graph, (start, target), pod, rho, horizon, seconds = json.loads(sys.argv[1])
-problem = Problem(
-    graph, start=start, prior={target: 1}, pod=pod, motion={"stay": rho}, horizon=horizon
-)
-run = solve(problem, time_limit=seconds)
-print(json.dumps([run.status == "optimal", run.value, run.upper_bound, run.seconds]))
+for line in sys.stdin:
+    graph, (start, target), pod, rho, horizon, seconds = json.loads(line)
+    problem = Problem(
+        graph, start=start, prior={target: 1}, pod=pod, motion={"stay": rho}, horizon=horizon
+    )
+    run = solve(problem, time_limit=seconds)
+    print(json.dumps([run.status, run.value, run.upper_bound, run.seconds]), flush=True)
 """
 SOLVERS = {
     **{bound: {"bound": bound} for bound in ("none", "mean", "dmean", "copwin", "copwin-tight")},
@@ -156,37 +146,68 @@ def growth() -> None:
         )
 
 
+def easy() -> None:
+    """The sweep beside dmean+td, on the instances that the latter proves at once."""
+    ratios = {}
+    for name in INSTANCES:
+        problem, peer = instance(*name), {"bound": "dmean", "order": "td"}
+        if solve(problem, time_limit=EASY_SECONDS, **peer).status == "optimal":
+            pairs = [(solve(problem), solve(problem, **peer)) for _ in range(REPEATS)]
+            ratios[name] = median(sweep.seconds / dfs.seconds for sweep, dfs in pairs)
+    header("easy instances", "the sweep's time over dmean+td's", "at worst", "on")
+    worst = max(ratios, key=ratios.get)
+    row(len(ratios), f"{geometric_mean(ratios.values()):.2f}", f"{ratios[worst]:.2f}", worst)
+
+
 def threads() -> None:
     header("graph", "pod", "rho", "T", "one thread (s)", "two (s)", "faster by")
-    for name in ("king:11x11", 0.6, 0.6, 25), ("king:11x11", 0.9, 0.9, 23), ("tube", 0.9, 0.6, 25):
-        one, two = (solve(instance(*name), threads=count).seconds for count in (1, 2))
+    for name in HARD_INSTANCES:
+        runs = [[solve(instance(*name), threads=n).seconds for n in (1, 2)] for _ in range(REPEATS)]
+        one, two = sorted(runs, key=lambda pair: pair[0] / pair[1])[REPEATS // 2]
         row(f"`{name[0]}`", *name[1:], f"{one:.3g}", f"{two:.3g}", f"{one / two:.2f}")
 
 
-def _timed(python: str, graph: str, *rest: float) -> list:
-    command = [python, "-c", TIMER, json.dumps([graph, ENDS[graph], *rest, VERSUS_SECONDS])]
+class Run(NamedTuple):
+    status: str
+    value: float
+    upper_bound: float
+    seconds: float
+
+
+def _pairs_of_runs(python: str) -> Iterator[tuple[tuple, Run, Result]]:
     # An inherited path would make the other Python run this checkout.
-    own = python == sys.executable
-    variables = {name: text for name, text in os.environ.items() if own or name != "PYTHONPATH"}
-    return json.loads(subprocess.check_output(command, env=variables))
+    variables = {name: text for name, text in os.environ.items() if name != "PYTHONPATH"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([python, "-c", TIMER], env=variables, **pipes) as timer:
+        for name in INSTANCES:
+            request = json.dumps([name[0], ENDS[name[0]], *name[1:], VERSUS_SECONDS])
+            print(request, file=timer.stdin, flush=True)
+            other = Run(*json.loads(timer.stdout.readline()))
+            yield name, other, solve(instance(*name), time_limit=VERSUS_SECONDS)
 
 
 def versus(python: str) -> None:
-    """The default solver beside another checkout's. A time-out counts as its limit."""
+    """The default solver beside another checkout's. A time-out counts as the time that it ran."""
     header("graph", "pod", "rho", "T", "the other (s)", "this (s)", "faster by")
-    ratios = []
-    for name in SLOW_INSTANCES:
-        other, this = runs = [_timed(each, *name) for each in (python, sys.executable)]
-        if max(other[1], this[1]) > min(other[2], this[2]) + 1e-9:
-            raise SystemExit(f"the two contradict each other on {name}: {runs}")
-        ratios.append(other[3] / this[3])
-        times = [f"{t:.3g}" if done else f"> {VERSUS_SECONDS}" for done, _, _, t in runs]
-        row(f"`{name[0]}`", *name[1:], *times, f"{ratios[-1]:.1f}")
-    print(f"\n{geometric_mean(ratios):.1f} times faster in geometric mean")
+    pairs, ratios = [], []
+    for name, other, this in _pairs_of_runs(python):
+        if max(other.value, this.value) > min(other.upper_bound, this.upper_bound) + 1e-9:
+            raise SystemExit(f"the two contradict each other on {name}: {other}, {this}")
+        pairs.append((other, this))
+        if other.seconds >= 1:
+            ratios.append(other.seconds / this.seconds)
+            times = [f"{'> ' * (run.status != 'optimal')}{run.seconds:.3g}" for run in pairs[-1]]
+            row(f"`{name[0]}`", *name[1:], *times, f"{ratios[-1]:.1f}")
+    print(f"\n{geometric_mean(ratios):.1f} times faster in geometric mean, on these {len(ratios)}")
+    header("checkout", f"proved in {VERSUS_SECONDS} s", "largest gap", "seconds in all")
+    for checkout, runs in zip(("the other", "this"), zip(*pairs, strict=True), strict=True):
+        gaps = [run.upper_bound / run.value - 1 for run in runs if run.status != "optimal"]
+        seconds = sum(run.seconds for run in runs)
+        row(checkout, len(runs) - len(gaps), f"{max(gaps, default=0):.1%}", f"{seconds:.0f}")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (peers, nodes, work, growth, threads)}
+    parts = {part.__name__: part for part in (peers, easy, nodes, work, growth, threads)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"some of {', '.join(parts)}; all by default")
     parser.add_argument("--python", help="another checkout's Python, which adds the part versus")

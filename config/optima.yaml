@@ -6,5 +6,5 @@ search:
   budget:
     sweep:
       work_limit: null
-      time_limit: 60
+      time_limit: 300
       memory_limit: 2

@@ -106,6 +106,24 @@ def test_scouts_keep_the_proof(monkeypatch):
         assert meter.upper_bound >= optimum - 1e-12
 
 
+def test_a_pass_that_settles_for_a_bound_does_not_claim_a_proof(monkeypatch):
+    monkeypatch.setattr(_effort.Effort, "affordable_moves", lambda *_: 3)
+    unproved = 0
+    for problem, optimum in map(solved, range(600)):
+        meter, proved = after_one_pass(problem, 10**6)
+        assert meter.value - 1e-12 <= optimum <= meter.upper_bound + 1e-12
+        assert not proved or meter.upper_bound <= optimum + 2e-9
+        unproved += not proved
+    assert unproved > 20
+
+
+def test_a_limit_that_rules_out_a_proof_is_spent_on_the_gap(monkeypatch):
+    problem = thesis_problem("tunnels", 0.9, 0.6, 21)
+    rationed = solve(problem, work_limit=2e8)
+    monkeypatch.setattr(_effort.Effort, "affordable_moves", lambda _, count, *__: count)
+    assert 0 < rationed.gap < 0.7 * solve(problem, work_limit=2e8).gap
+
+
 @pytest.mark.parametrize("negligible", [0, 5])
 def test_a_crop_takes_no_more_off_a_plan_than_it_charges(monkeypatch, negligible):
     for name, value in {"_SMALL_MAP": 0, "_LARGEST_SHARE": 1, "_NEGLIGIBLE": negligible}.items():

@@ -1,7 +1,7 @@
 """The sweep: an exact method that builds all promising partial plans, a time step at a time.
 
 Three things keep the layers small: bounds against the incumbent, dominance among the states on one
-vertex, and symmetry. Narrow passes find good plans; a pass that drops no promising move is a proof.
+vertex, and symmetry. Narrow passes and annealing find plans; a pass that drops nothing is a proof.
 """
 
 from contextlib import closing, suppress
@@ -37,9 +37,9 @@ class _Sweep:
         watch.before(_MOVE_WORK * problem.moves.nnz)
         self.watch, self.meter, self.crop, self.model = watch, meter, part, model_of(problem)
         self.workers = Workers(self.watch, problem, self.model, threads, spare_bytes / 8 / threads)
-        self.polisher = Polisher(watch, part, self.model, spare_bytes / 8)
+        self.polisher = Polisher(watch, part, self.model, spare_bytes / 16)
         self.root = root_layer(problem, self.model)
-        self.effort = Effort(1, spare_bytes * 7 / 8, no_symmetries(problem.size))
+        self.effort = Effort(1, spare_bytes * 13 / 16, no_symmetries(problem.size))
         self.path_work = path_work(self.model, problem.horizon)
         meter.work += _SETUP_WORK + _MOVE_WORK * len(self.model.moves.index)
 

@@ -30,15 +30,16 @@ class Vicinity(NamedTuple):
 
 
 def vicinity_of(problem: Classic, plan: Integers) -> Vicinity:
+    """The plan's vertices, then their neighbours, then those with the highest gains."""
     gains = np.empty((problem.horizon, problem.size))
     gains[0] = problem.prior
     for step in range(1, problem.horizon):
         gains[step] = problem.arrivals @ gains[step - 1]
     gains *= problem.pod
-    merit = np.zeros(problem.size)
-    near = problem.moves[plan].indices
-    merit[near], merit[plan] = gains.max(axis=0)[near], np.inf
-    count = min(np.count_nonzero(merit), max(MOST_VERTICES, len(set(plan.tolist()))))
+    merit = gains.max(axis=0)
+    merit[problem.moves[plan].indices] += 1
+    merit[plan] += 2
+    count = min(int(np.count_nonzero(merit)), max(MOST_VERTICES, len(set(plan.tolist()))))
     vertices = np.sort(np.argsort(-merit, kind="stable")[:count])
     carried = np.zeros((count, count, problem.horizon), np.float32)
     mass = np.zeros((problem.size, count))
@@ -71,10 +72,8 @@ def _vary(near: Vicinity, plan: Integers, draws: Singles, out: Integers) -> int:
     if room < 1:
         return 0
     _copy(plan, out)
-    for place in range(first, min(end + 1, horizon + 1)):
-        if place == end:
-            pass
-        elif length == 0:
+    for place in range(first, end):
+        if length == 0:
             out[place] = plan[first + end - 1 - place]
         elif put <= place < put + length:
             rank = as_int(draws[4 + place - put] * near.degree[out[place - 1]])
@@ -84,7 +83,7 @@ def _vary(near: Vicinity, plan: Integers, draws: Singles, out: Integers) -> int:
         if not near.legal[out[place - 1], out[place]]:
             return 0
         changed = place if changed == 0 and out[place] != plan[place] else changed
-    return changed
+    return changed if end > horizon or near.legal[out[end - 1], out[end]] else 0
 
 
 @subroutine
@@ -96,8 +95,9 @@ def _score(near: Vicinity, plan: Integers, first: int, earlier: Floats, found: F
             found[place] = earlier[place]
         else:
             chance, carried = near.gains[place - 1, plan[place]], near.carried[plan[place]]
-            for before in range(np.uint64(1), np.uint64(place)):
-                chance -= found[before] * carried[np.uint64(plan[before]), np.uint64(place) - before]
+            now = np.uint64(place)
+            for before in range(np.uint64(1), now):
+                chance -= found[before] * carried[np.uint64(plan[before]), now - before]
             found[place] = chance
         value += found[place]
     return value

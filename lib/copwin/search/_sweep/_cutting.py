@@ -1,7 +1,5 @@
 """Applies counted cuts to a layer. Each state starts from its parent's x and live nodes."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..._jit import as_int, kernel, subroutine
@@ -11,7 +9,7 @@ from .._cuts._tighten import KEPT_CUTS, Rounds, tighten
 from .._kernels._lanes import LANES
 from .._kernels._rows import Model, columns_at
 from .._kernels._watch import tick
-from ._arrays import Guides, Workspace, is_open, next_run
+from ._arrays import Guides, Workspace, next_run
 from ._children import Brood, load_masses
 from ._patch import PLACE, Outlook, Patch, bequeath, lay_out
 from ._region import Alive, focus
@@ -19,14 +17,6 @@ from ._signed import unsearched_gains
 
 # A cell with no node joins a patch if it can yield this share of the mean gain that is needed.
 _HEAVY = 0.3
-
-
-class Schedule(NamedTuple):
-    """A state leads if one of its ceilings is above `lead`."""
-
-    usual: Rounds
-    leading: Rounds
-    lead: float
 
 
 @subroutine
@@ -67,7 +57,7 @@ def apply_cuts(
     space: Workspace,
     patch: Patch,
     lines: Lines,
-    schedule: Schedule,
+    rounds: Rounds,
     revived: Alive,
     first: int,
     last: int,
@@ -99,8 +89,7 @@ def apply_cuts(
                     brood.symmetries.source[layer.frame[state]],
                     space.masses[:, :, lane],
                 )
-                guide, leads = layer.guides[state], is_open(layer.ceilings, state, schedule.lead)
-                rounds = schedule.leading if leads else schedule.usual
+                guide = layer.guides[state]
                 work += _cut_state(
                     model, space, patch, lines, rounds, outlook, value, guide, revived
                 )

@@ -3,30 +3,27 @@
 from dataclasses import dataclass, replace
 from math import log1p
 
-import numpy as np
-
 from .._cuts._lines import LEVELS, Lines, lines_for
 from .._cuts._tighten import Rounds
 from .._kernels._rows import Floats, Integers, Model
-from ._cutting import Schedule
 from ._symmetry import Symmetries
 
 # No state gets more rounds than fit in this, so that limits are checked often on a large map.
 _MOST_STATE_WORK = 200_000_000
 # A pass this narrow is there to find plans, for which a few rounds rank the moves well enough.
 _NARROW = 256
-_NARROW_CUT_ROUNDS, _CUT_ROUNDS, _PATIENCE = 3, 16, 1
-_PACE, _DELAY, _DISCOUNT_EVERY = 0.4, 2.0, 8
+_NARROW_CUT_ROUNDS, _CUT_ROUNDS, _PATIENCE = 3, 24, 1
+_PACE, _DELAY, _DISCOUNT_EVERY = 0.35, 2.0, 12
 _NARROW_DOMINANCE_ROUNDS, _DOMINANCE_ROUNDS = 4, 30
 # How much of a ceiling's promise counts when moves are ranked. In full, it rewards plans that put
 # off their searches, since bounds are loosest where most mass is left.
 _TRUST, _TRUST_IN_CUTS = 0.6, 0.9
-# The states with the highest ceilings set the gap and have most descendants, so they try harder.
-_LEADERS, _STATES_PER_LEADER, _LEADING_ROUNDS = 8, 32, 16
-_LEADING_PACE = 0.4
+# A layer this small takes all its rounds, since its x is passed down to many states.
+_FEW_STATES, _FEW_STATES_ROUNDS = 16, 16
+_STEEPEST_GROWTH, _LAYER_SHARE = 2.2, 0.25
 _LAST_WIDTH, _NARROWING = 4096, 0.72
-_MOVES_PER_SCOUT, _FEWEST_SCOUTS = 60, 16
-_RES = 1.15
+_MOVES_PER_SCOUT, _FEWEST_SCOUTS = 100, 16
+# Cuts gain far more from a good incumbent than dominance does.
 _POLISH, _POLISH_WITH_CUTS = 1e5, 2e6
 
 
@@ -38,7 +35,7 @@ def path_work(model: Model, left: int) -> int:
 def lines_at(pod: float) -> Lines:
     """A high pod needs a fine count. A low one needs levels up to where few would be missed."""
     most_meetings = min(12, 2 - 1.5 / log1p(-min(pod, 0.999)))
-    return lines_for(pod, _RES * min(3 + 4.5 * pod, LEVELS / most_meetings))
+    return lines_for(pod, 1.15 * min(3 + 4.5 * pod, LEVELS / most_meetings))
 
 
 def _affordable(rounds: int, round_work: int) -> int:
@@ -73,16 +70,22 @@ class Effort:
         width = open_moves // _MOVES_PER_SCOUT
         return width if _FEWEST_SCOUTS <= width <= self.width // 8 else 0
 
-    def cut_schedule(self, ceilings: Floats, path_work: int) -> Schedule:
-        def rounds(count: int, patience: int, pace: float) -> Rounds:
-            count = max(1, _affordable(count, 3 * path_work))
-            return Rounds(0, count, patience, pace, _DELAY, _DISCOUNT_EVERY)
+    def affordable_moves(self, count: int, made: int, room: float) -> int:
+        """How many of `count` moves to keep open, with room for so many more states in all.
 
-        usual = rounds(_NARROW_CUT_ROUNDS if self.width <= _NARROW else _CUT_ROUNDS, _PATIENCE, _PACE)
-        highest = np.sort(ceilings.max(axis=1))[::-1]
-        leaders = min(_LEADERS + len(highest) // _STATES_PER_LEADER, self.width // 8)
-        lead = float(highest[leaders]) if leaders < len(highest) else -np.inf
-        return Schedule(usual, rounds(_LEADING_ROUNDS, _LEADING_ROUNDS, _LEADING_PACE), lead)
+        The layer before made `made`. The faster layers grow, the more must be still to come.
+        """
+        to_come = count * min(max(1, count / made), _STEEPEST_GROWTH) ** 1.5
+        if self.width <= _NARROW or to_come <= room:
+            return count
+        return min(count, max(_NARROW, int(_LAYER_SHARE * room)))
+
+    def cut_rounds(self, states: int, path_work: int) -> Rounds:
+        rounds, patience = _NARROW_CUT_ROUNDS if self.width <= _NARROW else _CUT_ROUNDS, _PATIENCE
+        if states <= min(_FEW_STATES, self.width // 8):
+            rounds = patience = _FEW_STATES_ROUNDS
+        rounds = max(1, _affordable(rounds, 3 * path_work))
+        return Rounds(0, rounds, patience, _PACE, _DELAY, _DISCOUNT_EVERY)
 
     def dominance_rounds(self, path_work: int) -> int:
         rounds = _NARROW_DOMINANCE_ROUNDS if self.width <= _NARROW else _DOMINANCE_ROUNDS

@@ -39,6 +39,8 @@ class Pass:
         self.lacked_memory = False
         self._lineage = Lineage(effort.symmetries)
         self._dropped = -inf  # the highest ceiling of an open move not taken
+        self._floor = -inf  # once a proof is out of reach, the bound that the pass aims for
+        self._made, self._state_work = 1, 0.0  # in the last layer
         self._alive: Alive = np.ones((meter.classic.horizon, len(model.pod)), np.bool_)
         self._rounding = rounding_of(model, meter.classic.horizon)
         self._state_bytes = state_bytes(crop.problem, guided=effort.lines is not None)
@@ -47,7 +49,7 @@ class Pass:
 
     @property
     def _cutoff(self) -> float:
-        return self.meter.value * (1 + RELATIVE_TOLERANCE)
+        return max(self._floor, self.meter.value * (1 + RELATIVE_TOLERANCE))
 
     def run(self, layer: Layer) -> bool:
         """Sweep on from a layer. Returns whether the best plan is proved optimal."""
@@ -59,10 +61,20 @@ class Pass:
             self._certify(layer)
             self._scout(layer)
             self.polisher.catch_up(self.effort.polish_scale)
+            self._ration(layer)
         # With one search left dmean is exact, so this closes all of the last layer.
         self.complete_best(layer)
         self._certify(layer)
-        return self._ceiling(layer) <= self._cutoff
+        return max(self._ceiling(layer), self._floor) <= self.meter.value * (1 + RELATIVE_TOLERANCE)
+
+    def _ration(self, layer: Layer) -> None:
+        """If the limits leave no room to end the pass, settle for a bound that it can prove."""
+        meter, count = self.meter, self._open_moves(layer)
+        seconds_left = 0.95 * meter.limits.seconds - meter.seconds
+        left = min(meter.limits.work - meter.work, seconds_left * meter.work / meter.seconds)
+        kept = self.effort.affordable_moves(count, self._made, left / self._state_work)
+        if kept < count and self._dropped <= self._cutoff:
+            self._floor = float(np.partition(layer.ceilings, -kept - 1, axis=None)[-kept - 1])
 
     def _scout(self, layer: Layer) -> None:
         """From a large layer, look ahead for a better plan with a far narrower pass."""
@@ -134,7 +146,7 @@ class Pass:
 
     def _children(self, parents: Layer) -> Layer | None:
         """The states of the next layer that have an open move, or None if a limit came first."""
-        brood, meter = self._brood(parents), self.meter
+        brood, meter, before = self._brood(parents), self.meter, self.meter.work
         revived = np.zeros(self._alive.shape, np.bool_)
         made, cuts = len(brood.layer.value), self.effort.lines and brood.layer.left > 2
         meter.work += _LAYER_WORK + _STATE_WORK * made
@@ -145,6 +157,7 @@ class Pass:
             meter.nodes += made
             meter.backtracks += made - len(layer.value)
             self._alive = revived
+            self._made, self._state_work = made, (meter.work - before) / made
         return layer
 
     def _expand(self, brood: Brood, revived: Alive) -> Layer | None:
@@ -167,7 +180,7 @@ class Pass:
         layer, work = brood.layer, path_work(self.model, brood.layer.left)
         guides = np.zeros((len(layer.value), layer.left, len(self.model.pod)), np.uint8)
         brood = brood._replace(layer=layer._replace(guides=guides))
-        settings = self.effort.lines, self.effort.cut_schedule(layer.ceilings, work)
+        settings = self.effort.lines, self.effort.cut_rounds(len(guides), work)
 
         def task(scratch: Scratch, first: int, last: int) -> int:
             return apply_cuts(brood, scratch.space, scratch.patch, *settings, revived, first, last)

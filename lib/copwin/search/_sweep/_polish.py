@@ -10,8 +10,8 @@ from ._anneal import DRAWS, MOST_VERTICES, anneal, vicinity_of
 from ._crop import Crop
 from ._plans import offer_plan
 
-_FIRST_HEAT, _LAST_HEAT = 1.5e-3, 1e-4  # the share of a plan's value that it may readily lose
-_TRIALS_PER_CALL = 2048
+# The share of its value that a plan may readily lose. A long run starts hot, to leave a valley.
+_SHORT_RUN, _SHORT_RUN_HEAT, _MOST_HEAT, _LAST_HEAT = 5e6, 1.5e-3, 0.05, 1.5e-4
 _SETUP_WORK, _CALL_WORK = 600_000, 30_000
 
 
@@ -20,7 +20,7 @@ class Polisher:
         self._watch, self._crop, self._model, self._spent = watch, crop, model, 0
         horizon, size = crop.problem.horizon, crop.problem.size
         near = min(size, max(MOST_VERTICES, horizon))
-        self._setup_work = _SETUP_WORK + horizon * near * (crop.problem.motion.nnz + near) // 2
+        self._setup_work = _SETUP_WORK + horizon * (near * crop.problem.motion.nnz // 2 + horizon)
         self._fits = 4 * horizon * near**2 + 16 * size * (near + horizon) < spare_bytes
 
     def catch_up(self, scale: float) -> None:
@@ -36,10 +36,12 @@ class Polisher:
         near, done = vicinity_of(crop.problem, plan), self._setup_work
         plans = np.tile([len(near.vertices), *near.vertices.searchsorted(plan)], (3, 1))
         found, random = np.zeros(plans.shape), np.random.default_rng(self._spent)
+        first_heat = min(_MOST_HEAT, _SHORT_RUN_HEAT * (work / _SHORT_RUN) ** 2)
+        trials = 1 + 2**21 // (len(plan) ** 2 + 400)
         meter.work += done
         while done < work and not meter.must_stop():
-            heat = _FIRST_HEAT * (_LAST_HEAT / _FIRST_HEAT) ** (done / work)
-            draws = random.random((_TRIALS_PER_CALL, DRAWS), np.float32)
+            heat = first_heat * (_LAST_HEAT / first_heat) ** (done / work)
+            draws = random.random((trials, DRAWS), np.float32)
             cost = _CALL_WORK + anneal(near, plans, found, draws, heat)
             meter.work, done = meter.work + cost, done + cost
         self._spent += done
