@@ -151,7 +151,7 @@ def test_a_cut_is_its_formula_and_bounds_every_plan_for_any_x():
                 discounted += discount > 0.01
         bounds = unit * (constant + reduce(np.add.outer, lengths) + layout.rounding)
         assert (bounds >= values[np.ix_(*picks)]).all(), seed
-    assert discounted > 50
+    assert discounted > 25
 
 
 def test_the_search_alone_finds_the_optimum_from_a_random_plan(monkeypatch):

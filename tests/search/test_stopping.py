@@ -111,7 +111,7 @@ def test_a_sweep_abandoned_anywhere_leaves_a_true_bound(monkeypatch, options):
         return whole(self, hasty, tally)
 
     def sometimes(meter, work):
-        if random.random() < 0.03:
+        if random.random() < 0.1:
             meter.stopped_by = "interrupt"
 
     monkeypatch.setattr(Watch, "run", run)

@@ -34,7 +34,7 @@ _PROVABLE_GAP = 0.5
 class _Sweep:
     def __init__(self, watch: Watch, part: Crop, threads: int, spare_bytes: float) -> None:
         meter, problem = watch.meter, part.problem
-        watch.before(_MOVE_WORK * problem.moves.nnz)
+        watch.before(_SETUP_WORK + _MOVE_WORK * problem.moves.nnz)
         self.watch, self.meter, self.crop, self.model = watch, meter, part, model_of(problem)
         self.workers = Workers(self.watch, problem, self.model, threads, spare_bytes / 8 / threads)
         self.polisher = Polisher(watch, part, self.model, spare_bytes / 16)
