@@ -96,7 +96,7 @@ def test_proofs_survive_a_spent_allowance_for_close_calls(monkeypatch):
 def test_scouts_keep_the_proof(monkeypatch):
     problems = list(map(roomy_problem, range(40)))
     optima = [solve(problem, bound="dmean", order="td").value for problem in problems]
-    small = {"_MOVES_PER_SCOUT": 8, "_FEWEST_SCOUTS": 1}
+    small = {"_MOVES_PER_SCOUT": 8, "_FEWEST_SCOUTED": 12}
     for name, value in small.items():
         monkeypatch.setattr(_effort, name, value)
     for problem, optimum in zip(problems, optima, strict=True):

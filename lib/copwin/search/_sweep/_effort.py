@@ -22,7 +22,7 @@ _TRUST, _TRUST_IN_CUTS = 0.6, 0.9
 _FEW_STATES, _FEW_STATES_ROUNDS = 16, 16
 _STEEPEST_GROWTH, _LAYER_SHARE = 2.2, 0.25
 _LAST_WIDTH, _NARROWING = 4096, 0.72
-_MOVES_PER_SCOUT, _FEWEST_SCOUTS = 100, 16
+_MOVES_PER_SCOUT, _MOVES_PER_SCOUT_OF_CUTS, _FEWEST_SCOUTED = 100, 12, 1200
 # Cuts gain far more from a good incumbent than dominance does.
 _POLISH, _POLISH_WITH_CUTS = 1e5, 2e6
 
@@ -65,10 +65,14 @@ class Effort:
     def polish_scale(self) -> float:
         return _POLISH_WITH_CUTS if self.lines else _POLISH
 
-    def scout_width(self, open_moves: int) -> int:
-        """The width of a pass to look ahead from this many moves, or 0 for none."""
-        width = open_moves // _MOVES_PER_SCOUT
-        return width if _FEWEST_SCOUTS <= width <= self.width // 8 else 0
+    def scouting(self, open_moves: int) -> "Effort | None":
+        """The effort of a pass to look ahead from this many moves, if they are worth one.
+
+        It has no cuts: annealing finds what they would, and a wider pass what it cannot.
+        """
+        width = open_moves // (_MOVES_PER_SCOUT_OF_CUTS if self.lines else _MOVES_PER_SCOUT)
+        worthwhile = open_moves >= _FEWEST_SCOUTED and width <= self.width // 8
+        return replace(self, width=width, lines=None) if worthwhile else None
 
     def affordable_moves(self, count: int, made: int, room: float) -> int:
         """How many of `count` moves to keep open, with room for so many more states in all.

@@ -78,9 +78,9 @@ class Pass:
 
     def _scout(self, layer: Layer) -> None:
         """From a large layer, look ahead for a better plan with a far narrower pass."""
-        if width := self.effort.scout_width(self._open_moves(layer)):
+        if effort := self.effort.scouting(self._open_moves(layer)):
             scout = copy(self)
-            scout.effort, scout._lineage = self.effort.at_width(width), self._lineage.branch()
+            scout.effort, scout._lineage = effort, self._lineage.branch()
             scout.run(layer)
 
     def complete_best(self, layer: Layer) -> float:
