@@ -58,7 +58,8 @@ def _forward(layout: Layout, lines: Lines, scope: Scope, point: Point) -> float:
             for cell in cells_at(layout, scope, step):
                 fresh = first_level * scope.fresh[cell]
                 store(counted, cell, gather_line(layout.incoming, cell, counted, fresh))
-        for cell in seen_at(layout, scope, step):
+        # Backwards, since a shifted read stalls on a neighbour that has just been written.
+        for cell in seen_at(layout, scope, step)[::-1]:
             if point.meetings[cell] > least:
                 whole, part = _rise(point.meetings[cell], resolution)
                 growth = _shifted(lines.constant, whole, part) - load(lines.constant, 0)
