@@ -18,11 +18,11 @@ optima: $(VENV)/.run
 lab: $(VENV)/.lab
 	JUPYTER_PREFER_ENV_PATH=1 $(BIN)/jupyter-lab notebooks $(ARGS)
 
-# The report's tests are skipped without Debian's chromium-driver and texlive-latex-recommended.
 literature: $(VENV)/.run
 	$(BIN)/snakemake --cores $(CORES) --configfile config/literature.yaml $(ARGS)
 	$(BIN)/python benchmarks/literature.py
 
+# The report's tests are skipped without Debian's chromium-driver and texlive-latex-recommended.
 test: lint
 	$(BIN)/pytest $(ARGS)
 

@@ -8,8 +8,9 @@ import argparse
 import json
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
@@ -41,7 +42,7 @@ HARD_INSTANCES = [
     ("king:11x11", 0.9, 0.9, 21),
     ("tunnels", 0.9, 0.6, 23),
 ]
-EASY_SECONDS, VERSUS_SECONDS, REPEATS = 0.1, 20, 3
+EASY_SECONDS, SHORT_SECONDS, LONG_SECONDS, REPEATS = 0.1, 20, 100, 3
 # Runs in the other checkout, so it keeps to the release's interface.
 TIMER = """
 import json, sys
@@ -174,36 +175,70 @@ class Run(NamedTuple):
     seconds: float
 
 
-def _pairs_of_runs(python: str) -> Iterator[tuple[tuple, Run, Result]]:
+Timer = Callable[[tuple, float], Run]
+
+
+@contextmanager
+def _other_checkout(python: str) -> Iterator[Timer]:
     # An inherited path would make the other Python run this checkout.
     variables = {name: text for name, text in os.environ.items() if name != "PYTHONPATH"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([python, "-c", TIMER], env=variables, **pipes) as timer:
-        for name in INSTANCES:
-            request = json.dumps([name[0], ENDS[name[0]], *name[1:], VERSUS_SECONDS])
-            print(request, file=timer.stdin, flush=True)
-            other = Run(*json.loads(timer.stdout.readline()))
-            yield name, other, solve(instance(*name), time_limit=VERSUS_SECONDS)
+    with subprocess.Popen([python, "-c", TIMER], env=variables, **pipes) as process:
+
+        def timer(name: tuple, seconds: float) -> Run:
+            request = json.dumps([name[0], ENDS[name[0]], *name[1:], seconds])
+            print(request, file=process.stdin, flush=True)
+            return Run(*json.loads(process.stdout.readline()))
+
+        yield timer
+
+
+def _this_checkout(name: tuple, seconds: float) -> Run:
+    run = solve(instance(*name), time_limit=seconds)
+    return Run(run.status, run.value, run.upper_bound, run.seconds)
+
+
+def _attempts(timer: Timer, name: tuple) -> tuple[Run, Run]:
+    """The run within the short limit, and a longer one if that proved nothing."""
+    short = timer(name, SHORT_SECONDS)
+    return short, short if short.status == "optimal" else timer(name, LONG_SECONDS)
+
+
+def _print_speedups(slow: list[tuple[tuple[Run, Run], tuple[Run, Run]]]) -> None:
+    header("limit (s)", "instances", "proved by the other", "faster by", "on those it proved")
+    for attempt, limit in enumerate((SHORT_SECONDS, LONG_SECONDS)):
+        pairs = [(other[attempt], this[attempt]) for other, this in slow]
+        proved = [(other, this) for other, this in pairs if other.status == "optimal"]
+        means = (
+            geometric_mean(other.seconds / this.seconds for other, this in some)
+            for some in (pairs, proved)
+        )
+        row(limit, len(pairs), len(proved), *(f"{mean:.2f}" for mean in means))
 
 
 def versus(python: str) -> None:
     """The default solver beside another checkout's. A time-out counts as the time that it ran."""
-    header("graph", "pod", "rho", "T", "the other (s)", "this (s)", "faster by")
-    pairs, ratios = [], []
-    for name, other, this in _pairs_of_runs(python):
-        if max(other.value, this.value) > min(other.upper_bound, this.upper_bound) + 1e-9:
-            raise SystemExit(f"the two contradict each other on {name}: {other}, {this}")
-        pairs.append((other, this))
-        if other.seconds >= 1:
-            ratios.append(other.seconds / this.seconds)
-            times = [f"{'> ' * (run.status != 'optimal')}{run.seconds:.3g}" for run in pairs[-1]]
-            row(f"`{name[0]}`", *name[1:], *times, f"{ratios[-1]:.1f}")
-    print(f"\n{geometric_mean(ratios):.1f} times faster in geometric mean, on these {len(ratios)}")
-    header("checkout", f"proved in {VERSUS_SECONDS} s", "largest gap", "seconds in all")
-    for checkout, runs in zip(("the other", "this"), zip(*pairs, strict=True), strict=True):
+    header("graph", "pod", "rho", "T", "the other (s)", "this (s)")
+    within_short, slow = [], []
+    with _other_checkout(python) as timer:
+        for name in INSTANCES:
+            other, this = _attempts(timer, name), _attempts(_this_checkout, name)
+            runs = other + this
+            if max(run.value for run in runs) > min(run.upper_bound for run in runs) + 1e-9:
+                raise SystemExit(f"the two contradict each other on {name}: {runs}")
+            within_short.append((other[0], this[0]))
+            if other[0].seconds >= 1:
+                slow.append((other, this))
+                times = (
+                    f"{'> ' * (run.status != 'optimal')}{run.seconds:.3g}" for _, run in slow[-1]
+                )
+                row(f"`{name[0]}`", *name[1:], *times)
+    _print_speedups(slow)
+    header("checkout", f"proved in {SHORT_SECONDS} s", "largest gap", "seconds in all")
+    for checkout, runs in zip(("the other", "this"), zip(*within_short, strict=True), strict=True):
         gaps = [run.upper_bound / run.value - 1 for run in runs if run.status != "optimal"]
         seconds = sum(run.seconds for run in runs)
-        row(checkout, len(runs) - len(gaps), f"{max(gaps, default=0):.1%}", f"{seconds:.0f}")
+        row(checkout, len(runs) - len(gaps), f"{max(gaps, default=0):.2%}", f"{seconds:.0f}")
 
 
 if __name__ == "__main__":
