@@ -36,11 +36,17 @@ PEER_INSTANCES = [
 ] + [("grid:11x11", 0.6, 0.6, 13), ("grid:11x11", 0.6, 0.6, 17)]
 PEER_SECONDS = 10
 INSTANCES = list(product(ENDS, (0.3, 0.6, 0.9), (0.3, 0.6, 0.9), range(5, 26, 2)))
+# Four that take a few seconds, then five that the release leaves open.
 HARD_INSTANCES = [
     ("king:11x11", 0.6, 0.6, 25),
     ("king:11x11", 0.9, 0.6, 25),
     ("king:11x11", 0.9, 0.9, 21),
     ("tunnels", 0.9, 0.6, 23),
+    ("king:11x11", 0.6, 0.9, 25),
+    ("king:11x11", 0.9, 0.9, 23),
+    ("king:11x11", 0.9, 0.9, 25),
+    ("hex-spokes:7x7", 0.9, 0.9, 25),
+    ("tunnels", 0.9, 0.6, 25),
 ]
 EASY_SECONDS, SHORT_SECONDS, LONG_SECONDS, REPEATS = 0.1, 20, 100, 3
 # Runs in the other checkout, so it keeps to the release's interface.
