@@ -70,7 +70,7 @@ $(BIN)/pip:
 
 # requirements.txt pins every version. Each target installs only the extras that it needs.
 $(VENV)/.run: EXTRAS = cluster,maps
-$(VENV)/.dev: EXTRAS = cluster,dev,maps
+$(VENV)/.dev: EXTRAS = cluster,dev
 $(VENV)/.lab: EXTRAS = lab
 $(VENV)/.benchmark: EXTRAS = benchmark
 $(VENV)/.run $(VENV)/.dev $(VENV)/.lab $(VENV)/.benchmark: \
