@@ -116,11 +116,10 @@ def test_travel_by_length_rounds_up_and_never_below_one_step():
     ("keys", "message"),
     [
         ({"start": None}, "start: this is missing"),
-        ({"searchers": [{"start": 0}]}, "start: give this or `searchers`, not both"),
         (TWO | {"searchers": []}, "searchers: give a list"),
         (TWO | {"searchers": [{"start": 0}] * 65}, "the limit is 64"),
         (TWO | {"searchers": [{"start": 0, "radios": 1}]}, "did you mean 'radius'"),
-        (TWO | {"searchers": [{"pod": 1}]}, "searchers.0: give a mapping with its `start`"),
+        (TWO | {"searchers": [{"pod": 1}]}, "searchers.0: start: this is missing"),
         (TWO | {"pod": None}, "pod: this is missing"),
         (TWO | {"end": 15, "horizon": 5}, "searcher 1: .* no legal plan: from '0' .* `end`"),
         ({"end": 0, "wait": False, "horizon": 5}, "no legal plan.*may not wait"),

@@ -6,9 +6,12 @@ from ._core import Kind as Kind
 from ._core import Plan as Plan
 from ._core import Searcher as Searcher
 from ._core import entries_in as entries_in
-from ._file import ProblemFile as ProblemFile
+from ._extensions import EXTENSIONS as EXTENSIONS
 from ._file import build_problem, read_problem
 from ._file import referenced_files as referenced_files
+from ._keys import KEYS as KEYS
+from ._keys import PROBLEM_KEYS as PROBLEM_KEYS
+from ._keys import ProblemFile as ProblemFile
 from ._plan import Step, score, steps
 from ._plan import plan_paths as plan_paths
 from ._plan import plan_states as plan_states

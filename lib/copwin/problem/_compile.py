@@ -12,7 +12,8 @@ from .._messages import within
 from ._core import Core, Floats, Kind
 from ._digest import digest_of
 from ._ground import Ground
-from ._searchers import Member, compile_kind, placed
+from ._kinds import compile_kind
+from ._searchers import Member, placed
 from ._tracks import Tracks
 from ._values import floats, shape_text
 

@@ -18,6 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ._extensions import extensions_of
+
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Plan = NDArray[np.int64]
@@ -218,22 +220,7 @@ class Core:
     @cached_property
     def extensions(self) -> tuple[str, ...]:
         """What sets it apart from the classic problem, by the keys that ask for it."""
-        kinds = {searcher.kind for searcher in self.searchers}
-        present = {
-            "searchers": len(self.searchers) > 1,
-            "end": any(not kind.ends[: self.size].all() for kind in kinds),
-            "wait": any(not kind.moves.diagonal()[: self.size].all() for kind in kinds),
-            "radius or sees": any(
-                k.looks.nnz > np.count_nonzero(k.looks.diagonal()) for k in kinds
-            ),
-            "travel": any(len(kind.under_way) for kind in kinds),
-            "visibility": (self.visibility != 1).any(),
-            "reward": (self.reward != 1).any(),
-            "motion by steps": len(self.motions) > 1,
-            "tracks": self.places is not None,
-            "done": any(searcher.done for searcher in self.searchers),
-        }
-        return tuple(key for key in present if present[key])
+        return extensions_of(self)
 
     @cached_property
     def classic(self) -> "Classic":

@@ -9,7 +9,7 @@ import networkx as nx
 from pydantic import Discriminator, Tag
 
 from .._errors import InputError
-from .._files import LonLat, StrictModel, as_place, resolve, validated
+from .._files import LonLat, as_place, resolve, validated
 from .._limits import check_horizon
 from .._messages import within
 from ..graphs import GraphLike, GraphSpec, graph_files, known_order, load_graph
@@ -47,13 +47,6 @@ def graph_for_horizon(
             graph = load_graph(spec, base=base)
     check_horizon(int(horizon), len(graph))
     return graph
-
-
-def stops_of(start: Any, end: Any, searchers: Any) -> list[Any]:
-    """Every `start` and `end` as it was given. `Problem` checks them later."""
-    team = searchers if isinstance(searchers, list | tuple) else ()
-    entries = [dict(entry) for entry in team if isinstance(entry, Mapping | StrictModel)]
-    return [start, end, *(entry.get(key) for entry in entries for key in ("start", "end"))]
 
 
 def files_of_graph(spec: Any, base: str | Path | None) -> list[Path]:

@@ -24,12 +24,12 @@ from ._core import Classic, Core, row_of
 from ._description import description
 from ._digest import digest_of
 from ._edits import check_edited_motion, check_edited_values
-from ._graph import graph_for_horizon, stops_of
+from ._graph import graph_for_horizon
 from ._ground import Ground, searchers_moves
 from ._motion import read_target_motion
-from ._searchers import read_team
+from ._searchers import read_searcher_keys, read_team, stops_of
 from ._tracks import Tracks
-from ._values import pod_vector, prior_vector
+from ._values import prior_vector
 
 
 class Problem:
@@ -50,8 +50,8 @@ class Problem:
             table's path, or rows or a data frame of track, step, vertex and perhaps weight. On an
             area it may be a NetCDF file of drift, with `"from"` and `"step"` beside it.
         horizon: The number of steps.
-        searchers: A team, instead of `start`: a mapping for each, with its `start`. It may set its
-            own `pod` and any of the next five, which otherwise hold for all.
+        searchers: A team: a mapping for each searcher. It may set its own `start`, `pod` and any
+            of the next five, which otherwise hold for all.
         end: The vertex of the last search, or a list to choose from.
         wait: Whether a searcher may stay where it is.
         radius: A searcher sees every vertex within this many edges.
@@ -96,19 +96,21 @@ class Problem:
         reward: ArrayLike | None = None,
         done: Iterable[Any] | None = None,
     ) -> None:
-        self.graph = graph_for_horizon(graph, horizon, stops=stops_of(start, end, searchers))
+        keys = dict(locals())
+        self.graph = graph_for_horizon(graph, horizon, stops=stops_of(keys))
         self.horizon = int(horizon)
         self.vertices: tuple[Hashable, ...] = tuple(self.graph)
         with within("graph"):
             self._index = VertexIndex(self.graph)
         self.moves = searchers_moves(self.graph)
         ground = self.ground
-        with within("start"):
-            _one_of(start, searchers, "`searchers`")
-            self.starts = () if start is None else ground.one_or_more(start)
-        shared = {"end": end, "wait": wait, "radius": radius, "sees": sees, "travel": travel}
+        if start is None and searchers is None:
+            raise InputError("start: this is missing; add it, or give `searchers`")
+        shared = read_searcher_keys(keys, ground)
+        shared_pod = shared.pop("pod", None)
         self._team = read_team(searchers, shared, done, ground)
-        self.starts = self.starts or tuple(sorted({v for m in self._team for v in m.starts or ()}))
+        starts = {v for member in self._team for v in member.starts or shared["start"]}
+        self.starts = tuple(sorted(starts))
         with within("motion"):
             self.motion = read_target_motion(motion, ground, self.horizon)
         with within("prior"):
@@ -118,10 +120,9 @@ class Problem:
                 self.prior = tracks.first_places(len(self.vertices))
             else:
                 self.prior = prior_vector(prior, self.graph, self._index)
-        with within("pod"):
-            if pod is None and any(member.abilities.pod is None for member in self._team):
-                raise InputError("this is missing; add it")
-            self.pod = pod_vector(0 if pod is None else pod, self.graph, self._index)
+        if shared_pod is None and any("pod" not in member.abilities for member in self._team):
+            raise InputError("pod: this is missing; add it")
+        self.pod = np.zeros(len(self.vertices)) if shared_pod is None else shared_pod
         self.visibility = per_step("visibility", visibility, self.horizon)
         self.reward = per_step("reward", reward, self.horizon)
         self._cycles = not isinstance(motion, Mapping) or motion.get("cycle", "steps" not in motion)
@@ -154,7 +155,7 @@ class Problem:
         """The digests of those that the core takes from the searchers or the tracks instead."""
         unread = {
             "starts": all(member.starts for member in self._team),
-            "pod": all(member.abilities.pod is not None for member in self._team),
+            "pod": all("pod" in member.abilities for member in self._team),
             "prior": isinstance(self.motion, Tracks),
         }
         return {name: digest_of(getattr(self, name)) for name in unread if unread[name]}

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 
 from .._files import validated
 from ..experiment import Axis, Section
+from ..problem import KEYS
 from . import games, pathology, search
 from .games import GamesConfig
 from .pathology import PathologyConfig
@@ -18,8 +19,8 @@ class Config(Section):
     """Which studies run, and the grid of each."""
 
     NAME_KEYS: ClassVar = (
-        *("name", "start", "end", "attribute"),
-        *("edges[]", "vertices[]", "columns[]", "transitions[]", "sees[]", "travel[]", "done[]"),
+        *(name + "[]" * (key.names == "list") for name, key in KEYS.items() if key.names),
+        *("name", "edges[]", "vertices[]", "columns[]"),
         *("command[]", "files[]", "problems[]", "compare[]", "options!"),
     )
     """The keys whose values are read as written, since they hold names."""

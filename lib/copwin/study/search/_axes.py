@@ -9,9 +9,8 @@ import yaml
 
 from ..._messages import suggestion
 from ...experiment import number_from_text
-from ...problem import ProblemFile
+from ...problem import PROBLEM_KEYS
 
-PROBLEM_KEYS = tuple(ProblemFile.model_fields)
 _LONGEST_LABEL = 40
 
 

@@ -15,13 +15,14 @@ from pydantic_core import to_jsonable_python
 
 from ..._messages import suggestion
 from ...experiment import Axis, Count, Named, Probability, Section, distinct_names, number_from_text
-from ._axes import PROBLEM_KEYS, levels
+from ...problem import PROBLEM_KEYS
+from ._axes import levels
 from ._literature import PREFIX
 from ._solvers import DFS, Budget, Solver, SolverOrText
 
 UNCOUNTED_BUDGET = Budget(time_limit=10)
 """For a solver that counts no work, unless it has its own."""
-_CLASSIC_KEYS = {"graph", "start", "prior", "pod", "motion"}
+_CLASSIC_KEYS = {name for name, key in PROBLEM_KEYS.items() if key.classic}
 
 
 def _pod(value: Any) -> Any:

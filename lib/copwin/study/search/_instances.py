@@ -14,6 +14,7 @@ from ..._errors import InputError
 from ..._files import resolve
 from ..._messages import within
 from ...experiment import ResultsFolder, digest, slug
+from ...problem import PROBLEM_KEYS
 from ._axes import Level, is_number, key_of, keys_set, levels, shown, value_on
 from ._columns import axis_symbol, column_of
 from ._config import GraphEntry, SearchConfig
@@ -119,27 +120,30 @@ def instances_on(entry: GraphEntry, config: SearchConfig) -> Iterator[Instance]:
 
 
 def _overridden(given: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """A team takes the place of `start`, which its members inherit, and tracks that of `prior`."""
-    keys = {key: value for key, value in (given | changes).items() if value is not None}
-    team, motion = keys.get("searchers"), changes.get("motion")
-    if "start" in keys and _is_team(team):
-        is_used = any("start" not in member for member in keys["searchers"])
-        if is_used or ("searchers" in changes and "start" not in changes):
-            start = keys.pop("start")
-            keys["searchers"] = [{"start": start} | member for member in keys["searchers"]]
+    """A key replaces its other forms, and tracks take the place of `prior`."""
+    replaced = {form for key in changes if changes[key] is not None for form in _forms_of(key)}
+    kept = {key: value for key, value in given.items() if key in changes or key not in replaced}
+    keys = {key: value for key, value in (kept | changes).items() if value is not None}
+    team, motion = keys.get("searchers", []), changes.get("motion")
+    if changes.get("start") is not None and _settles({"searchers": team}, "start"):
+        raise InputError("search.axes: `start` has no effect, as each searcher has its own")
     if isinstance(motion, Mapping) and "tracks" in motion and "prior" not in changes:
         keys.pop("prior", None)
     return keys
 
 
-def _is_team(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(member, dict) for member in value)
+def _forms_of(key: str) -> set[str]:
+    """The key, and any other that gives the same thing in another way."""
+    meanings = {name: rules.instead_of or name for name, rules in PROBLEM_KEYS.items()}
+    return {name for name in meanings if meanings[name] == meanings[key]}
 
 
 def _settles(keys: dict[str, Any], key: str) -> bool:
     """Whether an axis for this key would be of no effect."""
-    team = keys.get("searchers", [])
-    return key in keys or (_is_team(team) and bool(team) and all(key in each for each in team))
+    team, forms = keys.get("searchers"), _forms_of(key)
+    entries = team if isinstance(team, list) else []
+    is_own = [isinstance(entry, dict) and forms & entry.keys() for entry in entries]
+    return bool(forms & keys.keys()) or (bool(is_own) and all(is_own))
 
 
 def instances_in_files(config: SearchConfig) -> list[Instance]:

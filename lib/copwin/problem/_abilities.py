@@ -1,0 +1,91 @@
+"""The readers of a searcher's keys. Each checks a value, and puts it in terms of indices."""
+
+from collections.abc import Mapping
+from math import ceil, inf
+from typing import Any
+
+import numpy as np
+
+from .._errors import InputError
+from .._messages import within
+from ._core import Floats, row_of
+from ._data_files import read_pairs
+from ._ground import Ground, named_file, whole_number
+from ._values import floats, pod_vector, probability
+
+Pairs = dict[tuple[int, int], Any]
+
+
+def stops(given: Any, ground: Ground) -> tuple[int, ...]:
+    return ground.one_or_more(given)
+
+
+def pod(given: Any, ground: Ground) -> Floats:
+    return pod_vector(given, ground.graph, ground.indices)
+
+
+def radius(given: Any, _: Ground) -> int:
+    return whole_number(given)
+
+
+def flag(value: Any, _: Ground | None = None) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"must be true or false, not {value!r}")
+    return bool(value)
+
+
+def _checked_pairs(given: Any, third: str, check: Any, ground: Ground) -> Pairs:
+    if path := named_file(given):
+        with within(path):
+            pairs = read_pairs(path, third, ground.indices)
+    else:
+        pairs = ground.pairs(given, third)
+    for (tail, head), item in pairs.items():
+        try:
+            pairs[tail, head] = check(item)
+        except InputError as error:
+            raise InputError(f"from {ground.name(tail)} to {ground.name(head)}: {error}") from None
+    return pairs
+
+
+def sees(given: Any, ground: Ground) -> Pairs:
+    return _checked_pairs(given, "factor", probability, ground)
+
+
+def travel(given: Any, ground: Ground) -> Pairs:
+    """The steps under way on each edge that has any."""
+    if isinstance(given, Mapping) and not named_file(given):
+        steps = _travel_by_attribute(given, ground)
+    else:
+        steps = _checked_pairs(given, "steps", whole_number, ground)
+    for (tail, head), extra in list(steps.items()):
+        ends = f"{ground.name(tail)} to {ground.name(head)}"
+        if tail == head or head not in row_of(ground.moves, tail):
+            raise InputError(f"no edge leads from {ends}")
+        if not ground.graph.is_directed() and steps.setdefault((head, tail), extra) != extra:
+            raise InputError(
+                f"the edge from {ends} takes {extra} steps one way and {steps[head, tail]} the "
+                "other; make the graph directed"
+            )
+    return {edge: extra for edge, extra in steps.items() if extra}
+
+
+def _travel_by_attribute(given: Mapping[str, Any], ground: Ground) -> Pairs:
+    if set(given) != {"attribute", "per_step"}:
+        raise InputError(f"give a list, a file, or `attribute` and `per_step`, not {list(given)}")
+    name, per_step = given["attribute"], floats(given["per_step"])
+    if per_step.ndim or not 0 < per_step < inf:
+        raise InputError(f"per_step: must be a number above 0, not {given['per_step']!r}")
+    steps = {}
+    for tail, head, data in ground.graph.edges(data=True):
+        with within(f"the edge from {str(tail)!r} to {str(head)!r}"):
+            if name not in data:
+                others = f"; it has {', '.join(map(str, data))}" if data else ""
+                raise InputError(f"it has no attribute {name!r}{others}")
+            length = floats(data[name])
+            if length.ndim or not 0 <= length < inf:
+                raise InputError(f"its {name} must be a number, 0 or more, not {data[name]!r}")
+        # The rounding keeps 0.3 / 0.1 at three steps.
+        whole = ceil(round(min(float(length / per_step), 1e9), 9))
+        steps[ground.indices[tail], ground.indices[head]] = max(0, whole - 1)
+    return steps

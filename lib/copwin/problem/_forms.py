@@ -1,0 +1,79 @@
+"""The forms that the values in a problem file may take, as pydantic types."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Discriminator, Tag
+
+from .._files import Number, StrictModel, Vertex, WholeNumber, is_number
+from ._ground import named_file
+from ._value_files import ValuesFile
+
+
+def file_in(value: Any) -> Path | None:
+    """The path that `value` names, alone or as the `file` among its options."""
+    keys = dict(value) if isinstance(value, Mapping | ValuesFile) else {}
+    return named_file(keys.get("file")) or named_file(value)
+
+
+def _form(value: Any) -> str:
+    if isinstance(value, Mapping | StrictModel):
+        return "<mapping>"
+    if isinstance(value, list | tuple):
+        return "<rows>" if value and isinstance(value[0], list | tuple) else "<list>"
+    return "<text>" if isinstance(value, str) and not is_number(value) else "<number>"
+
+
+def _triples(*kinds: Any, name: str, form: str) -> Any:
+    def check(row: Any) -> Any:
+        if not isinstance(row, list | tuple) or len(row) != 3:
+            raise ValueError(f"write {name} as [{form}]")
+        return row
+
+    return list[Annotated[tuple[*kinds], BeforeValidator(check)]]  # type: ignore[valid-type]
+
+
+def file_or(form: Any) -> Any:
+    return Annotated[
+        Annotated[form, Tag("<given>")] | Annotated[str, Tag("<text>")],
+        Discriminator(lambda value: "<text>" if named_file(value) else "<given>"),
+        FileAsText,
+    ]
+
+
+FileAsText = BeforeValidator(lambda value: str(path) if (path := named_file(value)) else value)
+Transitions: Any = _triples(
+    Vertex, Vertex, Number, name="a transition", form="from, to, probability"
+)
+Drift: Any = _triples(
+    WholeNumber, WholeNumber, Number, name="an offset", form="rows, columns, probability"
+)
+Sees: Any = file_or(_triples(Vertex, Vertex, Number, name="an entry", form="from, vertex, factor"))
+Delays: Any = file_or(_triples(Vertex, Vertex, WholeNumber, name="an edge", form="from, to, steps"))
+StartSpec = Annotated[
+    Annotated[Vertex, Tag("<one>")] | Annotated[list[Vertex], Tag("<many>")],
+    Discriminator(lambda value: "<many>" if isinstance(value, list | tuple) else "<one>"),
+]
+ValuesSpec = Annotated[
+    Annotated[Number, Tag("<number>")]
+    | Annotated[str, Tag("<text>")]
+    | Annotated[ValuesFile, Tag("<file>")]
+    | Annotated[dict[Vertex, Number], Tag("<mapping>")]
+    | Annotated[list[Number], Tag("<list>")]
+    | Annotated[list[list[Number]], Tag("<rows>")],
+    Discriminator(lambda value: "<file>" if file_in(value) else _form(value)),
+    BeforeValidator(lambda value: {"file": path} if (path := named_file(value)) else value),
+]
+
+
+def mapping_or(model: Any, rows: Any) -> Any:
+    """A mapping with the keys of `model`, or else `rows`, which may be in a file."""
+    return Annotated[
+        Annotated[model, Tag("<mapping>")] | Annotated[rows, Tag("<list>")],
+        Discriminator(
+            lambda value: (
+                "<list>" if _form(value) != "<mapping>" or named_file(value) else "<mapping>"
+            )
+        ),
+    ]

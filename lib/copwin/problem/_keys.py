@@ -1,0 +1,129 @@
+"""Every key of a problem, declared once.
+
+A key is a field of one of these models. Its type is its form in a file, and its `Key` says what
+else copwin must know of it. Problem files, a searcher's entry, a study's axes, the config's schema
+and the list of files that a run depends on all follow from that.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from .._files import Number, StrictModel, WholeNumber
+from . import _abilities as read
+from ._data_files import read_motion
+from ._forms import (
+    Delays,
+    Drift,
+    FileAsText,
+    Sees,
+    StartSpec,
+    Transitions,
+    ValuesSpec,
+    file_or,
+    mapping_or,
+)
+from ._graph import GraphOrArea
+from ._ground import Ground
+from ._motion import checked_motion
+
+
+@dataclass(frozen=True)
+class Key:
+    """What is particular to a key, besides its form."""
+
+    read: Callable[[Any, Ground], Any] | None = None
+    """For a searcher's key: checks a value, and puts it in terms of indices."""
+    names: Literal["value", "list"] | None = None
+    """Whether its value, or only a list as its value, holds names, which YAML must not respell."""
+    default: Any = None
+    """For a searcher's key: the value that is the same as leaving it out."""
+    file: bool = False
+    """Whether it may name a file, which is then found relative to the problem file."""
+    load: Callable[[Path, Any, Any], Any] | None = None
+    """Reads that file, given the graph and its index, if `Problem` takes no path for this key."""
+    each: str | None = None
+    """For a list or a mapping of entries: the key whose rules each entry follows."""
+    stop: bool = False
+    """Whether it says where a searcher must stand. An area grows to hold such places."""
+    instead_of: str | None = None
+    """The searcher's key that it is another way to give. `read` returns that key's value."""
+    classic: bool = False
+    """Whether the thesis's problem has it."""
+
+
+def _load_motion(path: Path, graph: Any, index: Any) -> Any:
+    return checked_motion(read_motion(path, len(graph), index), list(graph))
+
+
+class OneMotion(StrictModel):
+    """A lazy walk, the transitions one by one, or a drift."""
+
+    stay: Number | None = None
+    transitions: Annotated[Transitions | None, Key(names="list")] = None
+    drift: Drift | None = None
+
+
+OneMotionSpec: Any = file_or(OneMotion)
+
+
+class Motion(OneMotion):
+    """Besides, a motion for each step, or tracks and the times at which they are searched."""
+
+    steps: Annotated[list[OneMotionSpec] | None, Key(each="motion")] = None
+    cycle: bool | None = None
+    tracks: Annotated[Annotated[str, FileAsText] | None, Key(file=True)] = None
+    first: Any = Field(None, alias="from")
+    step: Number | None = None
+
+
+class TravelByLength(StrictModel):
+    attribute: Annotated[str, Key(names="value")]
+    per_step: Number
+
+
+MotionSpec: Any = file_or(Motion)
+TravelSpec: Any = mapping_or(TravelByLength, Delays)
+
+
+class SearcherKeys(StrictModel):
+    """The keys that a searcher may set for itself."""
+
+    start: Annotated[StartSpec | None, Key(read.stops, "value", stop=True, classic=True)] = None
+    pod: Annotated[ValuesSpec | None, Key(read.pod, file=True, classic=True)] = None
+    end: Annotated[StartSpec | None, Key(read.stops, "value", stop=True)] = None
+    wait: Annotated[bool | None, Key(read.flag, default=True)] = None
+    radius: Annotated[WholeNumber | None, Key(read.radius, default=0)] = None
+    sees: Annotated[Sees | None, Key(read.sees, "list", file=True)] = None
+    travel: Annotated[TravelSpec | None, Key(read.travel, "list", file=True)] = None
+
+
+class ProblemFile(SearcherKeys):
+    """The keys of a problem file. Only their form is checked here; `Problem` checks the rest."""
+
+    graph: Annotated[GraphOrArea, Key(classic=True)]
+    prior: Annotated[ValuesSpec | None, Key(file=True, classic=True)] = None
+    motion: Annotated[MotionSpec, Key(file=True, load=_load_motion, classic=True)]
+    horizon: WholeNumber
+    searchers: Annotated[list[SearcherKeys] | None, Key(each="searcher")] = None
+    visibility: list[Number] | None = None
+    reward: list[Number] | None = None
+    done: Annotated[list[Any] | None, Key(names="list")] = None
+
+
+def keys_of(*models: type[StrictModel]) -> dict[str, Key]:
+    """The keys of these models, by the names that users write."""
+    return {
+        field.alias or name: next((m for m in field.metadata if isinstance(m, Key)), Key())
+        for model in models
+        for name, field in model.model_fields.items()
+    }
+
+
+KEYS = keys_of(ProblemFile, Motion, TravelByLength)
+"""Those of a problem and of its parts."""
+PROBLEM_KEYS = keys_of(ProblemFile)
+SEARCHER_KEYS = keys_of(SearcherKeys)
