@@ -1,5 +1,12 @@
-"""Opening a NetCDF file, and finding its variables by the CF conventions."""
+"""Opening a NetCDF file, and reading its variables by the CF conventions.
 
+CF decides which values are missing (its section 2.5.1), how they are packed (8.1), which axis a
+variable holds (4) and what a unit is (3.1). The missing values are those that the library netCDF4
+masks, and the tests hold them to that. There are three exceptions, in which it would drop real
+values without a word: `unwritten` has two, and `_valid_range` the third.
+"""
+
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,25 +22,27 @@ from ._grid import Floats
 
 Axis = Literal["lon", "lat", "x", "y"]
 
-_MARKS: dict[Axis, set[str]] = {
-    "lon": {"lon", "longitude", "long", "degrees_east", "degree_east", "degrees_e"},
-    "lat": {"lat", "latitude", "degrees_north", "degree_north", "degrees_n"},
-    "x": {"x", "projection_x_coordinate", "easting", "rlon", "grid_longitude"},
-    "y": {"y", "projection_y_coordinate", "northing", "rlat", "grid_latitude"},
+_MARKS: dict[Axis, str] = {
+    "lon": "lon|long|longitude|degrees?_?e(ast)?",
+    "lat": "lat|latitude|degrees?_?n(orth)?",
+    "x": "x|projection_x_coordinate|easting|rlon|grid_longitude",
+    "y": "y|projection_y_coordinate|northing|rlat|grid_latitude",
 }
-# What NetCDF leaves in a float that was never written, whether or not the file declares it.
-_UNWRITTEN = 9.969209968386869e36
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[Any]:
-    """The file as an xarray Dataset, whose values are read on demand and times left as numbers."""
+    """The file as an xarray Dataset of the values as they are stored. `numbers` decodes them."""
     xarray = library("xarray")
     try:
         with warnings.catch_warnings(action="ignore"):
             library("netCDF4")
             with xarray.open_dataset(
-                path.absolute(), engine="netcdf4", decode_times=False, decode_timedelta=False
+                path.absolute(),
+                engine="netcdf4",
+                mask_and_scale=False,
+                decode_times=False,
+                decode_timedelta=False,
             ) as dataset:
                 yield dataset
     except InputError:
@@ -44,19 +53,106 @@ def opened(path: Path) -> Iterator[Any]:
 
 
 def axis_of(variable: Any) -> Axis | None:
-    """Which coordinate a variable holds, by its standard name, its units, its name or its axis."""
-    attributes = variable.attrs
-    clues = attributes.get("standard_name"), attributes.get("units"), variable.name
-    for clue in (*clues, attributes.get("axis")):
-        for axis, marks in _MARKS.items():
-            if str(clue).lower() in marks:
-                return axis
+    """Which coordinate a variable holds. Its attributes count for more than its name."""
+    standard_name, units, stated, name = (
+        _axis_marked(clue)
+        for clue in (*map(variable.attrs.get, ("standard_name", "units", "axis")), variable.name)
+    )
+    # CF gives `axis = "X"` to longitudes too, so the name may still tell the two apart.
+    agree = (stated, name) in (("x", "lon"), ("y", "lat"))
+    return standard_name or units or (name if agree else stated or name)
+
+
+def _axis_marked(clue: object) -> Axis | None:
+    text = str(clue).strip().lower()
+    return next((axis for axis, marks in _MARKS.items() if re.fullmatch(marks, text)), None)
+
+
+def metres_in(units: object) -> float | None:
+    """The length of a unit such as `km`, `Meters`, `US_survey_feet` or `100 km`, if it is one."""
+    factor, name = re.split(r"\s*\*?\s*(?=[a-df-z]|$)", str(units).strip().lower(), maxsplit=1)
+    name = name.replace("_", " ").replace("meter", "metre").replace("feet", "foot")
+    name = name.removeprefix("international ").removesuffix("s")
+    for unit in library("pyproj.database").get_units_map(category="linear").values():
+        if name in (unit.name.lower(), unit.proj_short_name):
+            try:
+                return float(factor or 1) * float(unit.conv_factor)
+            except ValueError:
+                return None
     return None
 
 
 def numbers(variable: Any) -> Floats:
-    """A variable's values, with NaN for no data."""
+    """A variable's values, unpacked, with NaN for those that are missing."""
+    scale, offset = packing(variable)
+    return stored_numbers(variable) * scale + offset
+
+
+def packing(variable: Any) -> tuple[float, float]:
+    """The scale and the offset that turn a stored number into its value."""
+    scale, offset = variable.attrs.get("scale_factor", 1), variable.attrs.get("add_offset", 0)
+    return float(scale), float(offset)
+
+
+def stored_numbers(variable: Any, *, keep_unwritten: bool = False) -> Floats:
+    """A variable's numbers before they are unpacked, with NaN for those that are missing."""
     check_array_size(variable.size)
-    values = np.array(variable.values, dtype=np.float64)
-    values[values == _UNWRITTEN] = np.nan
-    return values
+    stored = _as_stored(variable.values, variable)
+    codes = [variable.attrs.get(name, ()) for name in ("_FillValue", "missing_value")]
+    fill = unwritten(variable)
+    if fill is not None and variable.dtype.itemsize > 1 and not keep_unwritten:
+        codes.append(fill)
+    low, high = _valid_range(variable)
+    missing = np.isin(stored, np.hstack([_as_stored(code, variable) for code in codes]))
+    return np.where(missing | (stored < low) | (stored > high), np.nan, stored)
+
+
+def unwritten(variable: Any) -> float | None:
+    """What NetCDF leaves in a cell that was never written, unless the file means it as a value.
+
+    Where the file declares a valid range, that range decides. A byte has too few values to spare
+    one, so its 255 is never taken as missing: it is for the caller to doubt.
+    """
+    fill = library("netCDF4").default_fillvals.get(variable.dtype.str[1:])
+    if fill is None or ("_FillValue" in variable.attrs and variable.dtype.kind != "f"):
+        return None
+    low, high = _valid_range(variable)
+    # The signed type's default lies in the middle of an unsigned range.
+    is_valid = _is_unsigned(variable) or np.isfinite(high if fill > 0 else low)
+    return None if is_valid else float(fill)
+
+
+def _valid_range(variable: Any) -> tuple[float, float]:
+    """The least and the greatest stored number that is not missing."""
+    attributes = variable.attrs
+    ends = attributes.get("valid_min"), attributes.get("valid_max")
+    if np.size(attributes.get("valid_range")) == 2:
+        ends = tuple(attributes["valid_range"])
+    scale, offset = packing(variable)
+    limits = [-np.inf, np.inf]
+    for side, end in enumerate(ends):
+        if end is None:
+            continue
+        # CF wants the range in the packed type. One in floats is that of the unpacked values.
+        if variable.dtype.kind in "iu" and np.asarray(end).dtype.kind == "f" and scale:
+            stored = (float(end) - offset) / scale
+            limits[side if scale > 0 else 1 - side] = round(stored, 0)
+        else:
+            limits[side] = float(_as_stored(end, variable))
+    return limits[0], limits[1]
+
+
+def _as_stored(values: Any, variable: Any) -> Floats:
+    """Numbers as the variable holds them: a float32 of 0.1, or -1 for an unsigned byte's 255."""
+    array = np.asarray(values)
+    if variable.dtype.kind == "f":
+        with np.errstate(over="ignore"):
+            array = array.astype(variable.dtype)
+    elif array.dtype == variable.dtype and _is_unsigned(variable):
+        array = array.astype(f"u{array.dtype.itemsize}")
+    return array.astype(np.float64)
+
+
+def _is_unsigned(variable: Any) -> bool:
+    """Classic NetCDF has no unsigned types, and marks them with an attribute."""
+    return variable.dtype.kind == "i" and str(variable.attrs.get("_Unsigned")).lower() == "true"
