@@ -11,8 +11,8 @@ ROOT = Path(__file__).parent
 @pytest.fixture(scope="session")
 def folder_with_results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("examples")
-    shutil.copytree(ROOT / "tests/release/files", folder, dirs_exist_ok=True)
-    shutil.unpack_archive(ROOT / "tests/release/results.tar.xz", folder, filter="data")
+    shutil.copytree(ROOT / "tests/release/c16bedd/files", folder, dirs_exist_ok=True)
+    shutil.unpack_archive(ROOT / "tests/release/c16bedd/results.tar.xz", folder, filter="data")
     return folder
 
 

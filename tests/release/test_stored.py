@@ -1,4 +1,4 @@
-"""Problem files, configs and results that were stored with the release open whole."""
+"""Problem files, configs and results that were stored with a release open whole."""
 
 import json
 import shutil
@@ -16,15 +16,29 @@ from copwin.study import Results, analysis, games, pathology
 from copwin.study.search import load_search
 
 HERE = Path(__file__).parent
-PROBLEMS = json.loads((HERE / "problems.json").read_text(encoding="utf-8"))
+RELEASES = "c16bedd", "d090431"
+PROBLEMS = {
+    f"{release}/files/{file}": facts
+    for release in RELEASES
+    for file, facts in json.loads((HERE / release / "problems.json").read_bytes()).items()
+}
+
+
+def as_left_by(release, folder):
+    """A user's folder, as a release left it."""
+    shutil.copytree(HERE / release / "files", folder, dirs_exist_ok=True)
+    shutil.unpack_archive(HERE / release / "results.tar.xz", folder, filter="data")
+    return folder
 
 
 @pytest.fixture
 def folder(tmp_path):
-    """A user's folder, as the release left it."""
-    shutil.copytree(HERE / "files", tmp_path, dirs_exist_ok=True)
-    shutil.unpack_archive(HERE / "results.tar.xz", tmp_path, filter="data")
-    return tmp_path
+    return as_left_by("c16bedd", tmp_path)
+
+
+@pytest.fixture
+def workbench(tmp_path):
+    return as_left_by("d090431", tmp_path)
 
 
 def reproduce(folder, *arguments):
@@ -42,19 +56,25 @@ def assert_holds(table, stored):
 
 @pytest.mark.parametrize("file", PROBLEMS)
 def test_a_problem_file_means_the_same(file):
-    problem, then = copwin.read_problem(HERE / "files" / file), PROBLEMS[file]
+    problem, then = copwin.read_problem(HERE / file), PROBLEMS[file]
     assert (len(problem.vertices), problem.moves.nnz) == (then["order"], then["moves"])
     assert (list(problem.vertices[:5]), list(problem.starts)) == (then["first"], then["starts"])
-    assert problem.horizon == len(then["path"])
-    assert copwin.score(problem, then["path"]) == pytest.approx(then["value"], abs=1e-12)
+    plan = then.get("paths") or then["path"]
+    assert copwin.score(problem, plan) == pytest.approx(then["value"], abs=1e-12)
 
 
 @pytest.mark.parametrize(
-    "file",
-    [f"config/{name}.yaml" for name in ("config", "optima", "smoke", "thesis")]
-    + ["examples/extend.yaml"],
+    ("release", "file"),
+    [
+        (release, path.relative_to(files).as_posix())
+        for release in RELEASES
+        for files in [HERE / release / "files"]
+        for pattern in ("config/*.yaml", "examples/extend.yaml", "examples/*/config.yaml")
+        for path in sorted(files.glob(pattern))
+    ],
 )
-def test_a_config_is_accepted(folder, file):
+def test_a_config_is_accepted(tmp_path, release, file):
+    folder = as_left_by(release, tmp_path)
     assert "all" in reproduce(folder, "--list-target-rules", "--configfile", file).split()
 
 
@@ -146,3 +166,27 @@ def test_the_old_folder_takes_a_rerun(folder):
         assert_holds(pd.read_csv(results / f"tables/{name}.csv"), table)
     assert all(path.read_bytes() == content for path, content in stored.items())
     assert "Harbour patrol" in (results / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_study_of_teams_maps_axes_and_seeds_opens(workbench):
+    results, folder = copwin.load_results(workbench / "results"), workbench / "results"
+    assert Results(folder).provenance["revision"].startswith("d090431")
+    stored = pd.read_csv(folder / "runs.csv")
+    assert_holds(results.runs, stored.drop(columns=["path", "paths", "starts", "start"]))
+    assert_holds(results.traces, pd.read_csv(folder / "traces.csv"))
+    for run in results.runs.query("status != 'refused'").itertuples():
+        problem = copwin.read_problem(workbench / run.instance)
+        assert copwin.score(problem, run.paths) == pytest.approx(run.value)
+
+
+def test_a_rerun_of_that_study_keeps_its_values_and_verdicts(workbench):
+    results, columns = workbench / "results", ["instance", "solver", "seed", "value", "status"]
+    runs = pd.read_csv(results / "runs.csv")[columns]
+    wins = pd.read_csv(results / "tables/compare-wins.csv")
+    stored = {path: path.read_bytes() for path in results.glob("store/*/*.json")}
+
+    reproduce(workbench, "--configfile", "tiny.yaml")
+
+    assert_holds(pd.read_csv(results / "runs.csv"), runs)
+    assert_holds(pd.read_csv(results / "tables/compare-wins.csv"), wins)
+    assert all(path.read_bytes() == content for path, content in stored.items())

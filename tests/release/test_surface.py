@@ -1,4 +1,4 @@
-"""A program or a script written against the release keeps working."""
+"""A program or a script written against a release keeps working."""
 
 import json
 from pathlib import Path
@@ -7,19 +7,24 @@ from pkgutil import resolve_name
 import pytest
 from public_surface import breaks, command_breaks, commands, describe
 
-RELEASED = json.loads(Path(__file__).with_name("surface.json").read_text(encoding="utf-8"))
+RELEASES = {
+    file.parent.name: json.loads(file.read_text(encoding="utf-8"))
+    for file in sorted(Path(__file__).parent.glob("*/surface.json"))
+}
+RELEASED = RELEASES["c16bedd"]
+ENTRIES = [(release, name) for release in RELEASES for name in RELEASES[release]]
 
 
-@pytest.mark.parametrize("name", [name for name in RELEASED if ":" in name])
-def test_a_public_name_is_kept(name):
+@pytest.mark.parametrize(("release", "name"), [entry for entry in ENTRIES if ":" in entry[1]])
+def test_a_public_name_is_kept(release, name):
     package, _, attribute = name.partition(":")
     assert attribute in resolve_name(package).__all__
-    assert list(breaks(RELEASED[name], describe(resolve_name(name)))) == []
+    assert list(breaks(RELEASES[release][name], describe(resolve_name(name)))) == []
 
 
-@pytest.mark.parametrize("words", [name for name in RELEASED if ":" not in name])
-def test_a_command_is_kept(words):
-    assert list(command_breaks(RELEASED[words], commands()[words])) == []
+@pytest.mark.parametrize(("release", "words"), [entry for entry in ENTRIES if ":" not in entry[1]])
+def test_a_command_is_kept(release, words):
+    assert list(command_breaks(RELEASES[release][words], commands()[words])) == []
 
 
 @pytest.mark.parametrize(
