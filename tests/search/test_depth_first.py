@@ -4,6 +4,7 @@ from search_oracle import awkward_problem, best_gain, random_state, roomy_proble
 
 from copwin import InputError, bounds, score, solve
 from copwin.search import BOUNDS, ORDERS
+from copwin.search._bounds._registry import TIE
 from copwin.search._kernels import _rows
 
 
@@ -36,7 +37,8 @@ def test_finished_search_is_optimal(bound, order):
         problem, optimum = solved(seed)
         result = solve(problem, bound=bound, order=order)
         assert (result.status, result.stopped_by) == ("optimal", None)
-        assert result.value == result.upper_bound == pytest.approx(optimum, abs=1e-11), seed
+        assert result.value == pytest.approx(optimum, abs=1e-11), seed
+        assert result.upper_bound == min(1, result.value + TIE)
         assert score(problem, result.path) == pytest.approx(result.value, abs=1e-14)
         assert result.path[0] in problem.neighbours(result.start)
 

@@ -112,7 +112,7 @@ def test_a_sweep_abandoned_anywhere_leaves_a_true_bound(monkeypatch, options):
 
     def sometimes(meter, work):
         if random.random() < 0.1:
-            meter.stopped_by = "interrupt"
+            meter.stop("interrupt")
 
     monkeypatch.setattr(Watch, "run", run)
     at_each_look(monkeypatch, sometimes)

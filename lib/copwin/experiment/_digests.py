@@ -8,33 +8,29 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-PACKAGE = Path(__file__).parents[1]
+from ._sources import source_files
 
 
 def digest(data: Any) -> str:
-    """A hash of JSON data, whatever the order of its keys."""
+    """A hash of JSON data, whatever the order of its keys.
+
+    Stored file names rest on this, and `Problem.digest` on a hash of arrays, so both must stay.
+    """
     text = json.dumps(json.loads(json.dumps(data)), sort_keys=True)  # Keys become text first.
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 def files_digest(paths: Iterable[Path]) -> str:
-    """A hash of the contents of files."""
-    return digest([hashlib.sha256(path.read_bytes()).hexdigest() for path in paths])
+    """A hash of the contents of files. Text gives the same, whichever line ends Git gave it."""
+    contents = (path.read_bytes() for path in paths)
+    plain = (data if b"\0" in data else data.replace(b"\r\n", b"\n") for data in contents)
+    return digest([hashlib.sha256(data).hexdigest() for data in plain])
 
 
 @cache
 def source_digest(*parts: str) -> str:
-    """A hash of copwin's own source in the given files and folders, such as `"search"`."""
-    paths = []
-    for part in parts:
-        root = (PACKAGE / part).resolve(strict=True)
-        paths += sorted(root.rglob("*")) if root.is_dir() else [root]
-    return files_digest(path for path in paths if _is_source(path))
-
-
-def _is_source(path: Path) -> bool:
-    is_litter = path.parent.name == "__pycache__" or path.name[0] == "." or path.name[-1] == "~"
-    return path.is_file() and not is_litter
+    """A hash of these files and folders of copwin, such as `"search"`, and all that they import."""
+    return files_digest(source_files(*parts))
 
 
 def slug(text: str) -> str:

@@ -12,9 +12,10 @@ from importlib.metadata import distribution, version
 from pathlib import Path
 from typing import Any
 
-from ._digests import PACKAGE, source_digest
+from ._digests import source_digest
 from ._folder import ResultsFolder
 from ._runs import FORMAT_VERSION
+from ._sources import PACKAGE
 from ._writing import write_json
 
 LIBRARIES = (

@@ -15,6 +15,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from ._digests import digest, files_digest, source_digest
+from ._sources import module_source
 
 FORMAT_VERSION = 1
 
@@ -28,7 +29,8 @@ class Run:
     Args:
         function: As `"package.module:function"`.
         settings: Its arguments, as JSON data.
-        sources: The files and folders of the copwin package that decide the result.
+        sources: The files and folders of the copwin package that decide the result, besides the
+            module of `function`. The key follows their imports too.
         libraries: The distributions whose versions do.
         readers: For each setting that names something to read, such as a problem, the
             `"module:function"` that takes it and returns the thing and a hash of its content.
@@ -70,7 +72,8 @@ class Run:
 
     def _key(self, digests: Mapping[str, str]) -> str:
         content = [{**self.settings, **digests}, files_digest(map(Path, self.files))]
-        code = [source_digest(*self.sources), {name: _version(name) for name in self.libraries}]
+        sources = *self.sources, *module_source(self.function.partition(":")[0])
+        code = [source_digest(*sources), {name: _version(name) for name in self.libraries}]
         return digest([FORMAT_VERSION, self.function, content, code])
 
 

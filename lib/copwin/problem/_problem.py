@@ -31,6 +31,8 @@ from ._searchers import read_searcher_keys, read_team, stops_of
 from ._tracks import Tracks
 from ._values import prior_vector
 
+_RUN_KEYS_STOP_HERE = True  # A run's key has the problem's digest, whatever code made it.
+
 
 class Problem:
     """A search problem, validated once and held as arrays in index order.

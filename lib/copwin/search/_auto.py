@@ -12,7 +12,7 @@ from ..problem import Core
 from ._branch import BRANCH, Branching
 from ._improve import IMPROVE, Improver, quick_bound
 from ._meter import Meter
-from ._method import Method
+from ._method import GENERAL, Method
 from ._network import TooLarge
 from ._sweep import SWEEP
 
@@ -25,15 +25,13 @@ _PROVABLE_GAP, _PROVABLE_TEAM = 0.08, 8
 _FOR_A_BOUND, _WHILE_IMPROVING, _FOR_A_PROOF = 0.2, 0.6, 0.9
 
 
-def _portfolio(meter: Meter) -> bool:
+def _portfolio(meter: Meter) -> None:
     improver, branching, may_fit, limits = Improver(meter), None, True, meter.limits
     counts_only_nodes = meter.work_left == inf and min(limits.nodes, limits.backtracks) < inf
     work, share = _FIRST_WORK, _WHILE_IMPROVING
     improver.run(work / 2)
     quick_bound(meter, max(2e8, min(meter.work_left / 20, 5e9)))
-    while not meter.closed:
-        if meter.must_stop():
-            return False
+    while not (meter.closed or meter.must_stop()):
         # The last round takes most of the budget, since one long anneal beats several short ones.
         is_last = meter.work_left < 3 * _GROWTH * work
         work = meter.work_left if is_last else _GROWTH * work
@@ -44,9 +42,9 @@ def _portfolio(meter: Meter) -> bool:
             except TooLarge as refusal:
                 may_fit = not refusal.for_memory
         if branching and branching.has_work and branching.run(until - meter.work):
-            return True
+            return
         if counts_only_nodes and not (branching.can_search if branching else may_fit):
-            meter.stopped_by = meter.stopped_by or "memory"  # No node will ever be made.
+            meter.stop("memory")  # No node will ever be made.
         before = meter.value
         improver.run(inf if is_last else (1 - share) * work)
         improving = meter.value > before * (1 + 1e-8)
@@ -55,20 +53,19 @@ def _portfolio(meter: Meter) -> bool:
             share = _WHILE_IMPROVING if improving else _FOR_A_PROOF
         elif work > _GROWTH**3 * _FIRST_WORK:
             share = _FOR_A_BOUND
-    return True
 
 
-def _improve_then_sweep(meter: Meter) -> bool:
+def _improve_then_sweep(meter: Meter) -> None:
     """On a long horizon the improver's plans are the better, and the sweep's proofs."""
     Improver(meter).run(min(meter.work_left / 4, 2e4 * meter.core.horizon * meter.core.size))
-    return SWEEP.search(meter)
+    SWEEP.search(meter)
 
 
-def _made_of(search: Callable[..., bool], *parts: Method) -> Method:
+def _made_of(search: Callable[..., None], *parts: Method) -> Method:
     return Method(
         search=search,
         warm_up=lambda: [part.warm_up() for part in parts],
-        code=("search/_auto.py", *dict.fromkeys(path for part in parts for path in part.code)),
+        takes=GENERAL,
         libraries=BRANCH.libraries,
     )
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ._meter import Meter
-from ._method import Method
+from ._method import GENERAL, Method
 
 
-def _offer_walk(meter: Meter, *, greedy: bool) -> bool:
+def _offer_walk(meter: Meter, *, greedy: bool) -> None:
     core = meter.core
     mass, value = core.prior.copy(), 0.0
     plan = np.zeros((len(core.searchers), core.horizon), np.int64)
@@ -19,15 +19,14 @@ def _offer_walk(meter: Meter, *, greedy: bool) -> bool:
                 path[step] = meter.random.choice(choices)
             value += core.reward[step] * core.search(mass, step, searcher.kind, path[step])
         mass = core.move(mass, step)
-    meter.work += core.horizon * (10_000 * len(plan) + core.motions[0].nnz)
+    meter.spend(core.horizon * (10_000 * len(plan) + core.motions[0].nnz))
     meter.offer(float(value), plan)
-    return False
 
 
-def offer_greedy_plan(meter: Meter) -> bool:
+def offer_greedy_plan(meter: Meter) -> None:
     """Offer the plan that always takes the largest gain at hand, at the lowest index."""
-    return _offer_walk(meter, greedy=True)
+    _offer_walk(meter, greedy=True)
 
 
-GREEDY = Method(search=offer_greedy_plan, code=("search/_baselines.py",))
-RANDOM = Method(search=lambda meter: _offer_walk(meter, greedy=False), code=GREEDY.code)
+GREEDY = Method(search=offer_greedy_plan, takes=GENERAL)
+RANDOM = Method(search=lambda meter: _offer_walk(meter, greedy=False), takes=GENERAL)

@@ -72,7 +72,7 @@ class _Package(Loader):
         self.folder = path.parent
         self.modules: dict[tuple[str, ...], tuple[Path, bytes]] = {}
         self._read((), path)
-        content = sorted((parts, source) for parts, (_, source) in self.modules.items())
+        content = sorted((parts, code.splitlines()) for parts, (_, code) in self.modules.items())
         self.name = f"copwin_extension_{sha256(repr(content).encode()).hexdigest()[:32]}"
 
     def load(self) -> ModuleType:

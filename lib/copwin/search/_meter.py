@@ -1,4 +1,4 @@
-"""Counts a solve's effort, keeps its best plan, and says when it must stop."""
+"""What a solver reports to. No solver marks its own work: the status is decided here."""
 
 import signal
 import threading
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from time import perf_counter
+from typing import Any, TypeVar
 
 import networkx as nx
 import numpy as np
@@ -21,7 +22,11 @@ CHUNK_WORK = 10_000_000
 BYTES_PER_GB = 1e9
 # A move is closed unless it might beat the incumbent by more than this fraction.
 RELATIVE_TOLERANCE = 1e-9
+# A plan is optimal if the upper bound is this close to it: see `Meter.proved`.
+OPTIMALITY_TOLERANCE = 1e-6
 _REPORT_SECONDS = 0.1
+
+Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,13 @@ class Limits:
 
 
 class Meter:
+    """Keeps a solve's best plan and least bound, counts its effort, and says when it must stop.
+
+    A solver reads the problem from `core` and draws from `random`. It calls `offer` with each good
+    plan, `tighten` with each bound that it can prove and `spend` with its effort, and it returns
+    when it has no more to do or `must_stop` says so. If it gives up, it says why with `stop`.
+    """
+
     def __init__(
         self,
         problem: Problem,
@@ -45,11 +57,13 @@ class Meter:
         self.problem, self.limits, self.seed = problem, limits, seed
         self.core = problem.core
         self.cuts: Mapping[str, tuple[int, ...]] = {}
-        self.nodes = self.backtracks = self.work = 0
+        self.nodes = self.backtracks = self._work = 0
         self.value, self.upper_bound = -inf, float(self.core.reward[0])
         self.claimed_bound: float | None = None
         self.plan: NDArray[np.int64] | None = None
-        self.stopped_by: StopReason | None = None
+        self._ceiling = self.upper_bound  # the same bound, without allowances for rounding
+        self._stopped_by: StopReason | None = None
+        self._shared: dict[Callable[[Meter], Any], Any] = {}
         self._trace: list[Incumbent] = []
         self._progress = progress
         self._began = self._reported = self._checked = perf_counter()
@@ -58,6 +72,14 @@ class Meter:
     @property
     def seconds(self) -> float:
         return perf_counter() - self._began
+
+    @property
+    def work(self) -> int:
+        return self._work
+
+    @property
+    def stopped_by(self) -> StopReason | None:
+        return self._stopped_by
 
     def restart_clock(self) -> None:
         self._began = self._reported = self._checked = perf_counter()
@@ -73,8 +95,21 @@ class Meter:
 
     @property
     def closed(self) -> bool:
-        """Whether the bound has met the best plan, but for rounding."""
-        return self.gap <= 1e-8
+        """Whether so little is left to gain that a heuristic may as well stop."""
+        return self.gap <= 10 * RELATIVE_TOLERANCE
+
+    @property
+    def proved(self) -> bool:
+        """Whether the bound shows the best plan to be optimal.
+
+        The bound must be within the tolerance as a share of the first reward. That alone would
+        pass any plan where all are worth next to nothing, so without its allowance for rounding
+        the bound must also be within the tolerance as a share of the plan's value.
+        """
+        return (
+            self.upper_bound <= self.value + OPTIMALITY_TOLERANCE * self.core.reward[0]
+            and relative_gap(self.value, self._ceiling) <= OPTIMALITY_TOLERANCE
+        )
 
     @property
     def classic(self) -> Classic:
@@ -83,6 +118,23 @@ class Meter:
     @cached_property
     def random(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)
+
+    def shared(self, make: "Callable[[Meter], Part]") -> Part:
+        """`make(self)`, made only once, for the parts of a solver that need the same set-up."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        return self._shared[make]
+
+    def spend(self, work: int, nodes: int = 0, backtracks: int = 0) -> None:
+        """Count effort. A unit of work is about a nanosecond's arithmetic."""
+        self._work += work
+        self.nodes += nodes
+        self.backtracks += backtracks
+
+    def stop(self, reason: StopReason | None) -> None:
+        """End the solve at its next check. The first reason stands, unless Ctrl-C follows it."""
+        if reason == "interrupt" or (reason and not self._stopped_by):
+            self._stopped_by = reason
 
     def offer(self, value: float, plan: ArrayLike) -> None:
         """Keep a plan if it is the best so far."""
@@ -93,9 +145,14 @@ class Meter:
         self.value, self.plan = incumbent.value, np.array(plan, np.int64, ndmin=2)
         self._trace.append(incumbent)
 
-    def tighten(self, upper_bound: float) -> None:
-        """Record that no plan beats both `upper_bound` and the best plan so far."""
-        self.upper_bound = min(self.upper_bound, max(upper_bound, self.value))
+    def tighten(self, ceiling: float, allowance: float = 0.0) -> None:
+        """Record that no plan beats both `ceiling` and the best so far by over `allowance`.
+
+        The allowance is what rounding, ties and neglected mass may hide from the solver.
+        """
+        ceiling = max(ceiling, self.value)
+        self._ceiling = min(self._ceiling, ceiling)
+        self.upper_bound = min(self.upper_bound, ceiling + allowance)
 
     def _out_of_time(self) -> bool:
         """Stop a little early if the next stretch of work, and winding up, might overrun."""
@@ -105,7 +162,7 @@ class Meter:
             self.limits.seconds - 2 * self._longest_stretch, 0.95 * self.limits.seconds
         )
 
-    def _limit_reached(self) -> StopReason | None:
+    def _limit_reached(self, timed: bool) -> StopReason | None:
         # The clock comes last, so that a deterministic limit is named when both are reached.
         if self.nodes >= self.limits.nodes:
             return "nodes"
@@ -115,12 +172,14 @@ class Meter:
             return "work"
         if self.plan is not None and self.gap <= self.limits.gap:
             return "gap"
-        return "time" if self._out_of_time() else None
+        return "time" if timed and self._out_of_time() else None
 
-    def must_stop(self) -> bool:
-        """Whether a limit is reached. Also reports progress, a few times a second."""
-        reached = self._limit_reached()  # before reading `stopped_by`, which Ctrl-C may set
-        self.stopped_by = self.stopped_by or reached
+    def must_stop(self, *, timed: bool = True) -> bool:
+        """Whether a limit is reached. Also reports progress, a few times a second.
+
+        A caller that enforces the time limit by itself passes `timed=False`.
+        """
+        self.stop(self._limit_reached(timed))
         if self._progress and perf_counter() - self._reported >= _REPORT_SECONDS:
             self._reported = perf_counter()
             self._progress(Progress(**self._standing()))
@@ -129,15 +188,11 @@ class Meter:
     @contextmanager
     def catching_ctrl_c(self) -> Iterator[None]:
         """Turn Ctrl-C into a stop at the next check, when the search's state is whole."""
-
-        def stop(*_: object) -> None:
-            self.stopped_by = "interrupt"
-
         in_main_thread = threading.current_thread() is threading.main_thread()
         if not in_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
             yield
             return
-        signal.signal(signal.SIGINT, stop)
+        signal.signal(signal.SIGINT, lambda *_: self.stop("interrupt"))
         try:
             yield
         finally:
@@ -159,8 +214,8 @@ class Meter:
         overall = float(core.found(plan).sum()) if "reward" in core.extensions else self.value
         return overall, core.after_done(overall)
 
-    def result(self, *, proved: bool) -> Result:
-        problem = self.problem
+    def result(self) -> Result:
+        problem, proved = self.problem, self.proved
         # An interrupt is always passed on, or a loop of solves would swallow it.
         stopped_by = self.stopped_by if self.stopped_by == "interrupt" or not proved else None
         assert self.plan is not None, "every solver offers a plan"

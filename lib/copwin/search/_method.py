@@ -1,43 +1,61 @@
 """The protocol that every solver meets, ours and anyone else's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
+from inspect import getfile
+from pathlib import Path
 
-from ..problem import Core
+import numpy as np
+from numpy.typing import NDArray
 
-_SHARED_SOURCES = (
-    "problem/_core.py",
-    "search/_meter.py",
-    "search/_result.py",
-    "search/_solve.py",
+from ..problem import Core, Problem
+
+Bound = Callable[[Problem, NDArray[np.float64], int, int], float]
+Order = Callable[[Problem, NDArray[np.float64], int, int], Iterable[int]]
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+class _Everything:
+    def __contains__(self, _: object) -> bool:
+        return True
+
+
+ANY_PROBLEM: Container[str] = _Everything()
+"""What a method takes if it knows a problem only through the core's own functions."""
+GENERAL = frozenset(
+    {"searchers", "end", "wait", "radius or sees", "travel", "done"}
+    | {"visibility", "reward", "motion by steps", "tracks"}
 )
-
-
-def classic_only(core: Core) -> str | None:
-    """The refusal of a solver for the classic problem."""
-    return f"problem with {', '.join(core.extensions)}" if core.extensions else None
+"""The extensions that the unrolled network and the improver's arrays can express."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Method:
     """A solver: how to run it, which problems it takes, and what its results depend on."""
 
-    search: Callable[..., bool]
-    """Offers plans and bounds to a `Meter` until that says to stop. Returns whether proved."""
+    search: Callable[..., object]
+    """Offers plans and bounds to a `Meter`, its first argument. What it returns is ignored."""
+    takes: Container[str] = ()
+    """The `Core.extensions` that it understands. It is never given a problem with another."""
     options: tuple[str, ...] = ()
     """The keywords of `search`."""
-    refusal: Callable[[Core], str | None] = lambda _: None
-    """What it cannot take of a problem, if anything, to follow "takes no"."""
     warm_up: Callable[[], object] = lambda: None
     """Called before the clock starts."""
-    code: tuple[str, ...] = ()
-    """Its own files and folders in the copwin package."""
     libraries: tuple[str, ...] = ("numpy", "scipy")
+    """The distributions whose versions can change its results."""
     counts_work: bool = True
+    """False for one whose effort is known only in seconds."""
     delegate: "Callable[[Core], Method] | None" = None
     """For one that only chooses among others: the method that runs, and alone is compiled."""
 
+    def refusal(self, core: Core) -> str | None:
+        """What it cannot take of a problem, if anything, to follow "takes no"."""
+        unknown = [extension for extension in core.extensions if extension not in self.takes]
+        return f"problem with {', '.join(unknown)}" if unknown else None
+
     @property
     def sources(self) -> tuple[str, ...]:
-        """All of copwin's code that it runs."""
-        return _SHARED_SOURCES + self.code
+        """The file of `search`. A run's key follows it, and all that it imports."""
+        file = Path(getfile(self.search))
+        return (file.relative_to(_PACKAGE).as_posix(),) if file.is_relative_to(_PACKAGE) else ()

@@ -74,7 +74,7 @@ def unroll(
     def grow(more: int) -> None:
         nonlocal entries
         entries += more
-        meter.work += _STEP_WORK + _ENTRY_WORK * more
+        meter.spend(_STEP_WORK + _ENTRY_WORK * more)
         room = memory_share * meter.limits.gigabytes * BYTES_PER_GB
         if entries * ENTRY_BYTES > room or meter.work > until or meter.must_stop():
             raise TooLarge(for_memory=entries * ENTRY_BYTES > room)

@@ -1,6 +1,7 @@
 """The entry points: check the options once, then hand over to a solver."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from math import inf
 from numbers import Integral, Real
 from typing import Any
@@ -8,12 +9,10 @@ from typing import Any
 from .._errors import InputError
 from .._messages import within
 from ..problem import Problem, plan_states
-from ._bounds._registry import Bound, Order
 from ._extensions import is_extension, load_extension
-from ._foreign import function_method
 from ._meter import Limits, Meter
-from ._method import Method
-from ._registry import METHODS
+from ._method import Bound, Method, Order
+from ._registry import METHODS, method_for
 from ._result import Progress, Result
 
 
@@ -34,24 +33,6 @@ def check_settings(threads: Any = 1, seed: Any = 0, gap: Any = None) -> None:
         isinstance(gap, bool) or not isinstance(gap, Real) or not float(gap) >= 0
     ):
         raise InputError(f"the gap must be a fraction such as 0.01, not {gap!r}")
-
-
-def _method(
-    given: str | Callable[..., Any] | Method, options: Mapping[str, Any] | None
-) -> tuple[str, Method]:
-    if isinstance(given, str) and is_extension(given):
-        given = load_extension(given)
-    if callable(given):
-        return getattr(given, "__name__", "of your own"), function_method(given, options or {})
-    if options:
-        raise InputError("`options` are for a function of your own; leave them out")
-    if isinstance(given, Method):
-        return "of your own", given
-    if given not in METHODS:
-        raise InputError(
-            f"unknown method {given!r}; choose from {', '.join(METHODS)}, or FILE.py:FUNCTION"
-        )
-    return given, METHODS[given]
 
 
 def solve(
@@ -105,7 +86,9 @@ def solve(
     given = {"bound": bound, "order": order, "threads": int(threads) if threads > 1 else None}
     own = {key: value for key, value in given.items() if value is not None}
     default = "dfs" if own.keys() - {"threads"} else "sweep" if own else "auto"
-    name, solver = _method(method or default, options)
+    if isinstance(method, str) and is_extension(method):
+        method = load_extension(method)
+    name, solver = method_for(method or default, options)
     if unknown := [key for key in own if key not in solver.options]:
         raise InputError(f"the method {name} takes no {' or '.join(unknown)}; leave that out")
     limits = Limits(
@@ -129,7 +112,14 @@ def solve(
     if first is not None:
         meter.offer(core.value(first), first)
     with meter.catching_ctrl_c():
-        return meter.result(proved=solver.search(meter, **own))
+        solver.search(meter, **own)
+        result = meter.result()
+    return result if solver.counts_work else _without_work(result)
+
+
+def _without_work(result: Result) -> Result:
+    """The work of a method's set-up alone would pass for all of its effort."""
+    return replace(result, work=0, trace=tuple(step._replace(work=0) for step in result.trace))
 
 
 def warm_up() -> None:

@@ -4,7 +4,7 @@ This is where each is registered, and written plainly in the form that a user's 
 compiled search reads the fields of these objects, and is tested against their calls.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cmp_to_key
 from itertools import islice
@@ -17,10 +17,9 @@ from ..._errors import InputError
 from ...problem import Classic, Problem
 from .._kernels._rows import Floats, searcher_moves
 from .._kernels._watch import Look, unwatched
+from .._method import Bound as Bound
+from .._method import Order as Order
 from ._visible_target import Table, loose_layers, table_gigabytes, tight_layers, whole_table
-
-Bound = Callable[[Problem, Floats, int, int], float]
-Order = Callable[[Problem, Floats, int, int], Iterable[int]]
 
 TIE = 1e-12
 

@@ -12,7 +12,7 @@ from .._cuts._lines import LEVELS, lines_for
 from .._cuts._scope import new_scope
 from .._cuts._tighten import Rounds
 from .._meter import BYTES_PER_GB, CHUNK_WORK, RELATIVE_TOLERANCE, Meter, toy_meter
-from .._method import Method
+from .._method import GENERAL, Method
 from .._network import ENTRY_BYTES, TooLarge, size_of, unroll
 from ._layout import layout_of
 from ._memo import TIE, new_memo
@@ -61,7 +61,7 @@ class Branching:
         return self.can_search or not self.root_is_settled
 
     def run(self, work: float) -> bool:
-        """Bound the root, and then search, for about so much work. Returns whether proved."""
+        """Bound the root, and then search, for about so much work. Returns whether it is over."""
         meter, end = self.meter, self.meter.work + work
         while meter.work < end and not meter.must_stop():
             self.tree.best_value[0] = max(self.tree.best_value[0], meter.value / self.unit)
@@ -104,7 +104,7 @@ class Branching:
         self._counted(advance, rounds, np.ceil(stops).astype(np.int64))
         if tree.best_value[0] > incumbent:
             plan = self.network.states[tree.best_plan]
-            meter.work += 10_000 * plan.size
+            meter.spend(10_000 * plan.size)
             meter.offer(meter.core.value(plan), plan)
 
     def _counted(self, kernel: Callable[..., Any], *arguments: object) -> float:
@@ -112,14 +112,12 @@ class Branching:
         shared = self.network, self.layout, self.lines, self.scope, self.memo, self.tree
         outcome = kernel(*shared, *arguments)
         nodes, backtracks, work = counts[: WORK + 1].tolist()
-        meter.nodes += nodes
-        meter.backtracks += backtracks
-        meter.work += work + _CALL_WORK
+        meter.spend(work + _CALL_WORK, nodes, backtracks)
         counts[: WORK + 1] = 0
         return outcome
 
     def _certify(self) -> bool:
-        """Report the highest open ceiling, with all that it may hide. Returns whether proved."""
+        """Report the highest open ceiling, with all that it may hide. True if none is open."""
         tree, highest = self.tree, self._root_bound
         if self._started:
             highest = min(highest, tree.ceilings[: tree.counts[DEPTH] + 1].max(initial=-inf))
@@ -127,21 +125,20 @@ class Branching:
         hidden = (
             self.network.dropped + self.meter.core.horizon * TIE + self.layout.rounding * 2**-26
         )
-        self.meter.tighten(self.unit * float(max(highest, cutoff) + hidden))
+        self.meter.tighten(self.unit * float(max(highest, cutoff)), self.unit * float(hidden))
         return bool(highest <= cutoff)
 
 
-def _search(meter: Meter) -> bool:
+def _search(meter: Meter) -> None:
     offer_greedy_plan(meter)
     try:
         branching = Branching(meter)
         while not meter.must_stop() and branching.has_work:
             if branching.run(CHUNK_WORK):
-                return True
+                return
     except TooLarge:
         pass
-    meter.stopped_by = meter.stopped_by or "memory"
-    return False
+    meter.stop("memory")
 
 
 @cache
@@ -155,13 +152,7 @@ def _exercise_kernels() -> None:
 
 BRANCH = Method(
     search=_search,
+    takes=GENERAL,
     warm_up=_exercise_kernels,
-    code=(
-        "search/_branch",
-        "search/_cuts",
-        "search/_network.py",
-        "search/_kernels",
-        "search/_baselines.py",
-    ),
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

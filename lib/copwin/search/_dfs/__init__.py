@@ -16,7 +16,7 @@ from .._bounds._registry import BOUNDS, ORDERS, Bound, Order, TableBound, TableO
 from .._bounds._visible_target import require_table_memory
 from .._kernels._watch import Abandoned
 from .._meter import Limits, Meter, toy_meter
-from .._method import Method, classic_only
+from .._method import Method
 from ._compiled import search_compiled
 from ._plain import search_plainly
 
@@ -35,7 +35,7 @@ def _depth_first(
     meter: Meter,
     bound: str | Bound | Sequence[str | Bound] = "dmean",
     order: str | Order = "index",
-) -> bool:
+) -> None:
     """Search with the least of the bounds: compiled, unless a user's function takes part."""
     listed = bound if isinstance(bound, Sequence) and not isinstance(bound, str) else [bound]
     bounds = dict(_named("bound", BOUNDS, each) for each in listed)
@@ -51,21 +51,18 @@ def _depth_first(
     floor = Meter(meter.problem, Limits())
     offer_greedy_plan(floor)
     try:
-        finished, cuts = search(meter, list(bounds.values()), chosen_order)
+        cuts = search(meter, list(bounds.values()), chosen_order)
     except Abandoned:
-        finished, cuts = False, np.zeros((len(bounds), meter.classic.horizon), np.int64)
+        cuts = np.zeros((len(bounds), meter.classic.horizon), np.int64)
     if meter.plan is None:
-        meter.work += floor.work
+        meter.spend(floor.work)
         meter.offer(floor.value, np.asarray(floor.plan))
     meter.cuts = {name: tuple(row) for name, row in zip(bounds, cuts.tolist(), strict=True)}
-    return finished
 
 
 DEPTH_FIRST = Method(
     search=_depth_first,
     options=("bound", "order"),
-    refusal=classic_only,
     warm_up=cache(lambda: _depth_first(toy_meter(), "copwin", "td")),
-    code=("search/_dfs", "search/_bounds", "search/_kernels", "search/_baselines.py"),
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..._errors import InputError
 from ...problem import Classic
-from .._bounds._registry import Bound, Order, PathBound, TableBound, TableOrder
+from .._bounds._registry import TIE, Bound, Order, PathBound, TableBound, TableOrder
 from .._bounds._visible_target import layer_work, row_blocks
 from .._kernels._lanes import LANES, LINE_BYTES, lane_array, padded_array
 from .._kernels._rows import Reach, empty_reach, model_of
@@ -51,7 +51,7 @@ def _build_guide(
                 used, span = rows > 0, spans[which, left, block]
                 span[:, 0] = used.argmax(axis=1) // LANES
                 span[:, 1] = (size - 1 - used[:, ::-1].argmax(axis=1)) // LANES + 1
-            meter.work += layer_work(problem)
+            meter.spend(layer_work(problem))
             if meter.must_stop():
                 return None
     watch.before(problem.moves.nnz + problem.motion.nnz)
@@ -102,7 +102,8 @@ def _require_stack_memory(meter: Meter, *, with_lanes: bool) -> None:
 
 def _collect(meter: Meter, stack: Stack, work_before: int, seconds_before: float) -> None:
     """Pass on a chunk's counts and improvements. Kernels have no clock, so times go by work."""
-    meter.nodes, meter.backtracks, meter.work = stack.counts[: WORK + 1].tolist()
+    nodes, backtracks, work = stack.counts[: WORK + 1].tolist()
+    meter.spend(work - meter.work, nodes - meter.nodes, backtracks - meter.backtracks)
     pace = (meter.seconds - seconds_before) / max(1, meter.work - work_before)
     found, path = stack.counts[FOUND], stack.best_path.tolist()
     for value, (nodes, backtracks, work) in zip(
@@ -113,7 +114,7 @@ def _collect(meter: Meter, stack: Stack, work_before: int, seconds_before: float
     stack.counts[FOUND] = 0
 
 
-def _search(watch: Watch, guide: Guide, stack: Stack, reach: Reach) -> bool:
+def _search(watch: Watch, guide: Guide, stack: Stack, reach: Reach) -> None:
     meter, limits, counts = watch.meter, watch.meter.limits, stack.counts
     counts[WORK] = meter.work
 
@@ -131,7 +132,7 @@ def _search(watch: Watch, guide: Guide, stack: Stack, reach: Reach) -> bool:
         return ended
 
     if not run(expand, 0):
-        return False
+        return
     chunk = _FIRST_CHUNK_WORK
     while True:
         stops = [limits.nodes, limits.backtracks, min(limits.work, meter.work + chunk)]
@@ -139,29 +140,27 @@ def _search(watch: Watch, guide: Guide, stack: Stack, reach: Reach) -> bool:
             # The node that was half expanded becomes an untried child again.
             counts[DEPTH] -= 1
             stack.tried[counts[DEPTH]] -= 1
-        meter.tighten(open_ceiling(guide, stack))
+        meter.tighten(open_ceiling(guide, stack), TIE)
         if counts[DEPTH] < 0 or meter.must_stop():
-            return bool(counts[DEPTH] < 0)
+            return
         chunk = min(2 * chunk, CHUNK_WORK)
 
 
-def search_compiled(
-    meter: Meter, bounds: Sequence[Bound], order: Order
-) -> tuple[bool, NDArray[np.int64]]:
-    """Return whether the search finished, and the cuts by bound and depth."""
+def search_compiled(meter: Meter, bounds: Sequence[Bound], order: Order) -> NDArray[np.int64]:
+    """Returns the cuts by bound and depth."""
     problem = meter.classic
     paths = [bound for bound in bounds if isinstance(bound, PathBound)]
     lookups = [bound for bound in bounds if isinstance(bound, TableBound)]
     _require_stack_memory(meter, with_lanes=bool(paths))
     cuts = np.zeros((len(bounds), problem.horizon), np.int64)
-    meter.work += _SETUP_WORK
+    meter.spend(_SETUP_WORK)
     watch = Watch(meter)
     guide = _build_guide(watch, paths, lookups, order)
     if guide is None:
-        return False, cuts
+        return cuts
     watch.before(problem.moves.nnz + 2 * problem.motion.nnz)
     stack = _root_stack(problem, guide, meter.value)
     reach = empty_reach(guide.model.moves, guide.model.incoming, problem.horizon)
-    finished = _search(watch, guide, stack, reach)
+    _search(watch, guide, stack, reach)
     cuts[[bounds.index(bound) for bound in [*paths, *lookups]]] = stack.cuts
-    return finished, cuts
+    return cuts

@@ -43,10 +43,8 @@ def _read_only(mass: Floats) -> Floats:
     return mass
 
 
-def search_plainly(
-    meter: Meter, bounds: Sequence[Bound], order: Order
-) -> tuple[bool, NDArray[np.int64]]:
-    """Return whether the search finished, and the cuts by bound and depth."""
+def search_plainly(meter: Meter, bounds: Sequence[Bound], order: Order) -> NDArray[np.int64]:
+    """Returns the cuts by bound and depth."""
     problem, horizon = meter.problem, meter.problem.horizon
     cuts = np.zeros((len(bounds), horizon), np.int64)
     prior = _read_only(problem.prior.copy())
@@ -61,7 +59,7 @@ def search_plainly(
         gains = [call_bound(bound, problem, prior, start, horizon) for bound in bounds]
         highest = np.maximum(highest, gains)
     ceiling = float(highest.min())
-    meter.tighten(ceiling)
+    meter.tighten(ceiling, TIE)
     stack = [_Node(0.0, prior, ceiling, list(dict.fromkeys(first)))]
     path: list[int] = []
     while stack:
@@ -73,12 +71,11 @@ def search_plainly(
             break
         vertex, depth = node.untried.pop(0), len(stack)
         path[depth - 1 :] = [vertex]
-        meter.nodes += 1
-        meter.work += _CHILD_WORK + problem.motion.nnz
+        meter.spend(_CHILD_WORK + problem.motion.nnz, nodes=1)
         gain, mass = meter.core.step(node.mass, 0, [vertex])
         value = node.value + gain
         if depth == horizon:
-            meter.backtracks += 1
+            meter.spend(0, backtracks=1)
             if value > meter.value + TIE:
                 meter.offer(value, path)
             continue
@@ -86,10 +83,10 @@ def search_plainly(
         ceilings = [value + call_bound(bound, problem, mass, vertex, left) for bound in bounds]
         cutting = [ceiling <= meter.value + TIE for ceiling in ceilings]
         if meter.plan is not None and any(cutting):
-            meter.backtracks += 1
+            meter.spend(0, backtracks=1)
             cuts[cutting, depth - 1] += 1
         else:
             moves = _moves_to_try(problem, order, mass, vertex, left)
             stack.append(_Node(value, mass, min(node.ceiling, *ceilings), moves))
-    meter.tighten(max((node.ceiling for node in stack if node.untried), default=-inf))
-    return not stack, cuts
+    meter.tighten(max((node.ceiling for node in stack if node.untried), default=-inf), TIE)
+    return cuts

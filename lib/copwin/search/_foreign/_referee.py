@@ -16,7 +16,7 @@ from typing import NamedTuple, Protocol
 
 from ..._errors import InputError
 from .._meter import BYTES_PER_GB, Meter
-from .._method import Method
+from .._method import ANY_PROBLEM, Method
 from .._result import StopReason
 from ._family import Family
 from ._output import Log, Plans
@@ -47,7 +47,7 @@ class Launch(NamedTuple):
 
 def foreign_method(search: Callable[[Meter], bool]) -> Method:
     """A method that takes any problem, and counts nothing but time."""
-    return Method(search=search, code=("search/_foreign",), counts_work=False)
+    return Method(search=search, takes=ANY_PROBLEM, counts_work=False)
 
 
 def referee(meter: Meter, start: Callable[[Launch], Process]) -> bool:
@@ -74,7 +74,7 @@ def referee(meter: Meter, start: Callable[[Launch], Process]) -> bool:
     if not plans.count and reason != "gap":
         when = {"time": f" in its {seconds:g} s", "memory": f" within its {limits.gigabytes:g} GB"}
         raise InputError(f"the solver gave no plan{when.get(reason or '', '')}{log.last_words}")
-    meter.stopped_by = reason or ("time" if meter.seconds >= seconds else None)
+    meter.stop(reason or ("time" if meter.seconds >= seconds else None))
     return False
 
 
@@ -130,7 +130,7 @@ class _Watch:
                 if family.exceeds(meter.limits.gigabytes * BYTES_PER_GB):
                     return "memory"
                 checked = meter.seconds
-                if meter.must_stop() and meter.stopped_by in ("interrupt", "gap"):
+                if meter.must_stop(timed=False):
                     return meter.stopped_by
         return None
 

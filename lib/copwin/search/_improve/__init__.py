@@ -9,7 +9,7 @@ import numpy as np
 from ..._errors import InputError
 from ...problem import Problem, Tracks
 from .._meter import Limits, Meter
-from .._method import Method
+from .._method import GENERAL, Method
 from ._bound import quick_bound as quick_bound
 from ._improver import Improver as Improver
 
@@ -17,19 +17,16 @@ _FIRST_WORK = 1e7
 _GROWTH = 4
 
 
-def _search(meter: Meter) -> bool:
+def _search(meter: Meter) -> None:
     if min(meter.limits.nodes, meter.limits.backtracks) < meter.work_left == np.inf:
         raise InputError("the method improve makes no nodes; give it a limit on time or work")
     improver, work = Improver(meter), _FIRST_WORK
     improver.run(work)
     quick_bound(meter, max(2e8, min(meter.work_left / 20, 5e9)))
-    while not meter.closed:
-        if meter.must_stop():
-            return False
+    while not (meter.closed or meter.must_stop()):
         work, left = work * _GROWTH, meter.work_left
         # Short rounds come first, so that Ctrl-C or a gap finds a good plan. The last gets most.
         improver.run(work if left > 10 * work else np.inf)
-    return True
 
 
 @cache
@@ -45,7 +42,7 @@ def _warm_up() -> None:
 
 IMPROVE = Method(
     search=_search,
+    takes=GENERAL,
     warm_up=_warm_up,
-    code=("search/_improve", "search/_kernels"),
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

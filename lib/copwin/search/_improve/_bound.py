@@ -62,7 +62,7 @@ def _bound_by_unsearched_mass(meter: Meter, setting: Setting, work: float) -> No
             return
         last = min(first + stride, team.horizon)
         _best_in_reach(team.looks, target, rows, depths, mass, spare, best, first, last)
-        meter.work += step_work * (last - first)
+        meter.spend(step_work * (last - first))
     meter.tighten(_ROUNDING * team.size * float(best * target.visibility @ target.reward))
 
 
@@ -102,7 +102,7 @@ def _bound_by_best_gains(meter: Meter, setting: Setting, work: float) -> None:
         rows, steps = _free_reach(team, members)
         _open_vertices(team.looks, rows, steps, opens, pod)
         reaches.append(rows)
-        meter.work += 50_000 + len(rows) * (20 + look_work(team, target))
+        meter.spend(50_000 + len(rows) * (20 + look_work(team, target)))
         if meter.must_stop():
             return
     looks, fresh = np.zeros((2, team.horizon))
@@ -118,7 +118,7 @@ def _bound_by_best_gains(meter: Meter, setting: Setting, work: float) -> None:
     def bound_at(price: float) -> float:
         """With this price on the first look at a vertex."""
         found, effort = _best_gains(*vertices, looks, price)
-        meter.work += effort
+        meter.spend(effort)
         bound = spent + float((found + price * fresh) @ target.reward)
         meter.tighten(_ROUNDING * bound)
         return bound
@@ -150,7 +150,7 @@ def _most_fresh(meter: Meter, team: Team, rows: Places, width: int, work: float)
             return width
         part = rows[first : first + stride]
         most = max(most, _fresh_after(team.moves, team.looks, part, marks))
-        meter.work += row_work * len(part)
+        meter.spend(row_work * len(part))
     return most
 
 

@@ -72,7 +72,7 @@ class Improver:
         if untimed < 1:
             self._race(self._timed, until - meter.work, 1)
         if until >= meter.limits.work and not meter.must_stop():
-            meter.stopped_by = "work"  # What is left would not score one more plan.
+            meter.stop("work")  # What is left would not score one more plan.
 
     def _seconds_left(self) -> float:
         """Less the time to score a last plan."""
@@ -114,7 +114,7 @@ class Improver:
     def _untimed(self, plan: Places, _: float) -> UntimedAnnealer:
         meter, core, team = self.meter, self.meter.core, self._walker.team
         gain = max(self._mean_gain() / max(core.reward.mean(), 1e-300), 1e-300)
-        meter.work += 200_000 + 10 * team.rows
+        meter.spend(200_000 + 10 * team.rows)
         visibility, dice = float(core.visibility.mean()), dice_from(meter.random)
         return UntimedAnnealer(team, core.prior, visibility, plan, dice, gain)
 
@@ -142,7 +142,7 @@ class Improver:
             target = cropped(core, states)
             if core.places is not None:  # A sample of the tracks stands for them all.
                 target.prior[:] /= target.prior.sum() or 1
-        meter.work += 100_000 + 10 * len(states) * core.horizon
+        meter.spend(100_000 + 10 * len(states) * core.horizon)
         return TimedAnnealer(team, target, plan, dice_from(meter.random), gain, work)
 
     def _anneal(self, annealer: Annealer, work: float, time_share: float) -> None:
@@ -153,7 +153,8 @@ class Improver:
         chunk = int(max(10 * _CALL_WORK, min(CHUNK_WORK, work / _TEMPERATURES)))
         while progress < 1 and not meter.must_stop():
             done = annealer.advance(progress, chunk) + _CALL_WORK
-            spent, meter.work = spent + done, meter.work + done
+            spent += done
+            meter.spend(done)
             # A schedule that would not end by the time limit follows the clock.
             progress = max(spent / max(work, 1), (meter.seconds - began) / max(seconds, 1e-9))
         self._walker.offer(annealer.route())

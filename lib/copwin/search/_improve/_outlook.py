@@ -16,7 +16,7 @@ def first_gains(walker: Walker) -> Floats:
     gains = Outlook(team.reach, np.empty((1, len(team.reach)), np.float32))
     plain = target._replace(still=True, visibility=np.ones(1), reward=np.ones(1))
     _fill_gains(team.looks, plain, team.reach, gains, target.prior, target.prior, 0, 1)
-    walker.meter.work += len(team.reach) * (walker.look_work + 20)
+    walker.meter.spend(len(team.reach) * (walker.look_work + 20))
     return gains.ahead[0].astype(float)
 
 
@@ -40,12 +40,12 @@ def outlook_of(walker: Walker) -> Outlook | None:
     stretches = [(t, min(t + stride, team.horizon)) for t in range(0, team.horizon, stride)]
     for first, last in stretches:
         _fill_gains(team.looks, target, team.reach, outlook, mass, spare, first, last)
-        meter.work += int(step_work * (last - first))
+        meter.spend(int(step_work * (last - first)))
         if meter.must_stop():
             return None
     for first, last in reversed(stretches):
         _look_ahead(team.moves, team.reach, outlook, later, first, last)
-        meter.work += int(step_work * (last - first))
+        meter.spend(int(step_work * (last - first)))
         if meter.must_stop():
             return None
     return outlook

@@ -1,7 +1,6 @@
 """A solve's problem as kernels read it, made once for the improver and the quick bound."""
 
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from .._meter import Meter
 from ._target import Target, cropped, states_that_matter
@@ -14,13 +13,12 @@ class Setting(NamedTuple):
     target: Target
 
 
-_SETTINGS: WeakKeyDictionary[Meter, Setting] = WeakKeyDictionary()
-
-
 def setting_of(meter: Meter) -> Setting:
-    if meter not in _SETTINGS:
-        team = Team(meter.core)
-        states = states_that_matter(meter.core, team)
-        _SETTINGS[meter] = Setting(team, states, cropped(meter.core, states))
-        meter.work += 500_000 + 60 * (len(states) + len(team.reach))
-    return _SETTINGS[meter]
+    return meter.shared(_new_setting)
+
+
+def _new_setting(meter: Meter) -> Setting:
+    team = Team(meter.core)
+    states = states_that_matter(meter.core, team)
+    meter.spend(500_000 + 60 * (len(states) + len(team.reach)))
+    return Setting(team, states, cropped(meter.core, states))

@@ -104,7 +104,7 @@ class Walker:
             if meter.must_stop() and meter.plan is not None and meter.work - began > _GRACE_WORK:
                 return None
             turn, work = _walk(*arrays, walk, float(trust), turn, self.look_work, CHUNK_WORK)
-            meter.work += work + 20_000
+            meter.spend(work + 20_000)
         return walk
 
 

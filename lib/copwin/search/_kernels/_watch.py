@@ -50,9 +50,9 @@ class Watch:
         """Raise `Abandoned` if the solve must end, or if `work` more would reach its limit."""
         meter = self.meter
         if self.counts_work and meter.work + work >= meter.limits.work:
-            meter.stopped_by = meter.stopped_by or "work"
+            meter.stop("work")
         elif meter.seconds >= meter.limits.seconds:
-            meter.stopped_by = meter.stopped_by or "time"
+            meter.stop("time")
         elif meter.stopped_by != "interrupt":
             return
         raise Abandoned

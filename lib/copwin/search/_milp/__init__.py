@@ -22,7 +22,7 @@ from ..._errors import InputError
 from ...problem import Plan, Problem
 from .._baselines import offer_greedy_plan
 from .._meter import Limits, Meter
-from .._method import Method
+from .._method import GENERAL, Method
 from .._network import Network, TooLarge, unroll
 from ._program import Program
 
@@ -72,7 +72,7 @@ def _report_on(network: Network, seed: int, pipe: Connection) -> None:
     report(highs.getInfo(), highs.getSolution().col_value, proved=True)
 
 
-def _follow(meter: Meter, pipe: Connection) -> bool:
+def _follow(meter: Meter, pipe: Connection) -> None:
     unit = float(meter.core.reward[0])
     while not meter.must_stop():
         if not pipe.poll(_POLL_SECONDS):
@@ -86,24 +86,20 @@ def _follow(meter: Meter, pipe: Connection) -> bool:
         if report.plan is not None:
             meter.offer(meter.core.value(report.plan), report.plan)
         meter.nodes = max(meter.nodes, report.nodes)
+        if report.proved:  # What is left between its bound and the plan is its own tolerance.
+            meter.tighten(-inf, max(0.0, unit * (report.bound + _SLACK) - meter.value))
+            return
         if -inf < report.bound < inf:
-            meter.tighten(unit * (report.bound + _SLACK))
-        if report.proved:
-            if meter.upper_bound > meter.value + 2 * _SLACK * unit:
-                raise RuntimeError(f"HiGHS calls a plan worth {meter.value} optimal, at a gap")
-            return True
-    return False
+            meter.tighten(unit * report.bound, unit * _SLACK)
 
 
-def _solve(meter: Meter) -> bool:
+def _solve(meter: Meter) -> None:
     offer_greedy_plan(meter)
     try:
         network = unroll(meter, memory_share=_PROGRAM_SHARE)
     except TooLarge:
-        meter.stopped_by = meter.stopped_by or "memory"
-        return False
-    finally:
-        meter.work = 0
+        meter.stop("memory")
+        return
     reader, writer = Pipe(duplex=False)
     if (child := os.fork()) == 0:
         try:
@@ -116,7 +112,7 @@ def _solve(meter: Meter) -> bool:
             os._exit(0)
     writer.close()
     try:
-        return _follow(meter, reader)
+        _follow(meter, reader)
     finally:
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
@@ -150,8 +146,8 @@ def write_mps(problem: Problem, file: str | Path) -> None:
 
 MILP = Method(
     search=_solve,
+    takes=GENERAL,
     warm_up=lambda: import_module("highspy"),
-    code=("search/_milp", "search/_network.py", "search/_baselines.py"),
     libraries=("highspy", "numpy", "scipy"),
     counts_work=False,
 )

@@ -12,7 +12,7 @@ from .._baselines import offer_greedy_plan
 from .._kernels._rows import model_of
 from .._kernels._watch import Abandoned, Watch
 from .._meter import Meter, toy_meter
-from .._method import Method, classic_only
+from .._method import Method
 from ._arrays import root_layer
 from ._crop import Crop, crop
 from ._effort import Effort, lines_at, path_work
@@ -41,17 +41,17 @@ class _Sweep:
         self.root = root_layer(problem, self.model)
         self.effort = Effort(1, spare_bytes * 13 / 16, no_symmetries(problem.size))
         self.path_work = path_work(self.model, problem.horizon)
-        meter.work += _SETUP_WORK + _MOVE_WORK * len(self.model.moves.index)
+        meter.spend(_SETUP_WORK + _MOVE_WORK * len(self.model.moves.index))
 
     def new_pass(self, width: int) -> Pass:
         return Pass(self.workers, self.crop, self.model, self.effort.at_width(width), self.polisher)
 
-    def prove(self) -> bool:
+    def prove(self) -> None:
         meter = self.meter
         dmean = self.new_pass(1).complete_best(self.root)
         for width in (1, 8) if self.path_work > _LARGE_PATH_WORK else (8,):
             if self.new_pass(width).run(self.root):
-                return True
+                return
         if not meter.must_stop():
             self.add_symmetries()
             tight = _TIGHT_DMEAN + _TIGHT_DMEAN_PER_POD * self.model.top_pod
@@ -65,22 +65,21 @@ class _Sweep:
             provable = meter.upper_bound <= meter.value * (1 + _PROVABLE_GAP)
             attempt = self.new_pass(_WIDE if provable else width)
             if attempt.run(self.root):
-                return True
+                return
             if attempt.lacked_memory and not meter.must_stop():
-                meter.stopped_by = "memory"
+                meter.stop("memory")
             width *= 8
-        return False
 
     def add_symmetries(self) -> None:
         symmetries, work = find_symmetries(self.crop.problem, self.model, self.watch.look)
-        self.meter.work += work
+        self.meter.spend(work)
         self.effort = replace(self.effort, symmetries=symmetries)
 
     def add_cuts(self) -> None:
         meter, problem = self.meter, self.crop.problem
         needed, spare = len(self.workers.scratches) * patch_bytes(problem), self.effort.spare_bytes
         if needed <= spare / 2 and self.model.top_pod > 0:
-            meter.work += _SETUP_WORK
+            meter.spend(_SETUP_WORK)
             lines = lines_at(self.model.top_pod)
             self.effort = replace(self.effort, spare_bytes=spare - needed, lines=lines)
 
@@ -96,7 +95,7 @@ def _loosest_bound(watch: Watch) -> float:
     return bound
 
 
-def _sweep(meter: Meter, threads: int = 1) -> bool:
+def _sweep(meter: Meter, threads: int = 1) -> None:
     offer_greedy_plan(meter)
     watch, room = Watch(meter), usable_bytes(meter.limits.gigabytes)
     with suppress(Abandoned):
@@ -107,9 +106,8 @@ def _sweep(meter: Meter, threads: int = 1) -> bool:
             sweep = _Sweep(watch, part, threads, room - threads * each)
             with closing(sweep.workers):
                 return sweep.prove()
-        meter.stopped_by = meter.stopped_by or "memory"
+        meter.stop("memory")
         meter.tighten(_loosest_bound(watch))
-    return meter.upper_bound <= meter.value
 
 
 @cache
@@ -127,8 +125,6 @@ def _exercise_kernels() -> None:
 SWEEP = Method(
     search=_sweep,
     options=("threads",),
-    refusal=classic_only,
     warm_up=_exercise_kernels,
-    code=("search/_sweep", "search/_cuts", "search/_kernels", "search/_baselines.py"),
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

@@ -53,7 +53,7 @@ def crop(watch: Watch) -> Crop:
         watch.before(step_work)
         passing += mass * (last_seen >= step)
         mass = problem.arrivals @ mass
-    meter.work += 2 * problem.horizon * step_work
+    meter.spend(2 * problem.horizon * step_work)
     kept = (arrival < problem.horizon) | (passing > _NEGLIGIBLE * meter.value / problem.size)
     vertices = np.flatnonzero(kept)
     if len(vertices) > most:

@@ -119,7 +119,7 @@ class Pass:
         positive, signed = self._rounding
         close_calls = sum(int(scratch.games.close_calls[0]) for scratch in self.workers.scratches)
         hidden = self.crop.dropped + positive + 2 * signed * close_calls
-        self.meter.tighten(max(self._ceiling(layer), self._cutoff) + hidden)
+        self.meter.tighten(max(self._ceiling(layer), self._cutoff), hidden)
 
     def _width(self, left: int, wanted: int) -> int:
         meter, fitting = self.meter, max(1.0, self.effort.spare_bytes / self._state_bytes)
@@ -149,13 +149,12 @@ class Pass:
         brood, meter, before = self._brood(parents), self.meter, self.meter.work
         revived = np.zeros(self._alive.shape, np.bool_)
         made, cuts = len(brood.layer.value), self.effort.lines and brood.layer.left > 2
-        meter.work += _LAYER_WORK + _STATE_WORK * made
+        meter.spend(_LAYER_WORK + _STATE_WORK * made)
         layer = self._expand(brood, revived[:0] if cuts else revived)
         if layer and cuts and len(layer.value):
             layer = self._cut(brood._replace(layer=layer), revived)
         if layer:
-            meter.nodes += made
-            meter.backtracks += made - len(layer.value)
+            meter.spend(0, nodes=made, backtracks=made - len(layer.value))
             self._alive = revived
             self._made, self._state_work = made, (meter.work - before) / made
         return layer

@@ -65,11 +65,11 @@ def offer_plan(watch: Watch, model: Model, crop: Crop, plan: Integers) -> None:
         values.append(_value_of(model, plan, vertices, prior.copy(), prior.copy(), tally))
         return len(plan) * (1000 + len(model.incoming.index))
 
-    meter.work += watch.run(score, tally)[0]
+    meter.spend(watch.run(score, tally)[0])
     for value in values:
         whole = crop.vertices[plan][None]
         if crop.dropped and value > meter.value:
-            meter.work += len(plan) * meter.classic.motion.nnz
+            meter.spend(len(plan) * meter.classic.motion.nnz)
             meter.offer(meter.core.value(whole), whole)
         else:
             meter.offer(value, whole)

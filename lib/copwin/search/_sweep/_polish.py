@@ -38,11 +38,12 @@ class Polisher:
         found, random = np.zeros(plans.shape), np.random.default_rng(self._spent)
         first_heat = min(_MOST_HEAT, _SHORT_RUN_HEAT * (work / _SHORT_RUN) ** 2)
         trials = 1 + 2**21 // (len(plan) ** 2 + 400)
-        meter.work += done
+        meter.spend(done)
         while done < work and not meter.must_stop():
             heat = first_heat * (_LAST_HEAT / first_heat) ** (done / work)
             draws = random.random((trials, DRAWS), np.float32)
             cost = _CALL_WORK + anneal(near, plans, found, draws, heat)
-            meter.work, done = meter.work + cost, done + cost
+            meter.spend(cost)
+            done += cost
         self._spent += done
         offer_plan(self._watch, self._model, crop, near.vertices[plans[2, 1:]])

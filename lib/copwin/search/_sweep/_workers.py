@@ -75,7 +75,7 @@ class Workers:
         """Run a task on this thread, and count its work. False if it was abandoned."""
         scratch = self.scratches[0]
         work, ended = self.watch.run(lambda: task(scratch), scratch.space.tally)
-        self._meter.work += work + _CALL_WORK
+        self._meter.spend(work + _CALL_WORK)
         return ended
 
     def _attempt(self, task: Task, span: Span) -> tuple[int, bool]:
@@ -104,7 +104,7 @@ class Workers:
             spans = [(first, min(first + most, states)) for first in range(0, states, most)]
         finished = True
         for work, ended in apply(partial(self._attempt, task), spans):
-            self._meter.work += work
+            self._meter.spend(work)
             self._meter.must_stop()
             finished &= ended
         return finished

@@ -8,7 +8,6 @@ from ...search import METHODS
 from .._readers import GRAPH, PROBLEM
 from ._config import GamesConfig, NamedGraph, Variant
 
-_SOURCES = ("games", "study/games/_jobs.py")
 _LIBRARIES = ("llvmlite", "networkx", "numba", "numpy", "python-flint", "scipy")
 _READERS = {"graph": GRAPH, "problem": PROBLEM}
 
@@ -18,7 +17,7 @@ def _run(job: str, settings: dict[str, Any], labels: dict[str, Any], *sources: s
         function=f"copwin.study.games._jobs:{job}",
         settings=settings,
         readers={name: reader for name, reader in _READERS.items() if name in settings},
-        sources=(*_SOURCES, *sources),
+        sources=sources,
         libraries=_LIBRARIES,
         labels={"kind": job, **labels},
     )

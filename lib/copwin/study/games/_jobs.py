@@ -6,9 +6,10 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ... import games, search
+from ... import games
 from ..._errors import InputError
 from ...problem import Problem
+from ...search import solve
 
 Json = dict[str, Any]
 
@@ -72,7 +73,7 @@ def census(order: int) -> Json:
 
 def seeing(problem: Problem, work_limit: int, memory_limit: float) -> Json:
     """The best search, and the evasive game with the same start, prior, motion and horizon."""
-    hidden = search.solve(problem, method="sweep", work_limit=work_limit, memory_limit=memory_limit)
+    hidden = solve(problem, method="sweep", work_limit=work_limit, memory_limit=memory_limit)
     if hidden.status == "interrupted":
         raise KeyboardInterrupt
     game = games.evasive(

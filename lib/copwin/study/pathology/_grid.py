@@ -147,7 +147,7 @@ def _run(function: str, labels: dict[str, Any], /, **settings: Any) -> Run:
     return Run(
         function=f"copwin.study.pathology._jobs:{function}",
         settings=settings,
-        sources=("pathology", "study/pathology/_jobs.py"),
+        sources=(),
         libraries=("llvmlite", "numba", "numpy", "scipy"),
         labels=labels,
     )

@@ -16,7 +16,6 @@ BATCH_SECONDS = 2400
 """A batch is split while it may take longer, so that a long study keeps many cores busy."""
 _SHORT_BATCH_SECONDS, _ENOUGH_BATCHES = 60, 16
 """A short study is split sooner, but not into jobs that take longer to start than to run."""
-_SOURCES = ("study/search/_solve.py",)
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def orders_for(solver: Solver) -> dict[str, Any]:
         "function": "copwin.study.search._solve:solve_instance",
         "settings": settings,
         "readers": {"problem": PROBLEM, **readers},
-        "sources": (*method.sources, *_SOURCES),
+        "sources": method.sources,
         "libraries": tuple(method.libraries),
         "files": tuple(sorted(set(files))),
     }

@@ -98,7 +98,7 @@ class Solver(Section):
     @property
     def counts_work(self) -> bool:
         """Whether its effort has a measure other than time."""
-        return self.method in METHODS and METHODS[self.method].counts_work
+        return self.method in METHODS and METHODS[str(self.method)].counts_work
 
 
 def _solver_from_text(value: Any) -> Any:
