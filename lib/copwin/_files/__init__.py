@@ -2,9 +2,21 @@
 
 from ._access import accessing, check_size, count_marks, first_bytes, read_text, resolve
 from ._arrays import read_npy, read_sparse
-from ._columns import VERTEX_HEADINGS, column, end_columns
-from ._delimited_text import Row, Table, read_table, words
+from ._delimited_text import NO_DATA, TABLE_OPTIONS, Row, Table, TableFile, TableSpec, is_number
 from ._documents import PLAIN_INTEGER, read_document, read_json
+from ._layout import (
+    LATITUDE_HEADINGS,
+    LONGITUDE_HEADINGS,
+    VERTEX_HEADINGS,
+    Columns,
+    Places,
+    column,
+    end_columns,
+    first_row,
+    read_columns,
+    read_table,
+    words,
+)
 from ._models import (
     LonLat,
     Number,
@@ -16,20 +28,27 @@ from ._models import (
     as_place,
     validated,
 )
-from ._numbers import is_number, parse_numbers
 from ._raster_forms import Labels, doubt_raster, raster_of_points, without_labels, without_no_data
 from ._rasters import parse_raster
 
 __all__ = [
+    "LATITUDE_HEADINGS",
+    "LONGITUDE_HEADINGS",
+    "NO_DATA",
     "PLAIN_INTEGER",
+    "TABLE_OPTIONS",
     "VERTEX_HEADINGS",
+    "Columns",
     "Labels",
     "LonLat",
     "Number",
+    "Places",
     "Row",
     "RowCol",
     "StrictModel",
     "Table",
+    "TableFile",
+    "TableSpec",
     "Vertex",
     "VertexName",
     "WholeNumber",
@@ -41,10 +60,11 @@ __all__ = [
     "doubt_raster",
     "end_columns",
     "first_bytes",
+    "first_row",
     "is_number",
-    "parse_numbers",
     "parse_raster",
     "raster_of_points",
+    "read_columns",
     "read_document",
     "read_json",
     "read_npy",

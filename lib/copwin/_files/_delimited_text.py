@@ -1,30 +1,69 @@
-"""Delimited text as people save it, split into rows of cells that remember their lines."""
+"""The options that every table takes, and the parsing of its cells and numbers.
+
+Nothing here guesses: `_layout` fills in the options that the user left out.
+"""
 
 import csv
-import io
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from math import nan
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Tag
 
 from .._errors import InputError
-from .._limits import MAX_TABLE_BYTES, MAX_TABLE_ROWS
-from ._access import read_text
-from ._numbers import is_number
+from .._notes import count, warn
+from ._access import resolve
+from ._models import StrictModel, VertexName
 
-# A comma comes last because it is also a decimal mark and a part of names.
-_DELIMITERS = "\t;|,"
-_SAMPLE_ROWS = 200
-_SAMPLE_CHARACTERS = 200_000
-_MOST_TITLE_ROWS = 30
-_COMMENT = re.compile(r"^(?:[#%]+(?:[ \t].*)?|sep=.)$", re.MULTILINE)
-_LAST_LEADING_COMMENT = re.compile(r"\A(?:(?:[#%].*)?\n)*[#%]+ ?(.*)\n(?=[^#%\n])")
-_UNQUOTED_LINE = re.compile(r'^[^"\n]', re.MULTILINE)
-_NETWORKX_EDGE_DATA = re.compile(r"[ ,\t]\{(?:'.*)?\}$", re.MULTILINE)
+NO_DATA = {"", "nan", "na", "n/a", "#n/a"}
+_NUMBER = re.compile(r"([-+\u2212]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?)\s*(%?)")
+_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
-ColumnFinder = Callable[[Sequence[str]], Sequence[int] | None]
+
+def _one_character(name: str) -> str:
+    mark = {"tab": "\t", r"\t": "\t", "space": " "}.get(name, name)
+    if len(mark) != 1 or mark in '"\r\n':
+        raise ValueError(f'write one character in quotes, such as ";", or tab or space: {name!r}')
+    return mark
+
+
+class TableFile(StrictModel):
+    """A table, and what its file leaves open. `columns` are headings, or numbers from 1."""
+
+    file: Path
+    delimiter: Annotated[str, AfterValidator(_one_character)] | None = None
+    decimal: Literal[".", ","] | None = None
+    header: bool | None = None
+    columns: (
+        Annotated[
+            Annotated[list[VertexName], Tag("<in order>")]
+            | Annotated[dict[str, VertexName], Tag("<by role>")],
+            Discriminator(lambda given: "<by role>" if isinstance(given, dict) else "<in order>"),
+        ]
+        | None
+    ) = None
+
+    def seen_from(self, base: str | Path | None) -> Self:
+        """The same, with a path that starts from the folder `base`."""
+        return self.model_copy(update={"file": resolve(self.file, base)})
+
+    def refuse(self, options: Iterable[str], form: str) -> None:
+        """Refuse any of these options, which a file of this form would ignore."""
+        for option in options:
+            if getattr(self, option) is not None:
+                raise InputError(f"`{option}` does not apply to {form}; remove it")
+
+
+TableSpec = Annotated[
+    TableFile,
+    BeforeValidator(lambda given: {"file": given} if isinstance(given, str | Path) else given),
+]
+TABLE_OPTIONS = ("delimiter", "decimal", "header", "columns")
 
 
 class Row(NamedTuple):
@@ -38,125 +77,155 @@ class Row(NamedTuple):
         """The number of cells, up to the last that is filled."""
         return max((column + 1 for column, cell in enumerate(self.cells) if cell), default=0)
 
-    def pick(self, columns: Sequence[int]) -> list[str]:
+    def pick(self, columns: Iterable[int]) -> list[str]:
         """The cells in these columns; a short row ends in empty ones."""
         return [self.cells[column] if column < len(self.cells) else "" for column in columns]
 
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` have something in them. `empty_rows` are nothing but delimiters."""
+    """A file's cells, and how they are laid out. `str` reports that.
 
+    Attributes:
+        rows: Those that have something in them, below the header once that is known.
+        empty_rows: Those that are nothing but delimiters.
+        skipped: The comments and titles.
+        columns: The column of each role, such as "vertex", counted from 0.
+    """
+
+    given: TableFile
     delimiter: str
     rows: list[Row]
     empty_rows: list[Row]
+    skipped: Sequence[Row] = ()
+    header: Row | None = None
+    columns: Mapping[str, int] = field(default_factory=dict)
 
-    def headers(self, find_columns: ColumnFinder) -> Iterator[tuple[int, Sequence[int]]]:
-        """The place of each early row in which `find_columns` finds its columns, and those."""
-        for place, row in enumerate(self.rows[:_MOST_TITLE_ROWS]):
-            if (columns := find_columns(row.cells)) is not None:
-                yield place, columns
+    def from_row(self, first: int, columns: Mapping[str, int], *, headed: bool = False) -> Self:
+        """The table from the row at `first`, which may be its header. No row may be wider."""
+        rows, header = self.rows[first:], self.rows[first] if headed else None
+        if header:
+            rows, width = [row for row in rows if row.cells != header.cells], header.width
+            for row in rows:
+                if any(row.cells[width:]):
+                    raise self.too_wide(row, "or head every column")
+        skipped = sorted([*self.skipped, *self.rows[:first]])
+        return replace(self, rows=rows, skipped=skipped, header=header, columns=columns)
 
-    def below(self, place: int) -> list[Row]:
-        """The rows under the header at `place`, without repeats of it. None may be wider."""
-        header = self.rows[place]
-        rows = [row for row in self.rows[place + 1 :] if row.cells != header.cells]
-        width = header.width
-        for row in rows:
-            if any(row.cells[width:]):
-                raise InputError(
-                    f"line {row.line} has {row.width} cells but the header has {width}; "
-                    f"put quotes around a name or number that contains {self.delimiter!r}, "
-                    "or head every column"
-                )
-        return rows
+    def too_wide(self, row: Row, advice: str) -> InputError:
+        """The refusal of a row with more cells than it should have."""
+        return InputError(
+            f"line {row.line} has {row.width} cells; put quotes around a name or number that "
+            f"contains {self.delimiter!r}, or give another `delimiter` beside `file:`, {advice}"
+        )
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return max((row.width for row in ([self.header] if self.header else self.rows)), default=0)
+
+    @property
+    def lines(self) -> list[int]:
+        """The line of each row."""
+        return [row.line for row in self.rows]
+
+    def text(self, role: str | int) -> list[str]:
+        """The cells in the column of a role, or at a place."""
+        place = self.columns[role] if isinstance(role, str) else role
+        return [row.cells[place] if place < len(row.cells) else "" for row in self.rows]
+
+    def numbers(self, *roles: str, gaps: bool = False) -> NDArray[np.float64]:
+        """A row of numbers for each of these columns, which share their decimal mark."""
+        cells = [cell for role in roles for cell in zip(self.lines, self.text(role), strict=True)]
+        return np.reshape(self.parse(cells, gaps=gaps), (len(roles), len(self.rows)))
+
+    def parse(self, cells: Sequence[tuple[int, str]], *, gaps: bool = False) -> list[float]:
+        """The value of each (line, text). With `gaps`, a cell that says it has no data is NaN."""
+        values = []
+        for line, text in cells:
+            if match := _NUMBER.fullmatch(text):
+                value = float(match[1].replace(",", ".").replace("\u2212", "-"))
+                values.append(value / 100 if match[2] else value)
+            elif gaps and text.lower() in NO_DATA:
+                values.append(nan)
+            else:
+                cause = f"{text!r} is not a number" if text else "a number is missing"
+                raise InputError(f"line {line}: {cause}; write one such as 1234.5")
+        self._check_decimal_mark(cells)
+        return values
+
+    def _check_decimal_mark(self, cells: Sequence[tuple[int, str]]) -> None:
+        marked = {mark: [cell for cell in cells if mark in cell[1]] for mark in ".,"}
+        # Semicolons come with decimal commas, and there a point may group thousands.
+        expected = self.given.decimal or ("," if self.delimiter == ";" else ".")
+        if not (others := marked[other := ".,".replace(expected, "")]):
+            return
+        line, text = others[0]
+        if self.given.decimal or marked[expected]:
+            raise InputError(
+                f"line {line} has {text!r}, but the decimal mark is {expected!r}; use one decimal "
+                "mark, and no thousands separator"
+            )
+        if all(_MAYBE_THOUSANDS.fullmatch(text) for _, text in others):
+            raise InputError(
+                f"line {line}: {text!r} may be a decimal or thousands; give "
+                f'`decimal: "{other}"` beside `file:`, or write {text[:-4]}{text[-3:]}'
+            )
+
+    def doubt(self, option: str, sign: str, advice: str) -> None:
+        """Warn if text that the reading left out has a sign of an option that was not given.
+
+        That text is the comments and titles, and the columns that no role uses. `sign` is a
+        regular expression, and case does not count.
+        """
+        if getattr(self.given, option) is not None:
+            return
+        pattern = re.compile(sign, re.IGNORECASE | re.MULTILINE)
+        left_out = {f"line {row.line}": [self.delimiter.join(row.cells)] for row in self.skipped}
+        for place in range(self.width if self.columns else 0):
+            if place not in self.columns.values():
+                above = self.header.pick([place]) if self.header else []
+                left_out[f"the column {self.name(place)}"] = [*above, *set(self.text(place))]
+        for part, texts in left_out.items():
+            if found := min(filter(pattern.search, texts), default=None):
+                warn(self.given.file, f"{part} is ignored, but says {found[:60]!r}; {advice}")
+                return
+
+    def name(self, place: int) -> str:
+        """A column's heading, or its number from 1."""
+        heading = self.header.pick([place])[0] if self.header else ""
+        return repr(heading) if heading else str(place + 1)
+
+    def __str__(self) -> str:
+        facts = [f"delimiter {self.delimiter!r}"] if self.delimiter != "," else []
+        if self.columns:
+            names = " and ".join(", ".join(map(self.name, self.columns.values())).rsplit(", ", 1))
+            facts.append(
+                f"columns {names} of {self.width}" + ", with no header" * (not self.header)
+            )
+        if any("," in cell and is_number(cell) for row in self.rows[:200] for cell in row.cells):
+            facts.append("decimal commas")
+        if self.skipped:
+            facts.append(f"{count(len(self.skipped), 'line')} of comments or titles skipped")
+        return "; ".join(facts)
 
 
-def words(heading: str) -> list[str]:
-    """The words and numbers of a heading in lower case: `FromNode_1` gives from, node, 1."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
-    return re.findall(r"[^\W\d_]+|\d+", spaced.lower())
+def is_number(text: str) -> bool:
+    """Whether a cell holds a number: with a decimal point or comma, or as a percentage."""
+    return _NUMBER.fullmatch(text) is not None
 
 
-def read_table(path: Path, find_columns: ColumnFinder, *, ragged: bool = False) -> Table:
-    """Split a file at the delimiter that reveals a header, or else at the one most rows have.
-
-    In a `ragged` table, many rows may have a single cell.
-    """
-    written = read_text(path, MAX_TABLE_BYTES)
-    text = _NETWORKX_EDGE_DATA.sub("", _COMMENT.sub("", written))
-    if "\0" in text:
-        raise InputError("this is not UTF-8 text; save it as CSV in UTF-8")
-    if (lines := text.count("\n")) > MAX_TABLE_ROWS:
-        raise InputError(f"the file has {lines:,} lines; the limit is {MAX_TABLE_ROWS:,}")
-    table = _split(text, _delimiter(text[:_SAMPLE_CHARACTERS], find_columns, ragged))
-    if not table.rows:
-        raise InputError("the file is empty")
-    if header := _commented_header(written[:_SAMPLE_CHARACTERS], table, find_columns):
-        table.rows.insert(0, header)
-    elif _has_row_names(text, table):
-        table.rows[0].cells.insert(0, "")
-    return table
-
-
-def _commented_header(text: str, table: Table, find_columns: ColumnFinder) -> Row | None:
-    """A header as NumPy writes it, in a comment, if the columns are not in their usual order."""
-    if (comment := _LAST_LEADING_COMMENT.match(text)) is None or ":" in comment[1]:
-        return None
-    line, first = text.count("\n", 0, comment.end()), table.rows[0]
-    for row in _split(comment[1], table.delimiter, sample=True).rows:
-        if row.width != first.width or first.line == line or any(table.headers(find_columns)):
-            return None
-        columns = list(find_columns(row.cells) or ())
-        if columns != list(range(len(columns))) and any(map(is_number, first.cells)):
-            return Row(line, row.cells)
-    return None
-
-
-def _has_row_names(text: str, table: Table) -> bool:
-    """Whether R wrote the table: it quotes headings and row names, and heads no row name."""
-    header, *rows = table.rows
-    return (
-        text.lstrip().partition("\n")[0].count('"') == 2 * len(header.cells) > 2
-        and {len(row.cells) for row in rows} == {len(header.cells) + 1}
-        and not _UNQUOTED_LINE.search(text)
-    )
-
-
-def _delimiter(text: str, find_columns: ColumnFinder, ragged: bool) -> str:
-    def evidence(delimiter: str) -> tuple[bool, float]:
-        sample = _split(text, delimiter, sample=True)
-        # The wrong delimiter leaves quotes inside the cells.
-        split = [
-            row for row in sample.rows if len(row.cells) > 1 and '"' not in "".join(row.cells[:2])
-        ]
-        share = len(split) / max(len(sample.rows), 1)
-        return any(sample.headers(find_columns)), share
-
-    scores = {delimiter: evidence(delimiter) for delimiter in _DELIMITERS}
-    best = max(scores, key=scores.__getitem__)
-    has_header, share = scores[best]
-    return best if has_header or share >= 0.5 or (ragged and share) else " "
-
-
-def _split(text: str, delimiter: str, *, sample: bool = False) -> Table:
+def split(lines: Iterable[str], delimiter: str) -> Iterable[Row]:
+    """The rows of some lines, the empty ones too. A run of spaces and tabs is one space."""
     if delimiter == " ":
-        text = text.replace("\t", " ")
-    lines = islice(io.StringIO(text), _SAMPLE_ROWS if sample else None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    table = Table(delimiter, [], [])
-    line = 1
+        lines = (line.replace("\t", " ") for line in lines)
+    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
     try:
         for cells in reader:
             row = Row(line, [cell.strip() for cell in cells])
             if delimiter == " ":
                 del row.cells[row.width :]
-            if any(row.cells):
-                table.rows.append(row)
-            elif len(row.cells) > 1:
-                table.empty_rows.append(row)
+            yield row
             line = reader.line_num + 1
     except csv.Error as error:
-        if not sample:
-            raise InputError(f"line {line}: {error}; is a quote left open?") from None
-    return table
+        raise InputError(f"line {line}: {error}; is a quote left open?") from None

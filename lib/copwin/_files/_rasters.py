@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import InputError
-from ._delimited_text import Row, Table
-from ._numbers import NO_DATA, is_number, parse_numbers
+from ._delimited_text import NO_DATA, Row, Table, is_number
 from ._raster_forms import Labels, margins
 
 
@@ -45,7 +44,7 @@ def parse_raster(
             )
     rows = sorted(filled + empty)
     cells = [(row.line, cell) for row in rows for cell in row.pick(range(width))]
-    raster = np.reshape(parse_numbers(cells, table.delimiter, gaps=True), (len(rows), width))
+    raster = np.reshape(table.parse(cells, gaps=True), (len(rows), width))
     if labels is None and _numbers_the_columns(raster, rows[0]):
         raise InputError(
             f"line {rows[0].line} seems to number the columns; beside `file:` give "

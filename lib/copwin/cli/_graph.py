@@ -29,6 +29,10 @@ def graph(
     label: Annotated[
         str | None, typer.Option(help="The node attribute that names the vertices.")
     ] = None,
+    delimiter: Annotated[
+        str | None, typer.Option(help="What parts a table's cells: a character, tab or space.")
+    ] = None,
+    decimal: Annotated[str | None, typer.Option(help="A table's decimal mark.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """List a graph's vertices in index order, each with its neighbours."""
@@ -39,6 +43,8 @@ def graph(
         "header": header,
         "format": form,
         "label": label,
+        "delimiter": delimiter,
+        "decimal": decimal,
     }
     if columns:
         options["columns"] = [int(name) if name.isdecimal() else name for name in columns]

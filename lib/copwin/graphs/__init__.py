@@ -9,6 +9,7 @@ from ._load import GraphLike as GraphLike
 from ._load import graph_files, load_graph, load_graphs
 from ._load import known_order as known_order
 from ._names import VertexIndex as VertexIndex
+from ._names import check_look_alikes as check_look_alikes
 from ._places import off_the_map as off_the_map
 from ._positions import coordinates, positions
 from ._positions import georeference as georeference

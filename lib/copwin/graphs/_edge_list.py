@@ -8,183 +8,187 @@ others is rarely an edge. Where the evidence does not settle it, the user is ask
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
-from pathlib import Path
 
 from .._errors import InputError
-from .._files import Row, Table, end_columns, is_number, read_table, words
-from ._edge_columns import directions, doubt_direction, edge_numbers
-from ._listing import Edge, Listing
+from .._files import (
+    NO_DATA,
+    PLAIN_INTEGER,
+    Columns,
+    Places,
+    Table,
+    column,
+    end_columns,
+    first_row,
+    is_number,
+    read_table,
+    words,
+)
+from .._notes import warn
+from ._adjacency_files import ONE_WAY, matrix_evidence
+from ._listing import NOTHING, Edge, Listing
 from ._names import check_look_alikes
-from ._other_forms import doubt_count_line, doubt_further_columns, doubt_matrix
 from ._spec import GraphFile
 
-Header = tuple[int, Sequence[int]]
-
+_ENDS = Columns({"from": ("from", "source"), "to": ("to", "target")}, rule=end_columns)
 _PAIRED_ENDINGS = {("a", "b"), ("u", "v"), ("i", "j"), ("x", "y"), ("1", "2")}
 _STEMS = {"node", "vertex", "id", "name", "station", "stop", "end", "column", "col", "v", "x"}
+_IS_ONE_WAY = {"directed": True, "undirected": False, "mutual": False, "": None}
+_AS_LIST = "`format: adjacency-list` if a line lists a vertex's neighbours"
 
 
-def read_edge_list(path: Path, spec: GraphFile) -> Iterator[Listing]:
-    """An edge for each row. The options that the user gave settle the doubts that they answer."""
-    places = [column - 1 for column in spec.columns or () if isinstance(column, int)]
-    if spec.columns and len(places) < 2:
-        names = [str(column) for column in spec.columns]
-        table = read_table(path, lambda cells: _named_columns(cells, names))
-        header = next(table.headers(lambda cells: _named_columns(cells, names)), None)
-        if header is None:
-            raise InputError(f"no header has the columns {names[0]!r} and {names[1]!r}")
-        yield _listing(table, header, header[1], path, spec)
-        return
-    table = read_table(path, (lambda _: None) if spec.header is False else end_columns)
-    if places:
-        header = _header(_only(table, places), spec.header)
-        yield _listing(table, header, places, path, spec)
-        return
-    in_doubt = spec.format is None and not any(table.headers(end_columns))
-    in_doubt = in_doubt and not doubt_matrix(table, path)
-    if (header := _header(table, spec.header)) is None:
-        for row in table.rows:
-            _check_extras(row, table.delimiter)
-    listing = _listing(table, header, header[1] if header else (0, 1), path, spec)
-    if header is None and in_doubt:
-        doubt_further_columns(table.rows, path)
-    if header is None and spec.header is None:
-        doubt_count_line(table.rows, path)
-    yield listing
-
-
-def _listing(
-    table: Table, header: Header | None, columns: Sequence[int], path: Path, spec: GraphFile
-) -> Listing:
-    headings = table.rows[header[0]].cells if header else []
-    is_count = bool(headings) and all(map(is_number, filter(None, headings)))
-    if header and not is_count:
-        rows = table.below(header[0])
-    else:
-        headings, rows = [], table.rows[header[0] + 1 if header else 0 :]
-    ends = [_ends(row, columns) for row in rows]
-    check_look_alikes(dict.fromkeys(chain.from_iterable(ends)))
-    if spec.directed is None:
-        doubt_direction(headings, columns, path)
-    numbers = edge_numbers(rows, headings, columns, table.delimiter)
-    one_ways = directions(rows, headings if spec.directed is not False else [])
+def read_edge_list(file: GraphFile) -> Iterator[Listing]:
+    """An edge for each row, which keeps the row's numbers."""
+    table = read_table(file, _ENDS)
+    is_stated = file.format or file.columns or any(_ENDS.headers(table))
+    rival = None if is_stated else matrix_evidence(table)
+    table = _below_header(table)
+    ends = list(zip(table.text("from"), table.text("to"), strict=True))
+    for row, (tail, head) in zip(table.rows, ends, strict=True):
+        # With no header to name them, further cells may be weights, but not parts of names.
+        if not (table.header or file.columns or all(map(is_number, filter(None, row.cells[2:])))):
+            raise table.too_wide(row, f"or the vertices' `columns`, such as [1, 2], or {_AS_LIST}")
+        if "\n" in tail + head:
+            raise InputError(f"line {row.line}: a name has a line break; is a quote left open?")
+        if not (tail and head):
+            raise InputError(
+                f"line {row.line}: an edge needs two vertices, but has only {tail or head!r}; "
+                f"give `header: true` if it is a count, or {_AS_LIST}"
+            )
+    if rival := rival or (None if is_stated or table.header else _other_reading(table)):
+        warn(file.file, f"only its first two columns are read as vertices; {rival}")
+    check_look_alikes(chain.from_iterable(ends), file.file)
+    numbers = _numbers(table)
+    data = (dict(zip(numbers, row, strict=True)) for row in zip(*numbers.values(), strict=True))
+    one_ways = _directions(table) if file.directed is not False else None
+    if one_ways is None:
+        table.doubt("directed", *ONE_WAY)
     edges = [
-        Edge(*pair, one_way, data)
-        for pair, one_way, data in zip(ends, one_ways, numbers, strict=True)
+        Edge(*pair, one_way, next(data, NOTHING))
+        for pair, one_way in zip(ends, one_ways or [None] * len(ends), strict=True)
     ]
-    used = [repr(headings[c]) if c < len(headings) else str(c + 1) for c in columns]
-    remark = f"columns {used[0]} and {used[1]} of {max(row.width for row in table.rows)}"
-    remark += "" if header else ", with no header"
-    if numbers and numbers[0]:
-        remark += f"; the edges keep their {', '.join(map(repr, numbers[0]))}"
-    return Listing("an edge list", edges, remark=remark)
+    kept = f"; the edges keep their {', '.join(map(repr, numbers))}" if numbers else ""
+    yield Listing("an edge list", edges, remark=f"{table}{kept}")
 
 
-def _only(table: Table, places: Sequence[int]) -> Table:
-    width = max(row.width for row in table.rows)
-    if not all(0 <= place < width for place in places) or places[0] == places[1]:
-        raise InputError(f"`columns` must be two of the numbers from 1 to {width}")
-    return Table(table.delimiter, [Row(row.line, row.pick(places)) for row in table.rows], [])
+def _below_header(table: Table) -> Table:
+    """Fill in `header` and `columns`."""
+    given, rows = table.given, table.rows
+    for place, columns in _ENDS.headers(table):
+        if given.header or given.columns or _stands_apart(table, place, columns):
+            return table.from_row(place, columns, headed=True)
+    ends = _ENDS.numbered(given, table.width)
+    first = first_row(table, lambda row: row.width > 1) % len(rows)
+    if given.header is False:
+        return table.from_row(0, ends)
+    for place, row in enumerate(rows[: first + 30]):
+        found = _paired_columns(row.pick(ends.values()) if given.columns else row.cells)
+        columns = found and (ends if given.columns else found)
+        if columns and (place == first if given.header else _is_paired(table, place, columns)):
+            return table.from_row(place, columns, headed=True)
+    names, below = rows[first].pick(ends.values()), _names_below(table, first, ends)
+    is_edge = not below or not below.isdisjoint(names) or all(map(is_number, names))
+    if given.header:
+        # A line of numbers counts the edges, and names no column.
+        if all(map(is_number, filter(None, rows[0].cells))) and (is_edge or not first):
+            return table.from_row(max(first, 1), ends)
+        return table.from_row(first, ends, headed=True)
+    if is_edge and not end_columns(rows[first].cells):
+        if _counts_the_rest(table, below):
+            doubt = f"line {rows[0].line} is read as an edge, but seems to count the edges"
+            warn(given.file, f"{doubt}; give `header: true` to skip it, or `header: false`")
+        return table.from_row(0, ends)
+    is_above_numbers = below and all(map(is_number, below)) and not any(map(is_number, names))
+    if (is_above_numbers and (rows[first].width == 2 or given.columns)) or (
+        end_columns(names) and _stands_apart(table, first, ends)
+    ):
+        return table.from_row(first, ends, headed=True)
+    raise InputError(
+        f"line {rows[first].line} ({', '.join(rows[first].cells[:4])!r}) may be a header or an "
+        "edge; head the columns source and target, or beside `file:` give `columns`, or "
+        "`header: true` or `false`"
+    )
 
 
-def _header(table: Table, stated: bool | None) -> Header | None:
-    if stated is None:
-        return _evident_header(table)
-    return _stated_header(table) if stated else None
-
-
-def _named_columns(cells: Sequence[str], headings: Sequence[str]) -> list[int] | None:
-    names = [cell.casefold() for cell in cells]
-    wanted = [heading.casefold() for heading in headings]
-    return [names.index(name) for name in wanted] if set(wanted) <= set(names) else None
-
-
-def _paired_columns(cells: Sequence[str]) -> tuple[int, int] | None:
+def _paired_columns(cells: Sequence[str]) -> Places | None:
     """Neighbouring headings such as u and v, or station1 and station2."""
     for i, (left, right) in enumerate(pairwise(words(cell) or [""] for cell in cells)):
         same_stem = left[:-1] == right[:-1] and set(left[:-1]) <= _STEMS
         if same_stem and (left[-1], right[-1]) in _PAIRED_ENDINGS and not is_number(cells[i]):
-            return i, i + 1
+            return {"from": i, "to": i + 1}
     return None
 
 
-def _first_pair(table: Table) -> int:
-    """The place of the first row that is not a title."""
-    return next((place for place, row in enumerate(table.rows) if row.width > 1), 0)
+def _is_paired(table: Table, place: int, columns: Places) -> bool:
+    """Whether such a row is a header. Among vertices called c, d and e, a, b is an edge."""
+    heading, below = table.rows[place].cells[columns["from"]], _names_below(table, place, columns)
+    alike = re.compile(re.escape(heading[:-1]) + (r"\d+" if heading[-1] == "1" else r"\D"))
+    is_unlike = bool(below) and not any(map(alike.fullmatch, below))
+    return is_unlike and _stands_apart(table, place, columns)
 
 
-def _stated_header(table: Table) -> Header:
-    first = table.rows[0]
-    is_count = first.width == 1 and is_number(first.cells[0])
-    place = _first_pair(table)
-    if is_count and all(map(is_number, table.rows[place].pick((0, 1)))):
-        return place - 1 if place else 0, (0, 1)
-    fallback = place, _paired_columns(table.rows[place].cells) or (0, 1)
-    return next(table.headers(end_columns), fallback)
-
-
-def _evident_header(table: Table) -> Header | None:
-    first = _first_pair(table)
-    for place, columns in table.headers(end_columns):
-        if _stands_apart(table, place, columns):
-            return place, columns
-        if place == first:
-            raise _undecided(table.rows[place])
-    for place, columns in table.headers(_paired_columns):
-        # Among vertices called c, d and e, the row a, b is an edge.
-        heading = table.rows[place].cells[columns[0]]
-        alike = re.compile(re.escape(heading[:-1]) + (r"\d+" if heading[-1] == "1" else r"\D"))
-        below = _names_below(table, place, columns)
-        if below and not any(map(alike.fullmatch, below)) and _stands_apart(table, place, columns):
-            return place, columns
-    row = table.rows[first]
-    names, below = row.pick((0, 1)), _names_below(table, first, (0, 1))
-    if not below or not below.isdisjoint(names) or all(map(is_number, names)):
-        return None
-    if row.width == 2 and all(map(is_number, below)) and not any(map(is_number, names)):
-        return first, (0, 1)
-    raise _undecided(row)
-
-
-def _names_below(table: Table, place: int, columns: Sequence[int]) -> set[str]:
+def _names_below(table: Table, place: int, columns: Places) -> set[str]:
     rows = (row for row in table.rows[place:] if row.cells != table.rows[place].cells)
-    return {name for row in rows for name in row.pick(columns)}
+    return {name for row in rows for name in row.pick(columns.values())}
 
 
-def _stands_apart(table: Table, place: int, columns: Sequence[int]) -> bool:
+def _stands_apart(table: Table, place: int, columns: Places) -> bool:
     """Whether a row could be a header: neither it nor a title above it names a vertex."""
+    above = (row.pick(columns.values()) for row in table.rows[:place] if row.width > 1)
+    titles, headings = set(chain(*above)), table.rows[place].pick(columns.values())
     below = _names_below(table, place, columns)
-    titles = [row.pick(columns) for row in table.rows[:place] if row.width > 1]
-    headings = table.rows[place].pick(columns)
-    names = chain(headings, *titles)
-    return below.isdisjoint(names) and set(headings).isdisjoint(chain(*titles))
+    return below.isdisjoint([*headings, *titles]) and titles.isdisjoint(headings)
 
 
-def _undecided(row: Row) -> InputError:
-    return InputError(
-        f"line {row.line} ({', '.join(row.cells[:4])!r}) may be a header or an edge; head the "
-        "columns source and target, or beside `file:` give `columns`, or `header: true` or `false`"
-    )
+def _counts_the_rest(table: Table, vertices: set[str]) -> bool:
+    cells, edges = table.rows[0].cells[: table.rows[0].width], len(table.rows) - 1
+    is_count = edges > 1 and str(edges) in cells[1:] and all(map(PLAIN_INTEGER.match, cells))
+    return is_count and len(vertices) <= int(cells[0]) <= 2 * len(vertices)
 
 
-def _check_extras(row: Row, delimiter: str) -> None:
-    """With no header to name them, further cells may be weights, but not parts of names."""
-    if not all(is_number(cell) for cell in row.cells[2:] if cell):
-        raise InputError(
-            f"line {row.line} has {row.width} cells; put quotes around a name that contains "
-            f"{delimiter!r}, or beside `file:` give the vertices' `columns`, such as [1, 2], "
-            "or `format: adjacency-list` if a line lists a vertex's neighbours"
-        )
+def _other_reading(table: Table) -> str | None:
+    """What else a table with no header may be, if its further columns could hold vertices.
+
+    An adjacency list and a list with numbered rows both never repeat their first cell.
+    """
+    first, second, third = map(table.text, range(3))
+    further = {cell for row in table.rows for cell in row.cells[2:] if cell}
+    if not further or len(set(first)) < len(first) or not all(map(PLAIN_INTEGER.match, further)):
+        return None
+    is_path = first[1:] == second[:-1] and not further <= set(first)
+    is_weight = is_path or further.isdisjoint(first + second) or any(map(str.__eq__, second, third))
+    if is_weight and len({row.width for row in table.rows}) == 1:
+        return None
+    return f"give {_AS_LIST}, `columns: [2, 3]` if the first numbers the rows, or `format: edges`"
 
 
-def _ends(row: Row, columns: Sequence[int]) -> tuple[str, str]:
-    tail, head = row.pick(columns)
-    if "\n" in tail + head:
-        raise InputError(f"line {row.line}: a name runs on to the next line; is a quote left open?")
-    if not (tail and head):
-        raise InputError(
-            f"line {row.line}: an edge needs two vertices, but has only {tail or head!r}; "
-            "give `header: true` if it is a count, or `format: adjacency-list` if a line lists "
-            "a vertex's neighbours"
-        )
-    return tail, head
+def _directions(table: Table) -> list[bool | None] | None:
+    """Whether each edge is one-way, if a column says so as Gephi's Type does."""
+    place = column(table.header.cells, ("type", "edge type", "edgetype")) if table.header else None
+    kinds = [] if place is None else [text.lower() for text in table.text(place)]
+    if "directed" not in kinds:
+        return None
+    for line, kind in zip(table.lines, kinds, strict=True):
+        if kind not in _IS_ONE_WAY:
+            raise InputError(f"line {line}: write Directed or Undirected, not {kind!r}")
+    return [_IS_ONE_WAY[kind] for kind in kinds]
+
+
+def _numbers(table: Table) -> dict[str, list[float]]:
+    """The further columns that are mostly numbers. With no header, the third is `weight`."""
+    columns = {}
+    for place, name in enumerate(table.header.cells) if table.header else [(2, "weight")]:
+        if not name or place in table.columns.values():
+            continue
+        cells = list(zip(table.lines, table.text(place), strict=True))
+        filled = [cell for cell in cells if cell[1].lower() not in NO_DATA]
+        slips = [cell for cell in filled if not is_number(cell[1])]
+        if not filled or 2 * len(slips) > len(filled):
+            continue
+        for line, text in slips[:1]:
+            doubt = f"line {line}: {text!r} is not a number, so its edge has no {name!r}"
+            warn(table.given.file, f"{doubt}; correct the cell, or empty it")
+        try:
+            columns[name] = table.parse([(n, x * is_number(x)) for n, x in cells], gaps=True)
+        except InputError as error:
+            warn(table.given.file, f"the column {name!r} is ignored, because of {error}")
+    return columns

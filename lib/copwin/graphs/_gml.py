@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 import networkx as nx
 
@@ -29,12 +28,12 @@ _REWRITTEN = {
 _GEPHI_ID = re.compile(r'^([ \t]*(?:id|source|target)) ([^"\n]*[^"\s])', re.MULTILINE)
 
 
-def read_gml(path: Path, _: GraphFile) -> Iterator[Listing]:
+def read_gml(file: GraphFile) -> Iterator[Listing]:
     """The graph in a GML file. Its vertices are the labels if those differ, and else the ids."""
-    nodes, edges, words = count_marks(path, _MARKS)
+    nodes, edges, words = count_marks(file.file, _MARKS)
     check_graph_size(nodes, edges)
     check_document_size(words // 2)
-    text = read_text(path)
+    text = read_text(file.file)
     if 'Creator "Gephi"' in text:
         text = _GEPHI_ID.sub(r'\1 "\2"', text)
     with parsing("GML"):

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import networkx as nx
 
 from .._errors import InputError
-from .._files import first_bytes
+from .._files import TABLE_OPTIONS, first_bytes
 from .._notes import count, note_read
 from ._adjacency_files import read_adjacency_list, read_adjacency_matrix
 from ._edge_list import read_edge_list
 from ._gml import read_gml
-from ._listing import Listing, doubt_names, simple_graph
+from ._listing import Listing, check_ids, simple_graph
 from ._node_link import read_node_link
 from ._numbered_formats import read_dimacs, read_graph6, read_matrix_market, read_pajek
 from ._spec import Format, GraphFile
@@ -23,7 +23,7 @@ from ._xml_formats import read_gexf, read_graphml
 class _Reader(NamedTuple):
     """`signature` is what only this format has near its beginning. It outranks the suffix."""
 
-    read: Callable[[Path, GraphFile], Iterator[Listing]]
+    read: Callable[[GraphFile], Iterator[Listing]]
     suffixes: tuple[str, ...]
     options: tuple[str, ...] = ("label",)
     signature: bytes | None = None
@@ -33,10 +33,10 @@ _READERS: dict[Format, _Reader] = {
     "edges": _Reader(
         read_edge_list,
         ("", ".csv", ".tsv", ".tab", ".txt", ".dat", ".edges", ".edgelist"),
-        options=("header", "columns"),
+        options=TABLE_OPTIONS,
     ),
-    "adjacency-matrix": _Reader(read_adjacency_matrix, (), options=()),
-    "adjacency-list": _Reader(read_adjacency_list, (".adjlist",), options=()),
+    "adjacency-matrix": _Reader(read_adjacency_matrix, (), ("delimiter", "decimal")),
+    "adjacency-list": _Reader(read_adjacency_list, (".adjlist",), ("delimiter",)),
     "graphml": _Reader(read_graphml, (".graphml", ".xml"), signature=rb"(?:^|>)\s*<graphml\b"),
     "gexf": _Reader(read_gexf, (".gexf",), signature=rb"(?:^|>)\s*<gexf\b"),
     "gml": _Reader(read_gml, (".gml",), signature=rb"^graph\s*\["),
@@ -50,19 +50,19 @@ _READERS: dict[Format, _Reader] = {
 }
 
 
-def read_graphs(path: Path, spec: GraphFile) -> Iterator[nx.Graph]:
-    """Each graph in the file at `path`, read with the options in `spec`."""
-    kind = spec.format or _format(path)
-    for option in ("header", "columns", "label"):
-        if getattr(spec, option) is not None and option not in _READERS[kind].options:
-            raise InputError(f"`{option}` does not apply to the format {kind}; remove it")
+def read_graphs(file: GraphFile) -> Iterator[nx.Graph]:
+    """Each graph in a file."""
+    path = file.file
+    reader = _READERS[kind := file.format or _format(path)]
+    ignored = (option for option in (*TABLE_OPTIONS, "label") if option not in reader.options)
+    file.refuse(ignored, f"the format {kind}")
     graphs = 0
-    for listing in _READERS[kind].read(path, spec):
-        graph = simple_graph(listing, directed=spec.directed, label=spec.label)
+    for listing in reader.read(file):
+        graph = simple_graph(listing, directed=file.directed, label=file.label)
         if not len(graph):
             raise InputError("the graph has no vertices")
-        if spec.label is None:
-            doubt_names(listing, path)
+        if file.label is None:
+            check_ids(listing, path)
         graph.name = path.stem
         graphs += 1
         yield graph

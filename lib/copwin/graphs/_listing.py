@@ -74,7 +74,7 @@ def simple_graph(
     return graph
 
 
-def doubt_names(listing: Listing, path: Path) -> None:
+def check_ids(listing: Listing, path: Path) -> None:
     """Warn if the nodes have names that are also the ids of other nodes."""
     if not listing.nodes or _own_label(listing.nodes, listing.label):
         return

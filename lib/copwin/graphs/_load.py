@@ -8,19 +8,30 @@ from typing import Any, TypeAlias
 import networkx as nx
 
 from .._errors import InputError
-from .._files import resolve, validated
+from .._files import (
+    LATITUDE_HEADINGS,
+    LONGITUDE_HEADINGS,
+    VERTEX_HEADINGS,
+    Columns,
+    TableFile,
+    read_columns,
+    resolve,
+    validated,
+)
 from .._limits import check_graph_size
 from .._messages import within
-from .._notes import notes_held
+from .._notes import count, note_read, notes_held
 from ._cells import unbuilt_cells
 from ._families import built_in, built_in_order
 from ._graph_file import read_graphs
 from ._listing import NOTHING, Edge, Listing, join, simple_graph
 from ._names import VertexIndex
-from ._position_table import add_positions
 from ._spec import GraphFile, InlineGraph, is_path
 
 GraphLike: TypeAlias = "nx.Graph | str | Path | Mapping[str, Any] | GraphFile | InlineGraph"
+
+_AXES = {"lon": LONGITUDE_HEADINGS, "lat": LATITUDE_HEADINGS, "x": ["x"], "y": ["y"]}
+_POSITIONS = Columns({"vertex": VERTEX_HEADINGS, **_AXES}, optional=list(_AXES))
 
 
 def load_graph(spec: GraphLike, *, base: str | Path | None = None) -> nx.Graph:
@@ -66,7 +77,7 @@ def load_graphs(spec: GraphLike, *, base: str | Path | None = None) -> Iterator[
     elif isinstance(source, InlineGraph):
         yield _positioned(_inline(source), source.positions, base)
     else:
-        for graph in _from_file(source, base):
+        for graph in _from_file(source.seen_from(base)):
             yield _positioned(graph, source.positions, base)
 
 
@@ -82,8 +93,8 @@ def graph_files(spec: GraphLike, *, base: str | Path | None = None) -> list[Path
         ['roads.csv', 'towns.csv']
     """
     source = _source(spec)
-    paths = [getattr(source, option, None) for option in ("file", "positions")]
-    return [resolve(path, base) for path in paths if path]
+    files = [source, getattr(source, "positions", None)]
+    return [resolve(file.file, base) for file in files if isinstance(file, TableFile)]
 
 
 def known_order(spec: GraphLike) -> int:
@@ -116,16 +127,37 @@ def _inline(spec: InlineGraph) -> nx.Graph:
     return _simple(simple_graph(listing, directed=spec.directed))
 
 
-def _positioned(graph: nx.Graph, table: Path | None, base: str | Path | None) -> nx.Graph:
+def _positioned(graph: nx.Graph, table: TableFile | None, base: str | Path | None) -> nx.Graph:
     if table:
-        with within(path := resolve(table, base)):
-            add_positions(graph, path)
+        with within((table := table.seen_from(base)).file):
+            _add_positions(graph, table)
     return graph
 
 
-def _from_file(spec: GraphFile, base: str | Path | None) -> Iterator[nx.Graph]:
-    with within(path := resolve(spec.file, base)):
-        yield from read_graphs(path, spec)
+def _add_positions(graph: nx.Graph, file: TableFile) -> None:
+    """Give every vertex the longitude and latitude, or the x and y, that a table lists for it."""
+    table = read_columns(file, _POSITIONS)
+    on_earth = {"lon", "lat"} <= set(table.columns)
+    if not (on_earth or {"x", "y"} <= set(table.columns)):
+        raise InputError("head its columns vertex, longitude, latitude; or vertex, x, y")
+    points = table.numbers(*(("lon", "lat") if on_earth else ("x", "y"))).T.tolist()
+    vertices, index, places = list(graph), VertexIndex(graph), {}
+    for line, name, (x, y) in zip(table.lines, table.text("vertex"), points, strict=True):
+        with within(f"line {line}"):
+            if (vertex := vertices[index[name]]) in places:
+                raise InputError(f"duplicate vertex {name!r}; keep one row")
+            if on_earth and not (abs(x) <= 180 and abs(y) <= 90):
+                raise InputError(f"{x:g}, {y:g} is no longitude and latitude; head them x and y")
+            places[vertex] = {"lon": x, "lat": y} if on_earth else {"pos": (x, y)}
+    if missing := [vertex for vertex in graph if vertex not in places]:
+        raise InputError(f"no row for vertex {str(missing[0])!r}; every vertex needs one")
+    nx.set_node_attributes(graph, places)
+    note_read(file.file, f"the positions of {count(len(places), 'vertex', 'vertices')}", str(table))
+
+
+def _from_file(file: GraphFile) -> Iterator[nx.Graph]:
+    with within(file.file):
+        yield from read_graphs(file)
 
 
 def _simple(graph: nx.Graph) -> nx.Graph:

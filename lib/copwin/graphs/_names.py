@@ -11,6 +11,7 @@ import networkx as nx
 from .._errors import InputError
 from .._files import PLAIN_INTEGER, as_place, is_number
 from .._messages import suggestion
+from .._notes import warn
 from ._places import Locator
 
 _FLOAT = re.compile(r"-?\d{1,15}\.00?|-?\d(\.\d+)?[eE]\+0\d")
@@ -71,16 +72,25 @@ class VertexIndex:
         return self._by_text.get(text)
 
 
-def check_look_alikes(names: Iterable[str]) -> None:
-    """Refuse two names that differ only as pasting or a spreadsheet would make them differ."""
+def check_look_alikes(names: Iterable[str], place: object, noun: str = "vertex") -> None:
+    """Refuse two names that differ only as pasting or a spreadsheet would make them differ.
+
+    Two that differ only in case may be meant, and get a warning.
+    """
     seen: dict[str, str] = {}
-    for name in map(vertex_text, names):
+    for name in map(vertex_text, dict.fromkeys(names)):
         plain = _without_zero_decimals(" ".join(name.translate(_PLAIN_PUNCTUATION).split()))
         if seen.setdefault(plain, name) != name:
-            raise InputError(
-                f"{seen[plain]!r} and {name!r} look like one vertex; spell them alike, "
-                "or rename one"
-            )
+            raise InputError(_look_alike(seen[plain], name, noun))
+    folded: dict[str, str] = {}
+    for name in seen.values():
+        if folded.setdefault(name.casefold(), name) != name:
+            warn(place, _look_alike(folded[name.casefold()], name, noun))
+            return
+
+
+def _look_alike(first: str, second: str, noun: str) -> str:
+    return f"{first!r} and {second!r} look like one {noun}; spell them alike, or rename one"
 
 
 def _without_zero_decimals(text: str) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from .._errors import InputError
@@ -17,11 +16,11 @@ from ._spec import GraphFile
 _MARKS = [re.compile(rb'"id"\s*:'), re.compile(rb'"target"\s*:')]
 
 
-def read_node_link(path: Path, _: GraphFile) -> Iterator[Listing]:
+def read_node_link(file: GraphFile) -> Iterator[Listing]:
     """The graph in a JSON object with `nodes`, and `links` or `edges` between their ids."""
-    named, targets = count_marks(path, _MARKS)
+    named, targets = count_marks(file.file, _MARKS)
     check_graph_size(max(named - targets, 0), targets)  # A link may have an id too.
-    data = read_json(path)
+    data = read_json(file.file)
     if not isinstance(data, dict) or "nodes" not in data or not {"links", "edges"} & set(data):
         raise InputError("node-link JSON needs an object with 'nodes', and 'links' or 'edges'")
     if not isinstance(directed := data.get("directed", False), bool):

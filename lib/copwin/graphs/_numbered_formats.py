@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import networkx as nx
@@ -23,9 +22,9 @@ _PAJEK_WORD = re.compile(r'"([^"]*)"|(\S+)')
 _FROM_ZERO = "its vertex 1 is vertex 0 here"
 
 
-def read_graph6(path: Path, _: GraphFile) -> Iterator[Listing]:
+def read_graph6(file: GraphFile) -> Iterator[Listing]:
     """The graph on each line of a graph6 file."""
-    for number, line in enumerate(read_text(path).splitlines(), start=1):
+    for number, line in enumerate(read_text(file.file).splitlines(), start=1):
         if code := line.strip().removeprefix(">>graph6<<").encode():
             with within(f"line {number}"), parsing("graph6"):
                 if min(code) < 63:
@@ -37,24 +36,22 @@ def read_graph6(path: Path, _: GraphFile) -> Iterator[Listing]:
             yield Listing("graph6", edges_of(graph), graph.nodes)
 
 
-def read_matrix_market(path: Path, spec: GraphFile) -> Iterator[Listing]:
+def read_matrix_market(file: GraphFile) -> Iterator[Listing]:
     """The graph of a square matrix, its vertices numbered from 0 as SciPy numbers the rows."""
     from scipy.io import mminfo, mmread
 
-    check_size(path)
+    check_size(file.file)
     with parsing("MatrixMarket"):
-        rows, columns, entries, storage, *_ = mminfo(path)
+        rows, columns, entries, storage, *_ = mminfo(file.file)
         if rows != columns:
             raise InputError(f"the matrix is {rows:,} x {columns:,}; a graph's must be square")
         check_array_size(entries)
         check_graph_size(rows, entries if storage == "coordinate" else 0)
-        matrix = sparse.coo_array(mmread(path))
-    listing = matrix_listing("MatrixMarket", matrix, range(rows), path, spec)
-    listing.remark = _FROM_ZERO
-    yield listing
+        matrix = sparse.coo_array(mmread(file.file))
+    yield matrix_listing("MatrixMarket", matrix, range(rows), file, _FROM_ZERO)
 
 
-def read_pajek(path: Path, spec: GraphFile) -> Iterator[Listing]:
+def read_pajek(file: GraphFile) -> Iterator[Listing]:
     """The graph in a Pajek file. Its vertices are the labels, or else are numbered from 0.
 
     networkx's reader needs a line for every vertex, and reads only the first list of edges.
@@ -62,7 +59,7 @@ def read_pajek(path: Path, spec: GraphFile) -> Iterator[Listing]:
     nodes: dict[Any, Any] = {}
     edges: list[Edge] = []
     section = ""
-    for number, line in enumerate(read_text(path, MAX_TABLE_BYTES).splitlines(), start=1):
+    for number, line in enumerate(read_text(file.file, MAX_TABLE_BYTES).splitlines(), start=1):
         words = [quoted or bare for quoted, bare in _PAJEK_WORD.findall(line)]
         if not words or words[0].startswith("%"):
             continue
@@ -87,17 +84,17 @@ def read_pajek(path: Path, spec: GraphFile) -> Iterator[Listing]:
             else:
                 raise InputError("only *Vertices, *Edges, *Arcs and their lists are read")
     names = {data["label"] for data in nodes.values() if "label" in data}
-    if len(names) < len(nodes) and spec.label is None:
+    if len(names) < len(nodes) and file.label is None:
         doubt = f"not every vertex has a label of its own, so {_FROM_ZERO}"
-        warn(path, f"{doubt}; label them, or accept that with `label: id`")
+        warn(file.file, f"{doubt}; label them, or accept that with `label: id`")
     yield Listing("Pajek", edges, nodes, label="label")
 
 
-def read_dimacs(path: Path, _: GraphFile) -> Iterator[Listing]:
+def read_dimacs(file: GraphFile) -> Iterator[Listing]:
     """The `e` edges and one-way `a` arcs under a `p` line. Its vertices count from 1."""
     nodes: dict[Any, Any] = {}
     edges = []
-    for number, line in enumerate(read_text(path, MAX_TABLE_BYTES).splitlines(), start=1):
+    for number, line in enumerate(read_text(file.file, MAX_TABLE_BYTES).splitlines(), start=1):
         kind, *words = line.split() or ["c"]
         with within(f"line {number}"), parsing("DIMACS"):
             if kind == "p":

@@ -8,14 +8,11 @@ import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._files import LonLat
+from .._files import LATITUDE_HEADINGS, LONGITUDE_HEADINGS, LonLat
 from ._cells import raster_shape, unbuilt_cells
 from ._computed_positions import layout
 
 Points = dict[Hashable, tuple[float, float]]
-
-LONGITUDE_NAMES = ("lon", "longitude", "lng", "long")
-LATITUDE_NAMES = ("lat", "latitude")
 
 
 class Georeference(Protocol):
@@ -86,7 +83,9 @@ def coordinates(graph: nx.Graph) -> Points | None:
         return dict(zip(graph, zip(lon, lat, strict=True), strict=True))
     if unbuilt_cells(graph):
         return None
-    points = _points(graph, lambda data: (_any(data, LONGITUDE_NAMES), _any(data, LATITUDE_NAMES)))
+    points = _points(
+        graph, lambda data: (_any(data, LONGITUDE_HEADINGS), _any(data, LATITUDE_HEADINGS))
+    )
     if points is None and str(graph.graph.get("crs")).lower().endswith("epsg:4326"):
         points = _points(graph, _x_and_y)
     on_earth = points and all(abs(lon) <= 180 and abs(lat) <= 90 for lon, lat in points.values())

@@ -1,12 +1,11 @@
 """What a user may write for `graph`: a built-in, a path, a file with options, or the edges."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Discriminator, Tag
 
-from .._files import StrictModel, VertexName
+from .._files import StrictModel, TableFile, TableSpec, VertexName
 
 Format = Literal[
     "edges",
@@ -21,25 +20,15 @@ Format = Literal[
     "matrix-market",
     "dimacs",
 ]
-Heading = Annotated[
-    Annotated[int, Tag("<number>")] | Annotated[str, Tag("<text>")],
-    Discriminator(lambda column: "<number>" if isinstance(column, int) else "<text>"),
-]
 
 
-class GraphFile(StrictModel):
-    """A graph in a file. `header` and `columns` are for edge lists, `label` for the rest.
+class GraphFile(TableFile):
+    """A graph in a file. A table's options are for delimited text, and `label` for the rest."""
 
-    `columns` are two headings, or two numbers that count from 1.
-    """
-
-    file: Path
     format: Format | None = None
     directed: bool | None = None
-    header: bool | None = None
-    columns: tuple[Heading, Heading] | None = None
     label: str | None = None
-    positions: Path | None = None
+    positions: TableSpec | None = None
 
 
 def _pair(edge: Any) -> Any:
@@ -54,7 +43,7 @@ class InlineGraph(StrictModel):
     edges: list[Annotated[tuple[VertexName, VertexName], BeforeValidator(_pair)]]
     directed: bool = False
     vertices: list[VertexName] | None = None
-    positions: Path | None = None
+    positions: TableSpec | None = None
 
 
 def is_path(text: str) -> bool:

@@ -1,7 +1,6 @@
 """GraphML and GEXF."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -18,14 +17,14 @@ from ._spec import GraphFile
 _NS = f"{{{GraphMLReader.NS_GRAPHML}}}"
 
 
-def read_graphml(path: Path, spec: GraphFile) -> Iterator[Listing]:
+def read_graphml(file: GraphFile) -> Iterator[Listing]:
     """Each graph in a GraphML file, with those nested in it. Its vertices are the nodes' ids.
 
     networkx decodes the attributes. Its own walk loses nested graphs and refuses mixed ones.
     """
-    check_xml_size(path)
+    check_xml_size(file.file)
     with parsing("GraphML"):
-        root = ElementTree.parse(path).getroot()
+        root = ElementTree.parse(file.file).getroot()
         for element in root.iter():
             if not element.tag.startswith("{"):
                 element.tag = _NS + element.tag
@@ -35,9 +34,12 @@ def read_graphml(path: Path, spec: GraphFile) -> Iterator[Listing]:
     if not listings:
         raise InputError("not valid GraphML: it has no <graph>")
     arrows = root.iterfind(".//{*}Arrows[@source='none'][@target='none']")
-    if spec.directed is None and listings[0].directed and (plain := len(list(arrows))):
+    if file.directed is None and listings[0].directed and (plain := len(list(arrows))):
         doubt = f"{count(plain, 'edge')} drawn without an arrow, but saved as one-way"
-        warn(path, f"{doubt}; give `directed: false` to use edges both ways, or `directed: true`")
+        warn(
+            file.file,
+            f"{doubt}; give `directed: false` to use edges both ways, or `directed: true`",
+        )
     yield from listings
 
 
@@ -68,11 +70,11 @@ def _flattened(top: Element, root: Element) -> Listing:
     )
 
 
-def read_gexf(path: Path, _: GraphFile) -> Iterator[Listing]:
+def read_gexf(file: GraphFile) -> Iterator[Listing]:
     """The graph in a GEXF file. Its vertices are the labels if those differ, and else the ids."""
-    check_xml_size(path)
+    check_xml_size(file.file)
     with parsing("GEXF"):
-        graph = nx.read_gexf(path)
+        graph = nx.read_gexf(file.file)
     nodes = {
         node: data.get("viz", {}).get("position", {})
         | {key: value for key, value in data.items() if value is not None}

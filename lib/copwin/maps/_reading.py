@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from .._errors import InputError
-from .._files import parse_raster, read_npy, read_table, without_no_data
+from .._files import TABLE_OPTIONS, parse_raster, read_npy, read_table, without_no_data
 from .._notes import warn
 from ._formats import map_format
 from ._gdal import read_band
@@ -31,7 +31,7 @@ def read_raster(path: Path, spec: MapFile, key: str) -> Raster:
     elif form:
         raster = read_band(path, form, spec.band or (1 if key == "area" else None))
     else:
-        raster = _plain(path)
+        raster = _plain(path, spec)
     if key != "area":
         raster = replace(raster, values=without_no_data(raster.values, spec.nodata, path))
     if raster.grid:
@@ -43,14 +43,17 @@ def read_raster(path: Path, spec: MapFile, key: str) -> Raster:
 
 def check_options(spec: MapFile, form: str | None) -> None:
     """Refuse an option that a file of this format would ignore."""
+    spec.refuse(TABLE_OPTIONS if form else (), str(form))
     for option, forms in _FORMATS_OF_OPTION.items():
         if getattr(spec, option) is not None and form not in forms:
             raise InputError(f"`{option}` applies only to {' or '.join(forms)}; remove it")
 
 
-def _plain(path: Path) -> Raster:
+def _plain(path: Path, spec: MapFile) -> Raster:
     if path.suffix.lower() != ".npy":
-        return Raster("a table", parse_raster(read_table(path, lambda _: None), (0, 0)))
+        spec.refuse(("header", "columns"), "a raster")
+        table = read_table(spec.model_copy(update={"file": path}))
+        return Raster("a table", parse_raster(table, (0, 0)))
     array = read_npy(path)
     if (array := array.squeeze() if array.ndim > 2 else array).ndim != 2 or not array.size:
         raise InputError("a raster needs rows and columns")

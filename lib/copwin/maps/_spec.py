@@ -1,18 +1,16 @@
 """What a user may write for a raster, and for an area."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from .._files import Number, StrictModel, WholeNumber
+from .._files import Number, StrictModel, TableFile, WholeNumber
 
 
-class MapFile(StrictModel):
+class MapFile(TableFile):
     """A raster, and what its file leaves open. `band` counts from 1."""
 
-    file: Path
     variable: str | None = None
     band: WholeNumber | None = None
     crs: str | WholeNumber | None = None

@@ -1,165 +1,117 @@
 """Tables by vertex, by pair of vertices or by track, and a motion from a file."""
 
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile
-from pathlib import Path
 from typing import Any
 
 from scipy import sparse
 
 from .._errors import InputError
 from .._files import (
+    TABLE_OPTIONS,
     VERTEX_HEADINGS,
-    Row,
+    Columns,
+    Places,
     Table,
+    TableFile,
     column,
     end_columns,
     is_number,
-    parse_numbers,
+    read_columns,
     read_npy,
     read_sparse,
-    read_table,
 )
 from .._messages import within
 from .._notes import count, note_read
-from ..graphs import VertexIndex
+from ..graphs import VertexIndex, check_look_alikes
 from ..maps import map_format
 from ._values import shape_text
 
 CHANCE_HEADINGS = ("probability", "prob", "p", "value", "weight")
+TRACK_COLUMNS = Columns(
+    {
+        "track": ("track", "trajectory", "particle"),
+        "step": ["step"],
+        "vertex": VERTEX_HEADINGS,
+        "weight": ("weight", "weights", "probability", "prob", "mass"),
+    },
+    optional=["weight"],
+)
 
 
-def read_motion(path: Path, order: int, index: VertexIndex) -> Any:
+def read_motion(file: TableFile, order: int, index: VertexIndex) -> Any:
     """A dense or sparse matrix, as `Problem` takes for `motion`."""
-    if read := {".npz": read_sparse, ".npy": read_npy}.get(path.suffix.lower()):
-        matrix = read(path)
-        note_read(
-            path, f"the motion, as a matrix of {shape_text(matrix.shape)}", "from row to column"
-        )
+    if read := {".npz": read_sparse, ".npy": read_npy}.get(file.file.suffix.lower()):
+        file.refuse(TABLE_OPTIONS, "an array")
+        size = shape_text((matrix := read(file.file)).shape)
+        note_read(file.file, f"the motion, as a matrix of {size}", "from row to column")
         return matrix
-    if form := map_format(path):
+    if form := map_format(file.file):
         raise InputError(f"{form} holds no transitions; for drift, write motion: {{tracks: FILE}}")
-    entries = read_pairs(path, "probability", index)
+    entries = read_pairs(file, "probability", index)
     tails, heads = zip(*entries, strict=True)
     return sparse.coo_array((list(entries.values()), (tails, heads)), shape=(order, order))
 
 
-def read_pairs(path: Path, third: str, index: VertexIndex) -> dict[Any, float]:
+def read_pairs(file: TableFile, third: str, index: VertexIndex) -> dict[Any, float]:
     """The number in the column `third` of a table, by the indices of a pair of vertices."""
+    headings = {"from": ["from"], "to": ("to", *VERTEX_HEADINGS), third: (third, *CHANCE_HEADINGS)}
 
-    def find_columns(cells: Sequence[str]) -> tuple[int, int, int] | None:
-        return _pair_columns(cells, (third, *CHANCE_HEADINGS))
+    def rule(cells: Sequence[str]) -> Places | None:
+        ends = end_columns(cells) or Columns({"from": ["from"], "to": VERTEX_HEADINGS}).find(cells)
+        if ends is None or any(map(is_number, cells)):
+            return None
+        others = [place for place, cell in enumerate(cells) if cell and place not in ends.values()]
+        place = others[0] if len(others) == 1 else column(cells, headings[third])
+        return None if place is None else ends | {third: place}
 
-    table = read_table(path, find_columns)
-    header = next(table.headers(find_columns), None)
-    headings = ["from", "to", third]
-    if header and third == "steps":
-        (heading,) = table.rows[header[0]].pick(header[1][2:])
-        if "step" not in heading.lower():
-            raise InputError(
-                f"head the column {heading!r} `steps` if it counts further steps under way; for "
-                "the lengths of a graph's edges, write {attribute: NAME, per_step: LENGTH}"
-            )
-    entries = table_entries(table, header, headings, index)
-    size = count(len(entries), "pair")
-    note_read(path, f"a table of {size} of vertices", columns_text(table, header, headings))
+    table = read_columns(file, Columns(headings, rule=rule), lambda x: is_number(x) or x in index)
+    heading = table.name(table.columns[third])
+    if third == "steps" and table.header and not file.columns and "step" not in heading.lower():
+        raise InputError(
+            f"head the column {heading} `steps` if it counts further steps under way; for "
+            "the lengths of a graph's edges, write {attribute: NAME, per_step: LENGTH}"
+        )
+    entries = table_entries(table, ["from", "to"], third, index)
+    note_read(file.file, f"a table of {count(len(entries), 'pair')} of vertices", str(table))
     return entries
 
 
-def track_columns(cells: Sequence[str]) -> list[int] | None:
-    """The columns headed track, step, vertex and perhaps weight."""
-    track, step = column(cells, ("track", "trajectory", "particle")), column(cells, ["step"])
-    vertex = column(cells, VERTEX_HEADINGS)
-    if track is None or step is None or vertex is None:
-        return None
-    weight = column(cells, ("weight", "weights", "probability", "prob", "mass"))
-    return [track, step, vertex, *([] if weight is None else [weight])]
-
-
-def read_tracks(path: Path) -> Iterator[tuple[str, list[Any]]]:
+def read_tracks(file: TableFile) -> Iterator[tuple[str, list[Any]]]:
     """Each row's line, and its track, step, vertex and, if it has one, weight."""
-    table = read_table(path, track_columns)
-    if (header := next(table.headers(track_columns), None)) is None:
-        raise InputError("it needs a header with track, step and vertex, and perhaps weight")
-    rows = [(row.line, row.pick(header[1][:3]), row.cells) for row in table.below(header[0])]
-    for line, (track, _, _), _ in rows[-1:]:
-        # Its sums may well pass for a step and a vertex.
-        if track.lower().rstrip(":") in ("total", "totals", "sum", "grand total"):
-            raise InputError(f"line {line} looks like a row of totals; remove it")
-    steps = parse_numbers([(line, picked[1]) for line, picked, _ in rows], table.delimiter)
-    # A track's weight may stand on one of its rows only.
-    weighted = [(n, text) for n, _, row in rows for at in header[1][3:] for text in row[at:][:1]]
-    weighted = [(line, text) for line, text in weighted if text]
-    weights = dict(zip(dict(weighted), parse_numbers(weighted, table.delimiter), strict=True))
-    size = count(len({picked[0] for _, picked, _ in rows}), "track")
-    note_read(
-        path, f"a table of {size} in {count(len(rows), 'row')}", columns_text(table, header, [])
-    )
-    for (line, (track, _, vertex), _), step in zip(rows, steps, strict=True):
-        yield f"line {line}", [track, step, vertex, *([weights[line]] if line in weights else [])]
-
-
-def _pair_columns(cells: Sequence[str], headings: Sequence[str]) -> tuple[int, int, int] | None:
-    if any(map(is_number, cells)):
-        return None
-    ends: Any = end_columns(cells) or (column(cells, ["from"]), column(cells, VERTEX_HEADINGS))
-    if None in ends:
-        return None
-    chance = column(cells, headings)
-    others = [place for place, cell in enumerate(cells) if cell and place not in ends]
-    if chance is None and len(others) == 1:
-        chance = others[0]
-    return None if chance is None else (ends[0], ends[1], chance)
-
-
-def columns_text(
-    table: Table, header: tuple[int, Sequence[int]] | None, headings: Sequence[str]
-) -> str:
-    """Which of a table's columns were used."""
-    if header is None:
-        return f"its columns taken as {', '.join(headings)}"
-    row = table.rows[header[0]]
-    return f"columns {', '.join(map(repr, row.pick(header[1])))} of {row.width}"
+    table = read_columns(file, TRACK_COLUMNS)
+    names, (steps,) = table.text("track"), table.numbers("step").tolist()
+    # Its sums may well pass for a step and a vertex.
+    if names and names[-1].lower().rstrip(":") in ("total", "totals", "sum", "grand total"):
+        raise InputError(f"line {table.lines[-1]} looks like a row of totals; remove it")
+    check_look_alikes(names, file.file, "track")
+    weights = {}
+    if "weight" in table.columns:  # It may stand on only one of a track's rows.
+        cells = [cell for cell in zip(table.lines, table.text("weight"), strict=True) if cell[1]]
+        weights = {line: [x] for (line, _), x in zip(cells, table.parse(cells), strict=True)}
+    else:
+        advice = "head the tracks' weights `weight`, or give `columns` beside `file:`"
+        table.doubt("columns", r"weigh|prob|likel|mass|^[pw]$", advice)
+    size = f"{count(len(set(names)), 'track')} in {count(len(names), 'row')}"
+    note_read(file.file, f"a table of {size}", str(table))
+    for line, *row in zip(table.lines, names, steps, table.text("vertex"), strict=True):
+        yield f"line {line}", [*row, *weights.get(line, ())]
 
 
 def table_entries(
-    table: Table,
-    header: tuple[int, Sequence[int]] | None,
-    headings: Sequence[str],
-    index: VertexIndex,
+    table: Table, vertices: Sequence[str], number: str, index: VertexIndex
 ) -> dict[tuple[int, ...], float]:
-    """The number in the last column, by the indices of the vertices in those before it."""
-    rows = table.below(header[0]) if header else _positional_rows(table, headings, index)
-    columns = header[1] if header else range(len(headings))
-    if not rows:
-        raise InputError(f"it is empty; it needs rows of {', '.join(headings)}")
-    picked = [(row.line, row.pick(columns)) for row in rows]
-    values = parse_numbers([(line, cells[-1]) for line, cells in picked], table.delimiter)
+    """The values in the column `number`, by the indices of the vertices in the other columns."""
+    if not table.rows:
+        raise InputError(f"it is empty; it needs rows of {', '.join(vertices)}, {number}")
     entries = {}
-    for (line, (*names, text)), value in zip(picked, values, strict=True):
+    (values,) = table.numbers(number).tolist()
+    for line, value, *names in zip(table.lines, values, *map(table.text, vertices), strict=True):
         with within(f"line {line}"):
             key = tuple(index[name] for name in names)
             name = " to ".join(map(repr, names))
             if key in entries:
                 raise InputError(f"duplicate row for {name}; keep one")
             if value < 0:
-                raise InputError(f"{name} has the negative value {text}; it must be 0 or more")
+                raise InputError(f"{name} has the negative value {value:g}; it must be 0 or more")
             entries[key] = value
     return entries
-
-
-def _positional_rows(table: Table, headings: Sequence[str], index: VertexIndex) -> list[Row]:
-    """The rows of a table with no known header, after any that hold no number and no vertex."""
-
-    def is_heading(row: Row) -> bool:
-        return not any(is_number(cell) or cell in index for cell in row.cells)
-
-    rows = list(dropwhile(is_heading, table.rows))
-    for row in rows:
-        if row.width > len(headings):
-            raise InputError(
-                f"line {row.line} has {row.width} cells; head the columns {', '.join(headings)}, "
-                f"and quote what contains {table.delimiter!r} (only a prior or pod on grid: or "
-                "king: may be a raster)"
-            )
-    return rows

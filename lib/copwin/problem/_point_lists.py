@@ -4,20 +4,17 @@ Points by row and column, or by longitude and latitude on a map, fall into their
 lattice with no place on the Earth, coordinates must be those of a raster's cells.
 """
 
-from collections.abc import Sequence
-from itertools import dropwhile
-from pathlib import Path
-from typing import Literal
-
 import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import InputError
 from .._files import (
+    LATITUDE_HEADINGS,
+    LONGITUDE_HEADINGS,
+    Columns,
     column,
     is_number,
-    parse_numbers,
     raster_of_points,
     read_npy,
     read_table,
@@ -25,40 +22,58 @@ from .._files import (
 )
 from .._notes import count, warn
 from ..graphs import raster_shape
-from ..maps import grid_of
+from ..maps import MapFile, grid_of
 from ._values import Floats
 
-Role = Literal["row", "col", "lon", "lat", "x", "y", "value", "skip"]
-
+AS_POINTS = (
+    "give its `columns` beside `file:`, such as [row, col, value], if it is a list of points, "
+    "or else `labels: none`"
+)
 _PAIRS = [("col", "row"), ("lon", "lat"), ("x", "y")]
-_LONG_HEADINGS = {"lon": ["longitude"], "lat": ["latitude"], "col": ["column"]}
+_HEADINGS = {"lon": LONGITUDE_HEADINGS, "lat": LATITUDE_HEADINGS, "col": ("col", "column")}
 
 
-def read_points(
-    path: Path, roles: Sequence[Role], no_data: float | None, graph: nx.Graph, is_mass: bool
-) -> tuple[Floats, str]:
+def lists_points(file: MapFile) -> bool:
+    """Whether `columns` names a pair of coordinates."""
+    return any(set(pair) <= set(file.columns or ()) for pair in _PAIRS)
+
+
+def could_be_cells(array: Floats, shape: tuple[int, int]) -> bool:
+    """Whether each row could be a different cell of the grid, from 0 or 1, and its value."""
+    if array.shape == shape or array.shape[1] != 3 or len(array) < 3:
+        return False
+    pairs = array[:, :2]
+    return np.isin(pairs, range(max(shape) + 1)).all() and len(np.unique(pairs, axis=0)) == len(
+        pairs
+    )
+
+
+def read_points(file: MapFile, graph: nx.Graph, is_mass: bool) -> tuple[Floats, str]:
     """A raster, and how it came about. A mass adds up in a cell, and is 1 if it has no column."""
-    named = sorted(role for role in roles if role != "skip")
-    pair = next((p for p in _PAIRS if named in (sorted(p), sorted([*p, "value"]))), None)
+    named = [str(role) for role in file.columns or () if role != "skip"]
+    pair = next((p for p in _PAIRS if sorted(named) in (sorted(p), sorted([*p, "value"]))), None)
     if pair is None or not (is_mass or "value" in named):
         raise InputError("`columns` needs row and col, lon and lat, or x and y, and one value")
     if (shape := raster_shape(graph)) is None:
         raise InputError("points need a grid:, a king: or an area; give values by vertex instead")
-    columns = _columns(path, roles)
+    numbers, layout = _numbers(file, named)
+    columns = dict(zip(named, numbers, strict=True))
     across, down = (columns[role] for role in pair)
     if not np.isfinite(across + down).all():
         raise InputError(f"point {np.argmin(np.isfinite(across + down)) + 1} has no position")
-    values = without_no_data(columns.get("value", np.ones(len(across))), no_data, path)
+    values = without_no_data(columns.get("value", np.ones(len(across))), file.nodata, file.file)
     if (values < 0).any():
         raise InputError(f"point {np.argmax(values < 0) + 1} has a negative value")
-    facts = f"{count(len(values), 'point')}; columns {', '.join(roles)}"
+    facts = f"{count(len(values), 'point')} of {', '.join(named)}; {layout}"
     grid = grid_of(graph)
     if pair == ("col", "row"):
         cells = _numbered_cells(down, across, shape)
     elif pair == ("lon", "lat") and grid and grid.on_earth:
         cells = grid.cells_at(across, down)
         if off := int((cells < 0).sum()):
-            warn(path, f"{off:,} of its {len(cells):,} points are off the map, and are left out")
+            warn(
+                file.file, f"{off:,} of its {len(cells):,} points are off the map, and are left out"
+            )
     elif (raster := raster_of_points(across, down, values)) is not None:
         return raster, facts
     else:
@@ -69,31 +84,32 @@ def read_points(
     return _gathered(cells[cells >= 0], values[cells >= 0], shape, is_mass), facts
 
 
-def _columns(path: Path, roles: Sequence[Role]) -> dict[str, Floats]:
-    wanted = {role: place for place, role in enumerate(roles) if role != "skip"}
-    if path.suffix.lower() == ".npy":
-        array = read_npy(path)
-        _check_width(array.shape[1] if array.ndim == 2 and array.size else 0, roles)
-        return {role: array[:, place].astype(np.float64) for role, place in wanted.items()}
-    table = read_table(path, lambda _: None)
-    rows = list(dropwhile(lambda row: not any(map(is_number, row.cells)), table.rows))
-    for heading in table.rows[: len(table.rows) - len(rows)]:
-        for role in set(wanted) - {"value"}:
-            place = column(heading.cells, [role, *_LONG_HEADINGS.get(role, ())])
-            if place not in (None, wanted[role]):
-                raise InputError(f"line {heading.line} puts {role} elsewhere than `columns` does")
-    _check_width(max((row.width for row in rows), default=0), roles)
-    cells = [(row.line, cell) for row in rows for cell in row.pick(list(wanted.values()))]
-    numbers = np.reshape(parse_numbers(cells, table.delimiter, gaps=True), (len(rows), -1))
-    return dict(zip(wanted, numbers.T, strict=True))
-
-
-def _check_width(width: int, roles: Sequence[Role]) -> None:
-    if width != len(roles):
+def _numbers(file: MapFile, roles: list[str]) -> tuple[Floats, str]:
+    """The column of each role. A list of `columns` gives the role of every column in turn."""
+    wanted, listed = Columns(dict.fromkeys(roles, ())), file.columns
+    if isinstance(listed, list):
+        file = file.model_copy(update={"columns": {role: listed.index(role) + 1 for role in roles}})
+    if file.file.suffix.lower() == ".npy":
+        array = read_npy(file.file)
+        width = array.shape[1] if array.ndim == 2 and array.size else 0
+        numbers = array.T[list(wanted.numbered(file, width).values())].astype(np.float64)
+        layout = "a NumPy array"
+    else:
+        table = wanted.select(read_table(file, wanted), is_number)
+        for line, cells in (
+            [*table.skipped, *filter(None, [table.header])] if isinstance(listed, list) else ()
+        ):
+            for role in set(roles) - {"value"}:
+                place = column(cells, _HEADINGS.get(role, [role]))
+                if len(cells) > 1 and place not in (None, table.columns[role]):
+                    raise InputError(f"line {line} puts {role} elsewhere than `columns` does")
+        numbers, width, layout = table.numbers(*roles, gaps=True), table.width, str(table)
+    if isinstance(listed, list) and width != len(listed):
         raise InputError(
-            f"it has {width} columns of points but `columns` names {len(roles)}; "
+            f"it has {width} columns of points but `columns` names {len(listed)}; "
             "write `skip` for one to ignore"
         )
+    return numbers, layout
 
 
 def _numbered_cells(rows: Floats, columns: Floats, shape: tuple[int, int]) -> NDArray[np.int32]:

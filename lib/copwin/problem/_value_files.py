@@ -1,7 +1,5 @@
 """A prior or a pod from a file: a table by vertex, a list, a raster, a map, or a list of points."""
 
-from collections.abc import Sequence
-from itertools import dropwhile
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,12 +9,12 @@ import numpy as np
 from .._errors import InputError
 from .._files import (
     VERTEX_HEADINGS,
+    Columns,
     Labels,
     Table,
-    column,
     doubt_raster,
+    first_row,
     is_number,
-    parse_numbers,
     parse_raster,
     read_npy,
     read_table,
@@ -28,8 +26,8 @@ from .._messages import within
 from .._notes import count, note_read, warn
 from ..graphs import VertexIndex, raster_shape
 from ..maps import MapFile, check_options, grid_of, map_format, mass_on, mean_on, read_raster
-from ._data_files import CHANCE_HEADINGS, columns_text, table_entries
-from ._point_lists import Role, read_points
+from ._data_files import CHANCE_HEADINGS, table_entries
+from ._point_lists import AS_POINTS, could_be_cells, lists_points, read_points
 from ._values import Floats, check_chances, check_weights, pod_vector, prior_vector, shape_text
 
 Key = Literal["prior", "pod"]
@@ -38,13 +36,14 @@ _VALUE_HEADINGS = {
     "prior": ("prior", *CHANCE_HEADINGS, "mass", "poc"),
     "pod": ("pod", *CHANCE_HEADINGS, "detection"),
 }
+_WHICH_VALUE = "give `columns: {value: HEADING}` beside `file:` to say which is meant"
+_WORD = r"[^\W\d]\w*( ?[\[(]\S*[\])])?"  # Perhaps with its unit.
 
 
 class ValuesFile(MapFile):
-    """`labels` says which margins of a raster are no values; `columns` reads a list of points."""
+    """`labels` says which margins of a raster are no values. Some `columns` list points."""
 
     labels: Labels | None = None
-    columns: list[Role] | None = None
 
 
 def read_values(
@@ -53,19 +52,21 @@ def read_values(
     """The values in index order. A georeferenced prior gives a plain lattice its place."""
     with within(path := resolve(spec.file, base)):
         check_options(spec, form := map_format(path))
-        if ((form or spec.columns) and spec.labels) or (form and spec.columns):
-            raise InputError("`labels` is for a plain raster and `columns` for a list of points")
+        spec, is_array = spec.seen_from(base), path.suffix.lower() == ".npy"
+        if (form or spec.columns or spec.header is not None) and spec.labels:
+            raise InputError("`labels` is for a plain raster, which has no `columns` or `header`")
+        spec.refuse(("delimiter", "decimal", "header") * is_array, "an array")
         values: Any
         if form:
             values, facts = _from_map(path, spec, key, graph)
-        elif spec.columns:
-            values, facts = read_points(path, spec.columns, spec.nodata, graph, key == "prior")
-        elif path.suffix.lower() == ".npy":
+        elif lists_points(spec) or (is_array and spec.columns):
+            values, facts = read_points(spec, graph, key == "prior")
+        elif is_array:
             array = read_npy(path).astype(np.float64)
             array = array.squeeze() if array.ndim > 2 else array
             values, facts = _from_array(array, "a NumPy array", path, spec, key, graph)
         else:
-            values, facts = _from_table(path, spec, key, graph, index)
+            values, facts = _from_table(spec, key, graph, index)
         vector = (prior_vector if key == "prior" else pod_vector)(values, graph, index)
     note_read(path, f"the {key}, as {facts}", _stretching(values, path, graph))
     return vector
@@ -103,35 +104,38 @@ def _from_array(
     )
     if shape and array.ndim == 2 and array.size and not is_list and spec.labels is None:
         doubt_raster(array, shape, path)
+        if could_be_cells(array, shape):
+            warn(path, f"it is read as a raster, but could list cells; {AS_POINTS}")
     array = _without_code(array, spec, key, path)
     if is_list:
         return array, f"{form}; {count(array.size, 'value')} in index order"
     return array, f"{form}; a raster of {shape_text(array.shape)}"
 
 
-def _from_table(
-    path: Path, spec: ValuesFile, key: Key, graph: nx.Graph, index: VertexIndex
-) -> tuple[Any, str]:
-    def find_columns(cells: Sequence[str]) -> tuple[int, int] | None:
-        vertex, value = column(cells, VERTEX_HEADINGS), column(cells, _VALUE_HEADINGS[key])
-        return None if vertex is None or value is None else (vertex, value)
-
-    table = read_table(path, find_columns)
-    header = next(table.headers(find_columns), None)
-    shape = raster_shape(graph)
-    if shape and (spec.labels or (header is None and _is_raster(table, shape, index))):
+def _from_table(spec: ValuesFile, key: Key, graph: nx.Graph, index: VertexIndex) -> tuple[Any, str]:
+    wanted = Columns({"vertex": VERTEX_HEADINGS, "value": _VALUE_HEADINGS[key]})
+    table, shape = read_table(spec, wanted), raster_shape(graph)
+    is_headed = bool(spec.columns) or any(wanted.headers(table))
+    numeric = table.from_row(first_row(table, lambda row: any(map(is_number, row.cells))), {})
+    may_be_raster = not is_headed and spec.header is None
+    if shape and (spec.labels or (may_be_raster and _is_raster(numeric, shape, index))):
         raster = parse_raster(table, shape, spec.labels)
-        return _from_array(raster, "a table", path, spec, key, graph)
-    rows = list(dropwhile(lambda row: not any(map(is_number, row.cells)), table.rows))
-    if header is None and rows and all(row.width == 1 for row in rows):
-        listed = parse_numbers([(row.line, row.cells[0]) for row in rows], table.delimiter)
-        return _from_array(np.array(listed), "a column", path, spec, key, graph)
-    entries = table_entries(table, header, ["vertex", key], index)
-    values = _without_code(np.array(list(entries.values())), spec, key, path)
+        if raster.shape != shape:
+            # A line with a word for each column is their header, though it is a comment.
+            heading = rf"(^|: *){_WORD}([,;|\s]+{_WORD}){{{table.width - 1}}}$"
+            numeric.doubt("labels", heading, AS_POINTS)
+        return _from_array(raster, f"a table; {numeric}".rstrip("; "), spec.file, spec, key, graph)
+    if not is_headed and numeric.width == 1:
+        (listed,) = numeric.from_row(0, {"value": 0}).numbers("value")
+        return _from_array(listed, "a column", spec.file, spec, key, graph)
+    table = wanted.select(table, lambda cell: is_number(cell) or cell in index)
+    if key not in table.name(table.columns["value"]).lower():
+        table.doubt("columns", rf"^({'|'.join(_VALUE_HEADINGS[key])})$", _WHICH_VALUE)
+    entries = table_entries(table, ["vertex"], "value", index)
+    values = _without_code(np.array(list(entries.values())), spec, key, spec.file)
     vertices = list(graph)
     by_vertex = {vertices[vertex]: value for (vertex,), value in zip(entries, values, strict=True)}
-    size = count(len(entries), "vertex", "vertices")
-    return by_vertex, f"a table; {size}; {columns_text(table, header, ['vertex', key])}"
+    return by_vertex, f"a table; {count(len(entries), 'vertex', 'vertices')}; {table}"
 
 
 def _without_code(values: Floats, spec: ValuesFile, key: Key, path: Path) -> Floats:
