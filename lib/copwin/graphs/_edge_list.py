@@ -82,8 +82,8 @@ def _below_header(table: Table) -> Table:
         return table.from_row(0, ends)
     for place, row in enumerate(rows[: first + 30]):
         found = _paired_columns(row.pick(ends.values()) if given.columns else row.cells)
-        columns = found and (ends if given.columns else found)
-        if columns and (place == first if given.header else _is_paired(table, place, columns)):
+        columns = ends if given.columns else found or ends
+        if found and (place == first if given.header else _is_paired(table, place, columns)):
             return table.from_row(place, columns, headed=True)
     names, below = rows[first].pick(ends.values()), _names_below(table, first, ends)
     is_edge = not below or not below.isdisjoint(names) or all(map(is_number, names))

@@ -10,7 +10,7 @@ from .._errors import InputError
 from .._messages import within
 from ._core import Floats, row_of
 from ._data_files import read_pairs
-from ._ground import Ground, named_file, whole_number
+from ._ground import Ground, named_file, named_table, whole_number
 from ._values import floats, pod_vector, probability
 
 Pairs = dict[tuple[int, int], Any]
@@ -35,9 +35,9 @@ def flag(value: Any, _: Ground | None = None) -> bool:
 
 
 def _checked_pairs(given: Any, third: str, check: Any, ground: Ground) -> Pairs:
-    if path := named_file(given):
-        with within(path):
-            pairs = read_pairs(path, third, ground.indices)
+    if file := named_table(given):
+        with within(file.file):
+            pairs = read_pairs(file, third, ground.indices)
     else:
         pairs = ground.pairs(given, third)
     for (tail, head), item in pairs.items():

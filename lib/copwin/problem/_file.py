@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from .._errors import InputError
-from .._files import StrictModel, read_document, resolve, validated
+from .._files import StrictModel, TableFile, read_document, resolve, validated
 from .._messages import within
 from .._notes import notes_held
 from ..graphs import VertexIndex
 from ..maps import map_files
 from ._doubts import doubt_pair, doubt_reach
-from ._forms import file_in
 from ._graph import files_of_graph, graph_for_horizon
+from ._ground import named_file, named_table
 from ._keys import KEYS, Key, ProblemFile
 from ._problem import Problem
 from ._searchers import stops_of
@@ -60,7 +60,7 @@ def build_problem(
         if isinstance(value, ValuesFile):
             with within(key):
                 return read_values(value, key, graph, index, base)
-        if isinstance(value, StrictModel):
+        if isinstance(value, StrictModel) and not isinstance(value, TableFile):
             fields = type(value).model_fields
             parts = {fields[name].alias or name: part for name, part in value if part is not None}
             return {key: read(key, part) for key, part in parts.items()}
@@ -71,12 +71,13 @@ def build_problem(
             return [read(rules.each, entry) for entry in value]
         if rules.stop:
             doubt_pair(key, value, graph)
-        if not (rules.file and isinstance(value, str) and file_in(value)):
+        if not (rules.file and (file := named_table(value))):
             return value
+        file = file.seen_from(base)
         if not rules.load:
-            return resolve(value, base)
-        with within(key), within(path := resolve(value, base)):
-            return rules.load(path, graph, index)
+            return file
+        with within(key), within(file.file):
+            return rules.load(file, graph, index)
 
     # First, as it may give the lattice its place on the Earth.
     prior = read("prior", spec.prior)
@@ -103,4 +104,4 @@ def _files_named(keys: Any) -> Iterator[Path]:
                 is_key = rules.each in KEYS
                 yield from _files_named({rules.each: entry} if is_key else entry)
         elif rules.file:
-            yield from [path] if (path := file_in(value)) else _files_named(value)
+            yield from [path] if (path := named_file(value)) else _files_named(value)

@@ -1,20 +1,13 @@
 """The forms that the values in a problem file may take, as pydantic types."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Discriminator, Tag
 
-from .._files import Number, StrictModel, Vertex, WholeNumber, is_number
-from ._ground import named_file
+from .._files import Number, StrictModel, TableFile, Vertex, WholeNumber, is_number
+from ._ground import has_options, named_file
 from ._value_files import ValuesFile
-
-
-def file_in(value: Any) -> Path | None:
-    """The path that `value` names, alone or as the `file` among its options."""
-    keys = dict(value) if isinstance(value, Mapping | ValuesFile) else {}
-    return named_file(keys.get("file")) or named_file(value)
 
 
 def _form(value: Any) -> str:
@@ -35,14 +28,24 @@ def _triples(*kinds: Any, name: str, form: str) -> Any:
 
 
 def file_or(form: Any) -> Any:
+    """`form`, or a file: as text, or as a `TableFile` if it has options."""
     return Annotated[
-        Annotated[form, Tag("<given>")] | Annotated[str, Tag("<text>")],
-        Discriminator(lambda value: "<text>" if named_file(value) else "<given>"),
-        FileAsText,
+        Annotated[form, Tag("<given>")]
+        | Annotated[str, Tag("<text>")]
+        | Annotated[TableFile, Tag("<table>")],
+        Discriminator(
+            lambda value: (
+                "<table>" if has_options(value) else "<text>" if named_file(value) else "<given>"
+            )
+        ),
+        BeforeValidator(lambda value: value if has_options(value) else _as_text(value)),
     ]
 
 
-FileAsText = BeforeValidator(lambda value: str(path) if (path := named_file(value)) else value)
+def _as_text(value: Any) -> Any:
+    return str(path) if (path := named_file(value)) else value
+
+
 Transitions: Any = _triples(
     Vertex, Vertex, Number, name="a transition", form="from, to, probability"
 )
@@ -62,8 +65,12 @@ ValuesSpec = Annotated[
     | Annotated[dict[Vertex, Number], Tag("<mapping>")]
     | Annotated[list[Number], Tag("<list>")]
     | Annotated[list[list[Number]], Tag("<rows>")],
-    Discriminator(lambda value: "<file>" if file_in(value) else _form(value)),
-    BeforeValidator(lambda value: {"file": path} if (path := named_file(value)) else value),
+    Discriminator(lambda value: "<file>" if named_file(value) else _form(value)),
+    BeforeValidator(
+        lambda value: (
+            {"file": named_file(value)} if named_file(value) and not has_options(value) else value
+        )
+    ),
 ]
 
 

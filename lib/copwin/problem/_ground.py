@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from .._errors import InputError
-from .._files import StrictModel, is_number
+from .._files import StrictModel, TableFile, is_number, validated
 from ..graphs import VertexIndex, adjacency, closed_cells, is_path
 
 _NULLS = ("null", "~")
@@ -88,11 +88,26 @@ def _with_loops(edges: sparse.csr_array) -> sparse.csr_array:
 
 
 def named_file(value: Any) -> Path | None:
-    """The path, if `value` is one, or is `{file: path}` or `{transitions: path}`."""
-    if isinstance(value, Mapping) and set(value) in ({"file"}, {"transitions"}):
-        (value,) = value.values()
+    """The path, if `value` is one, is `{transitions: path}`, or has it as its `file`."""
+    if isinstance(value, TableFile):
+        return value.file
+    if isinstance(value, Mapping):
+        value = value.get("transitions" if len(value) == 1 else None, value.get("file"))
     is_name = isinstance(value, str) and is_path(value) and not is_number(value)
     return Path(value) if is_name or isinstance(value, Path) else None
+
+
+def has_options(value: Any) -> bool:
+    """Whether `value` names a file and says how to read it."""
+    has_more = isinstance(value, TableFile) or (isinstance(value, Mapping) and len(value) > 1)
+    return has_more and named_file(value) is not None
+
+
+def named_table(value: Any) -> TableFile | None:
+    """The file that `value` names, with its options."""
+    if (path := named_file(value)) is None:
+        return None
+    return validated(TableFile, value if has_options(value) else {"file": path})
 
 
 def whole_number(value: Any, least: int | None = 0) -> int:

@@ -7,18 +7,16 @@ and the list of files that a run depends on all follow from that.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from .._files import Number, StrictModel, WholeNumber
+from .._files import Number, StrictModel, TableFile, WholeNumber
 from . import _abilities as read
 from ._data_files import read_motion
 from ._forms import (
     Delays,
     Drift,
-    FileAsText,
     Sees,
     StartSpec,
     Transitions,
@@ -43,7 +41,7 @@ class Key:
     """For a searcher's key: the value that is the same as leaving it out."""
     file: bool = False
     """Whether it may name a file, which is then found relative to the problem file."""
-    load: Callable[[Path, Any, Any], Any] | None = None
+    load: Callable[[TableFile, Any, Any], Any] | None = None
     """Reads that file, given the graph and its index, if `Problem` takes no path for this key."""
     each: str | None = None
     """For a list or a mapping of entries: the key whose rules each entry follows."""
@@ -55,8 +53,8 @@ class Key:
     """Whether the thesis's problem has it."""
 
 
-def _load_motion(path: Path, graph: Any, index: Any) -> Any:
-    return checked_motion(read_motion(path, len(graph), index), list(graph))
+def _load_motion(file: TableFile, graph: Any, index: Any) -> Any:
+    return checked_motion(read_motion(file, len(graph), index), list(graph))
 
 
 class OneMotion(StrictModel):
@@ -67,6 +65,7 @@ class OneMotion(StrictModel):
     drift: Drift | None = None
 
 
+FileSpec: Any = file_or(str)
 OneMotionSpec: Any = file_or(OneMotion)
 
 
@@ -75,7 +74,7 @@ class Motion(OneMotion):
 
     steps: Annotated[list[OneMotionSpec] | None, Key(each="motion")] = None
     cycle: bool | None = None
-    tracks: Annotated[Annotated[str, FileAsText] | None, Key(file=True)] = None
+    tracks: Annotated[FileSpec | None, Key(file=True)] = None
     first: Any = Field(None, alias="from")
     step: Number | None = None
 

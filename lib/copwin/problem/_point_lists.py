@@ -42,10 +42,8 @@ def could_be_cells(array: Floats, shape: tuple[int, int]) -> bool:
     """Whether each row could be a different cell of the grid, from 0 or 1, and its value."""
     if array.shape == shape or array.shape[1] != 3 or len(array) < 3:
         return False
-    pairs = array[:, :2]
-    return np.isin(pairs, range(max(shape) + 1)).all() and len(np.unique(pairs, axis=0)) == len(
-        pairs
-    )
+    pairs = np.unique(array[:, :2], axis=0)
+    return len(pairs) == len(array) and bool(np.isin(pairs, range(max(shape) + 1)).all())
 
 
 def read_points(file: MapFile, graph: nx.Graph, is_mass: bool) -> tuple[Floats, str]:

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import InputError
-from .._files import TableFile
 from .._limits import MAX_TRACK_STEPS
 from .._messages import within
 from ._data_files import TRACK_COLUMNS, read_tracks
-from ._ground import Ground, named_file, whole_number
+from ._ground import Ground, named_table, whole_number
 from ._values import floats, shape_text
 
 
@@ -41,11 +40,9 @@ class Tracks(NamedTuple):
 
 def checked_tracks(given: Any, ground: Ground, horizon: int) -> Tracks:
     """Tracks as long as the horizon, with weights that sum to 1, from a file, rows or arrays."""
-    if path := named_file(given):
-        with within(path):
-            return checked_tracks(
-                _from_rows(read_tracks(TableFile(file=path)), ground, horizon), ground, horizon
-            )
+    if file := named_table(given):
+        with within(file.file):
+            return checked_tracks(_from_rows(read_tracks(file), ground, horizon), ground, horizon)
     if hasattr(given, "itertuples"):
         if (columns := TRACK_COLUMNS.find(list(map(str, given.columns)))) is None:
             raise InputError("the table needs columns track, step and vertex, and perhaps weight")
