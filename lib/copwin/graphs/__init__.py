@@ -12,6 +12,7 @@ from ._names import VertexIndex as VertexIndex
 from ._names import check_look_alikes as check_look_alikes
 from ._places import off_the_map as off_the_map
 from ._positions import coordinates, positions
+from ._positions import edge_line as edge_line
 from ._positions import georeference as georeference
 from ._spec import GraphSpec as GraphSpec
 from ._spec import is_path as is_path

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from math import isfinite
+from math import inf, isfinite
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -120,14 +120,19 @@ def _vertices(
 
 
 def join(graph: nx.Graph, tail: Hashable, head: Hashable, data: Mapping[str, Any]) -> None:
-    """Add an edge. Of parallel ones, each number is kept at its least."""
+    """Add an edge. Of parallel ones, keep each number at its least, and the shortest's geometry."""
     if tail == head:
         return
     graph.add_edge(tail, head)
     if data:
         kept = graph[tail][head]
-        for key, number in _numbers(data):
-            kept[key] = min([number, *(old for _, old in _numbers({key: kept.get(key)}))])
+        old, new = dict(_numbers(kept)), dict(_numbers(data))
+        if not {"length", "geometry"} & set(kept) or new.get("length", inf) < old.get(
+            "length", inf
+        ):
+            kept.pop("geometry", None)
+            kept |= {"geometry": data["geometry"]} if "geometry" in data else {}
+        kept |= {key: min(number, old.get(key, inf)) for key, number in new.items()}
 
 
 def _numbers(data: Mapping[str, Any]) -> Iterable[tuple[str, float]]:

@@ -169,6 +169,9 @@ def _simple(graph: nx.Graph) -> nx.Graph:
     if graph.is_multigraph() or nx.number_of_selfloops(graph):
         given, graph = graph, nx.DiGraph(graph) if graph.is_directed() else nx.Graph(graph)
         graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+        for _, _, data in graph.edges(data=True):  # networkx mixes those of parallel edges.
+            data.pop("geometry", None)
+            data.pop("length", None)
         for tail, head, data in given.edges(data=True):
             join(graph, tail, head, data)
     return graph

@@ -1,18 +1,24 @@
 """Where each vertex lies: on the Earth, if the graph says so, and on the page."""
 
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from math import cos, isfinite, radians
+from functools import lru_cache
+from math import cos, dist, isfinite, radians
 from typing import Any, Protocol
 
 import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._errors import InputError
 from .._files import LATITUDE_HEADINGS, LONGITUDE_HEADINGS, LonLat
+from .._notes import warn
 from ._cells import raster_shape, unbuilt_cells
 from ._computed_positions import layout
 
 Points = dict[Hashable, tuple[float, float]]
+
+_LINESTRING = re.compile(r"LINESTRING *Z?M? *\(([^()]*)\)", re.IGNORECASE)
 
 
 class Georeference(Protocol):
@@ -53,7 +59,7 @@ def positions(graph: nx.Graph) -> Points:
         return {v: (float(v % cells.columns), float(-(v // cells.columns))) for v in graph}
     if points := _points(graph, lambda data: data["pos"]):
         return points
-    if points := coordinates(graph):
+    if points := _lon_lat(graph):
         latitudes = [latitude for _, latitude in points.values()]
         squeeze = cos(radians((min(latitudes) + max(latitudes)) / 2))
         longitudes = np.array([lon for lon, _ in points.values()])
@@ -66,8 +72,8 @@ def positions(graph: nx.Graph) -> Points:
 def coordinates(graph: nx.Graph) -> Points | None:
     """The (longitude, latitude) of each vertex, or None unless all have them.
 
-    On an area these are the cells' centres. `x` and `y` count only when the graph's `crs` is
-    EPSG:4326, as in OSMnx's files.
+    On an area these are the cells' centres. `x` and `y` count only when the graph has a `crs`,
+    as OSMnx's have. Any but EPSG:4326 needs the extra `maps`.
 
     Args:
         graph: Any networkx graph.
@@ -78,18 +84,82 @@ def coordinates(graph: nx.Graph) -> Points | None:
         >>> coordinates(graph)
         {'Bergen': (5.32, 60.39)}
     """
+    if (points := _lon_lat(graph)) or "crs" not in graph.graph:
+        return points
+    if not (points := _points(graph, _x_and_y)):
+        return None
+    given = np.array(list(points.values()))
+    degrees = _unprojected(graph, given)
+    if _on_earth(points) and np.ptp(given, axis=0).max() < 5 < np.abs(degrees - given).max():
+        warn("graph", "its x and y look like degrees, but its `crs` is projected; correct that")
+        return None
+    return _on_earth(dict(zip(points, map(tuple, degrees.tolist()), strict=True)))
+
+
+def edge_line(graph: nx.Graph, tail: Hashable, head: Hashable) -> NDArray[np.float64]:
+    """A row of longitude and latitude for each bend of an edge, in order from `tail` to `head`.
+
+    The bends are the inner points of its `geometry`, a LINESTRING in the graph's `crs`.
+    """
+    data = None if unbuilt_cells(graph) else graph.get_edge_data(tail, head)
+    line = _LINESTRING.fullmatch(str((data or {}).get("geometry")).strip())
+    if line is None:
+        return np.empty((0, 2))
+    try:
+        points = np.array([point.split()[:2] for point in line[1].split(",")], float).reshape(-1, 2)
+    except ValueError:
+        raise InputError(f"the edge from {tail!r} to {head!r} has a malformed geometry") from None
+    start = _x_and_y(graph.nodes[tail])
+    start = np.array(_lon_and_lat(graph.nodes[tail]) if None in start else start, float)
+    # An undirected edge has one line for both ways.
+    if dist(points[-1], start) < dist(points[0], start):
+        points = points[::-1]
+    bends = _unprojected(graph, points[1:-1])
+    return bends[np.isfinite(bends).all(axis=1)]
+
+
+def _lon_lat(graph: nx.Graph) -> Points | None:
+    """The coordinates, if the graph has them without a projection to undo."""
     if grid := georeference(graph):
         lon, lat = grid.centres(np.arange(len(graph))).T.tolist()
         return dict(zip(graph, zip(lon, lat, strict=True), strict=True))
     if unbuilt_cells(graph):
         return None
-    points = _points(
-        graph, lambda data: (_any(data, LONGITUDE_HEADINGS), _any(data, LATITUDE_HEADINGS))
-    )
-    if points is None and str(graph.graph.get("crs")).lower().endswith("epsg:4326"):
-        points = _points(graph, _x_and_y)
-    on_earth = points and all(abs(lon) <= 180 and abs(lat) <= 90 for lon, lat in points.values())
-    return points if on_earth else None
+    points = _points(graph, _lon_and_lat)
+    return _on_earth(points or (_points(graph, _x_and_y) if _is_in_degrees(graph) else None))
+
+
+def _on_earth(points: Points | None) -> Points | None:
+    fits = points and all(abs(lon) <= 180 and abs(lat) <= 90 for lon, lat in points.values())
+    return points if fits else None
+
+
+def _is_in_degrees(graph: nx.Graph) -> bool:
+    return str(graph.graph.get("crs")).lower().endswith("epsg:4326")
+
+
+def _unprojected(graph: nx.Graph, points: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Rows of x and y in the graph's `crs` as rows of longitude and latitude, or of NaN."""
+    if _is_in_degrees(graph) or "crs" not in graph.graph:
+        return points
+    try:
+        return np.column_stack(_to_degrees(str(graph.graph["crs"])).transform(*points.T.tolist()))
+    except ImportError:
+        warn("graph", "its `crs` needs pyproj; install the extra copwin[maps]")
+    except RuntimeError:  # pyproj's errors
+        warn("graph", f"its `crs`, {str(graph.graph['crs'])[:60]!r}, is no system on the Earth")
+    return np.full(points.shape, np.nan)
+
+
+@lru_cache(maxsize=8)
+def _to_degrees(crs: str) -> Any:
+    from pyproj import Transformer
+
+    return Transformer.from_crs(crs, "EPSG:4326", always_xy=True)
+
+
+def _lon_and_lat(data: Mapping[str, Any]) -> tuple[Any, Any]:
+    return _any(data, LONGITUDE_HEADINGS), _any(data, LATITUDE_HEADINGS)
 
 
 def _x_and_y(data: Mapping[str, Any]) -> tuple[Any, Any]:
