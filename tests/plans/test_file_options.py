@@ -10,6 +10,7 @@ from copwin import search
 from copwin.cli import main
 
 FILES = {"csv": "a.csv", "geojson": "a.json", "gpx": "a.gpx", "kml": "a.kml", "remaining": "a.tif"}
+FILES["gpx-track"] = "track.gpx"
 OPTIONS = " ".join(f"--{option} {file}" for option, file in FILES.items())
 
 
@@ -41,6 +42,13 @@ def test_solve_and_score_write_the_same_files(run):
     assert {file: Path(file).read_bytes() for file in solved} == solved
 
 
+@pytest.mark.parametrize("output", ["--csv a.csv", "--gpx a.gpx", "--simplify --gpx-track a.gpx"])
+def test_plan_and_initial_read_our_own_files(run, output):
+    scored, file = run(f"score area.json --plan plan.json {output}"), output.split()[-1]
+    assert run(f"score area.json --plan {file}") == scored
+    assert "value" in run(f"solve area.json --method greedy --initial {file}")
+
+
 def test_score_keeps_the_starts_of_its_plan(run):
     run("score area.json --plan plan.json --geojson a.json")
     lines = json.loads(Path("a.json").read_text())["features"][:2]
@@ -65,6 +73,11 @@ def test_a_team_is_printed_side_by_side(run):
         ("area.json --remaining area.tif", "would overwrite an input"),
         ("area.json --geojson plan.json", "would overwrite an input"),
         ("area.json --gpx nowhere/a.gpx", "does not exist"),
+        ("area.json --gpx a-2.txt --mission a.txt", "--mission a-2.txt: this would overwrite"),
+        ("area.json --mission a.txt --altitude -5", "--altitude: the altitude must be 0 or more"),
+        ("area.json --altitude 5", "applies only to --mission"),
+        ("area.json --simplify", "--simplify needs a route"),
+        ("area.json --holdout 0.2", "--holdout: only sampled tracks"),
     ],
 )
 def test_files_are_checked_before_any_work(run, monkeypatch, command, arguments, message):

@@ -14,7 +14,7 @@ from plan_cases import (
 )
 
 from copwin import InputError
-from copwin.plans import Course, draw_graph, draw_plan, draw_step, save_plot
+from copwin.plans import ScoredPlan, draw_graph, draw_plan, draw_step, save_plot
 from copwin.problem import build_problem, steps
 
 
@@ -60,9 +60,9 @@ def test_on_any_mix_the_moments_are_those_of_the_steps():
     for seed, _, problem, paths, _ in mixes(120):
         plan = [own[-1] for own in paths]
         slow, wanted = list(steps(problem, plan)), range(problem.horizon, 0, -1 - seed % 2)
-        moments = list(Course(problem, plan).moments(wanted))
-        assert [moment.number for moment in moments] == sorted(wanted)
-        for number, mass, _, value in moments:
+        snapshots = list(ScoredPlan(problem, plan).snapshots(wanted))
+        assert [snapshot.number for snapshot in snapshots] == sorted(wanted)
+        for number, mass, _, value in snapshots:
             np.testing.assert_allclose(mass, slow[number - 1].mass, err_msg=str(seed))
             assert value == pytest.approx(sum(step.gain for step in slow[:number])), seed
 

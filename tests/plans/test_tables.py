@@ -8,7 +8,7 @@ from general_oracle import mixes, value_of
 from plan_cases import AREA_PLAN, NAMES, NOON, on_an_area, on_grid, with_odd_names
 
 from copwin import InputError, solve
-from copwin.plans import Course, plan_table, printed_columns, write_csv, write_remaining
+from copwin.plans import ScoredPlan, plan_table, printed_columns, write_csv, write_remaining
 from copwin.problem import steps
 
 
@@ -35,7 +35,7 @@ def test_on_any_mix_a_total_is_the_value_of_the_searches_so_far():
         if "detection" in table:
             unrewarded = {key: keys[key] for key in keys if key != "reward"}
             assert table.detection.iloc[-1] == pytest.approx(value_of(unrewarded, plan)), seed
-        printed = printed_columns(Course(problem, plan))
+        printed = printed_columns(ScoredPlan(problem, plan))
         assert list(map(float, printed["gain"])) == pytest.approx(
             [step.gain for step in steps(problem, plan)], abs=1e-6
         )
@@ -67,7 +67,7 @@ def test_csv_on_an_area_has_the_time_and_the_centre_of_each_cell(tmp_path):
     table = plan_table(problem, AREA_PLAN)
     assert table.time[1, 1] == NOON
     assert (str(table.vertex[3, 2]), str(table.column[3, 2])) == ("6", "2")
-    assert printed_columns(Course(problem, AREA_PLAN))["searcher 2"][:2] == [
+    assert printed_columns(ScoredPlan(problem, AREA_PLAN))["searcher 2"][:2] == [
         "(under way)",
         "7 (-8.2500, 59.2500)",
     ]
@@ -75,7 +75,7 @@ def test_csv_on_an_area_has_the_time_and_the_centre_of_each_cell(tmp_path):
 
 def test_a_large_team_is_printed_in_rows():
     problem = on_grid("2x3", 2, searchers=[{"start": 0}] * 7)
-    printed = printed_columns(Course(problem, [[1, 2]] * 7))
+    printed = printed_columns(ScoredPlan(problem, [[1, 2]] * 7))
     assert list(printed) == ["step", "searcher", "vertex", "gain", "total"]
     assert printed["searcher"] == list("1234567") * 2
 

@@ -4,6 +4,7 @@ from ._access import accessing, check_size, count_marks, first_bytes, read_text,
 from ._arrays import read_npy, read_sparse
 from ._delimited_text import NO_DATA, TABLE_OPTIONS, Row, Table, TableFile, TableSpec, is_number
 from ._documents import PLAIN_INTEGER, read_document, read_json
+from ._gpx import read_gpx
 from ._layout import (
     LATITUDE_HEADINGS,
     LONGITUDE_HEADINGS,
@@ -66,6 +67,7 @@ __all__ = [
     "raster_of_points",
     "read_columns",
     "read_document",
+    "read_gpx",
     "read_json",
     "read_npy",
     "read_sparse",

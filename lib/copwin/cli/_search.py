@@ -9,24 +9,37 @@ import typer
 from .. import plans
 from .._errors import InputError
 from .._messages import within
+from .._notes import count
 from ._output import JsonFlag, print_fields, print_json, print_table, status_line
 from ._plan_files import (
+    AltitudeOption,
     CsvOption,
     GeojsonOption,
     GpxOption,
+    GpxTrackOption,
     KmlOption,
+    MissionOption,
     PlanFiles,
     PlotOption,
     RemainingOption,
+    SimplifyFlag,
 )
 
 if TYPE_CHECKING:
-    from ..plans import Course
+    from ..plans import ScoredPlan
+    from ..problem import Estimate, Holdout, Problem
     from ..search import Progress
 
 app = typer.Typer()
 
 ProblemArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A YAML or JSON problem.")]
+HoldoutOption = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SHARE",
+        help="Set aside this share of the tracks, as 0.2, and give the plan's value on those too.",
+    ),
+]
 
 _INTERRUPTED = 130
 _RESULT_KEYS = (
@@ -81,7 +94,7 @@ def solve(
     threads: Annotated[int, _solver_option("N", "Threads for the sweep.")] = 1,
     seed: Annotated[int, _solver_option("N", "The seed of a method that draws at random.")] = 0,
     initial: Annotated[
-        Path | None, _solver_option("FILE", "A plan to start from, as JSON.")
+        Path | None, _solver_option("FILE", "A plan to start from: JSON, or our CSV or GPX.")
     ] = None,
     gap: Annotated[
         float | None, _limit_option("G", "Stop once the certified gap is this small, as 0.01.")
@@ -97,16 +110,23 @@ def solve(
     csv: CsvOption = None,
     geojson: GeojsonOption = None,
     gpx: GpxOption = None,
+    gpx_track: GpxTrackOption = None,
     kml: KmlOption = None,
+    mission: MissionOption = None,
     remaining: RemainingOption = None,
+    simplify: SimplifyFlag = False,
+    altitude: AltitudeOption = None,
+    holdout: HoldoutOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Find the plan most likely to detect the target. Ctrl-C prints the best plan so far."""
     from .. import search
 
-    outputs = PlanFiles(csv=csv, geojson=geojson, gpx=gpx, kml=kml, remaining=remaining, plot=plot)
+    files = {"csv": csv, "geojson": geojson, "gpx": gpx, "gpx-track": gpx_track, "kml": kml}
+    files |= {"mission": mission, "remaining": remaining, "plot": plot}
+    outputs = PlanFiles(files, simplify=simplify, altitude=altitude)
     with status_line("reading the problem") as show:
-        problem = outputs.read_and_check(file, initial)
+        problem, parts = _to_plan_on(outputs.read_and_check(file, initial), holdout)
         show("preparing the solver (its first run compiles it)")
         result = search.solve(
             problem,
@@ -120,19 +140,21 @@ def solve(
             memory_limit=memory_limit,
             threads=threads,
             seed=seed,
-            initial=_read_plan(initial) if initial else None,
+            initial=plans.read_plan(problem, initial) if initial else None,
             gap=gap,
             progress=lambda progress: show(_progress_text(progress)),
         )
-    with outputs.written_after(course := plans.Course(problem, result)):
+    with outputs.written_after(scored := plans.ScoredPlan(problem, result)):
         if as_json:
             absent = {"start", "path"} if len(result.paths) > 1 else set()
             optional = "detection_after_done", "claimed_bound"
             absent |= {key for key in optional if getattr(result, key) is None}
-            print_json({key: getattr(result, key) for key in _RESULT_KEYS if key not in absent})
+            fields = {key: getattr(result, key) for key in _RESULT_KEYS if key not in absent}
+            print_json(fields | _held_out_fields(parts, result))
         else:
-            _print_plan(course)
+            _print_plan(scored)
             print(result.summary())
+            _print_held_out(parts, result)
     if result.status == "interrupted":
         raise typer.Exit(_INTERRUPTED)
 
@@ -146,36 +168,45 @@ def score(
         typer.Argument(metavar="VERTEX...", help="The vertex of each search, without the start."),
     ] = None,
     plan: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Instead, JSON with `path` or `paths`.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Instead, the output of --json, --csv or --gpx."),
     ] = None,
     plot: PlotOption = None,
     csv: CsvOption = None,
     geojson: GeojsonOption = None,
     gpx: GpxOption = None,
+    gpx_track: GpxTrackOption = None,
     kml: KmlOption = None,
+    mission: MissionOption = None,
     remaining: RemainingOption = None,
+    simplify: SimplifyFlag = False,
+    altitude: AltitudeOption = None,
+    holdout: HoldoutOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Give the probability that a plan of your own detects the target."""
     if bool(path) == bool(plan):
         raise InputError("give the plan's vertices, or --plan FILE, and not both")
-    outputs = PlanFiles(csv=csv, geojson=geojson, gpx=gpx, kml=kml, remaining=remaining, plot=plot)
-    problem = outputs.read_and_check(file, plan)
-    given = _read_plan(plan) if plan else path
+    files = {"csv": csv, "geojson": geojson, "gpx": gpx, "gpx-track": gpx_track, "kml": kml}
+    files |= {"mission": mission, "remaining": remaining, "plot": plot}
+    outputs = PlanFiles(files, simplify=simplify, altitude=altitude)
+    problem, parts = _to_plan_on(outputs.read_and_check(file, plan), holdout)
+    given = plans.read_plan(problem, plan) if plan else path
     with within(plan or file):
-        course = plans.Course(problem, given)
-    core, found = course.core, course.found
-    scores = {"value": float(course.gains.sum())}
+        scored = plans.ScoredPlan(problem, given)
+    core, found = scored.core, scored.found
+    scores = {"value": float(scored.gains.sum())}
     if "reward" in core.extensions:
         scores["detection"] = float(found.sum())
     if (after_done := core.after_done(float(found.sum()))) is not None:
         scores["detection_after_done"] = after_done
-    with outputs.written_after(course):
+    with outputs.written_after(scored):
         if as_json:
-            print_json(scores)
+            print_json(scores | _held_out_fields(parts, given))
         else:
-            _print_plan(course)
+            _print_plan(scored)
             print_fields({name.replace("_", " "): f"{x:.6f}" for name, x in scores.items()})
+            _print_held_out(parts, given)
 
 
 @app.command()
@@ -219,11 +250,39 @@ def check_bound(
         raise typer.Exit(1)
 
 
-def _read_plan(file: Path) -> Any:
-    from .._files import read_document
+def _to_plan_on(problem: "Problem", share: float | None) -> "tuple[Problem, Holdout | None]":
+    from ..problem import hold_out
 
-    with within(file):
-        return read_document(file)
+    if share is None:
+        return problem, None
+    with within("--holdout"):
+        parts = hold_out(problem, share)
+    return parts.training, parts
+
+
+def _estimates(parts: "Holdout", plan: Any) -> "dict[str, Estimate]":
+    estimates = {"value": parts.estimate(plan)}
+    if "done" in parts.held_out.core.extensions:
+        estimates["detection_after_done"] = parts.estimate(plan, after_done=True)
+    return estimates
+
+
+def _held_out_fields(parts: "Holdout | None", plan: Any) -> dict[str, Any]:
+    if parts is None:
+        return {}
+    fields: dict[str, Any] = {"tracks": len(parts.held_out.core.prior)}
+    for name, (value, *interval) in _estimates(parts, plan).items():
+        fields |= {name: value, f"{name}_interval": interval}
+    return {"holdout": fields}
+
+
+def _print_held_out(parts: "Holdout | None", plan: Any) -> None:
+    if parts is None:
+        return
+    used, held = (len(part.core.prior) for part in (parts.training, parts.held_out))
+    print(f"\nThat is on {count(used, 'track')}. On the {held:,} that were held out:")
+    names = {"value": "value", "detection_after_done": "from now on"}
+    print_fields({names[key]: estimate for key, estimate in _estimates(parts, plan).items()})
 
 
 def _name_or_function(text: str) -> str | Callable[..., Any]:
@@ -239,7 +298,7 @@ def _progress_text(progress: "Progress") -> str:
     )
 
 
-def _print_plan(course: "Course") -> None:
-    columns = plans.printed_columns(course)
+def _print_plan(scored: "ScoredPlan") -> None:
+    columns = plans.printed_columns(scored)
     print_table(list(columns), zip(*columns.values(), strict=True))
     print()

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 STILL_SUFFIXES = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
 PLOT_SUFFIXES = (*STILL_SUFFIXES, ".gif")
+DEFAULT_ALTITUDE = 50.0
 
 
 def checked_suffix(file: Path, suffixes: Sequence[str]) -> str:
@@ -20,9 +21,10 @@ def checked_suffix(file: Path, suffixes: Sequence[str]) -> str:
     return file.suffix.lower()
 
 
-def check_on_earth(problem: "Problem") -> None:
-    """Refuse a problem whose routes could not be put on a map."""
+def check_on_earth(problem: "Problem", *, simplify: bool = False) -> None:
+    """Refuse a problem whose routes could not be put on a map, or not be simplified."""
     from ..graphs import coordinates, georeference
+    from ..maps import library
 
     if not georeference(problem.graph) and coordinates(problem.graph) is None:
         raise InputError(
@@ -30,6 +32,23 @@ def check_on_earth(problem: "Problem") -> None:
             "coordinate system, give the graph's nodes `lon` and `lat`, or name a CSV of them "
             "with `positions:` beside `file:`"
         )
+    if simplify:
+        library("pyproj")
+        library("shapely")
+
+
+def check_altitude(altitude: float) -> None:
+    """Refuse a mission's altitude that is no height above home."""
+    if not 0 <= altitude < float("inf"):
+        raise InputError(f"the altitude must be 0 or more metres above home, not {altitude:g}")
+
+
+def mission_files(problem: "Problem", file: Path) -> list[Path]:
+    """A mission is for one vehicle, so a team needs a file for each searcher."""
+    team = len(problem.core.searchers)
+    if team == 1 or not file.name:
+        return [file]
+    return [file.with_stem(f"{file.stem}-{number}") for number in range(1, team + 1)]
 
 
 def check_raster(problem: "Problem", file: Path) -> None:

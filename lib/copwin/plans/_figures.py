@@ -18,10 +18,10 @@ from .._errors import InputError
 from .._shown_once import ShownOnce
 from ..graphs import load_graph
 from ..problem import Problem
+from ._base_map import BaseMap
 from ._checks import PLOT_SUFFIXES, checked_suffix
-from ._course import Course
-from ._map import Map
-from ._scene import PLAIN_TEXT, Scene
+from ._panel import PLAIN_TEXT, Panel
+from ._scored import ScoredPlan
 
 _PANELS = 6
 _PANEL_INCHES = 3.0
@@ -49,7 +49,7 @@ def draw_graph(graph: nx.Graph | str, *, labels: bool = False, ax: Axes | None =
         >>> plt.close()
     """
     loaded = load_graph(graph)
-    chart = Map(loaded, cells=False)
+    chart = BaseMap(loaded, cells=False)
     ax = ax or _new_figure(figsize=(7, 7 * chart.aspect)).add_subplot()
     chart.draw(ax, _points_across(ax))
     for vertex, point in zip(loaded, chart.points, strict=True) if labels else ():
@@ -80,11 +80,11 @@ def draw_step(problem: Problem, path: Any, step: int, *, ax: Axes | None = None)
         ['Step 2, at 1', '75.0% found']
         >>> plt.close()
     """
-    course = Course.of(problem, path)
+    scored = ScoredPlan.of(problem, path)
     if step not in range(1, problem.horizon + 1):
         raise InputError(f"the step must be from 1 to {problem.horizon}, not {step!r}")
     ax = ax or _new_figure().add_subplot()
-    Scene(ax, _chart(course), _points_across(ax), course).show(next(course.moments([int(step)])))
+    Panel(ax, _chart(scored), _points_across(ax), scored).show(next(scored.snapshots([int(step)])))
     return ax
 
 
@@ -104,8 +104,8 @@ def draw_plan(problem: Problem, path: Any, *, panels: int = 6) -> Figure:
     """
     if panels < 1:
         raise InputError(f"draw at least one panel, not {panels}")
-    course = Course.of(problem, path)
-    return _draw_panels(_new_figure(), course, panels)
+    scored = ScoredPlan.of(problem, path)
+    return _draw_panels(_new_figure(), scored, panels)
 
 
 def save_plot(problem: Problem, path: Any, file: str | Path) -> None:
@@ -124,11 +124,11 @@ def save_plot(problem: Problem, path: Any, file: str | Path) -> None:
         ...     file.read_bytes()[:3]
         b'GIF'
     """
-    suffix, course = checked_suffix(Path(file), PLOT_SUFFIXES), Course.of(problem, path)
+    suffix, scored = checked_suffix(Path(file), PLOT_SUFFIXES), ScoredPlan.of(problem, path)
     if suffix != ".gif":
-        _draw_panels(Figure(layout="constrained"), course, _PANELS).savefig(file, dpi=180)
+        _draw_panels(Figure(layout="constrained"), scored, _PANELS).savefig(file, dpi=180)
         return
-    first, *rest = _frames(course)
+    first, *rest = _frames(scored)
     # About ten seconds in all, then a pause on the finished plan.
     pace = int(np.clip(10_000 / (len(rest) + 1), 80, 600))
     durations = [pace] * len(rest) + [2000]
@@ -139,48 +139,48 @@ def _new_figure(**options: Any) -> Figure:
     return plt.figure(FigureClass=ShownOnce, layout="constrained", **options)
 
 
-def _draw_panels(figure: Figure, course: Course, panels: int) -> Figure:
-    chart, horizon = _chart(course), course.core.horizon
-    first = min(horizon, 1 + min(len(searcher.done) for searcher in course.core.searchers))
+def _draw_panels(figure: Figure, scored: ScoredPlan, panels: int) -> Figure:
+    chart, horizon = _chart(scored), scored.core.horizon
+    first = min(horizon, 1 + min(len(searcher.done) for searcher in scored.core.searchers))
     steps = _spread(first, horizon, panels)
     columns = 2 if len(steps) == 4 else min(len(steps), 3)
     rows = ceil(len(steps) / columns)
     inches = _FINE_PANEL_INCHES if chart.spacing < _FINE_SPACING else _PANEL_INCHES
     inches = inches if columns > 1 else _FRAME_INCHES
-    for place, moment in enumerate(course.moments(steps), start=1):
+    for place, snapshot in enumerate(scored.snapshots(steps), start=1):
         ax = figure.add_subplot(rows, columns, place)
-        scene = Scene(ax, chart, inches * _POINTS_PER_INCH, course)
-        scene.show(moment)
+        panel = Panel(ax, chart, inches * _POINTS_PER_INCH, scored)
+        panel.show(snapshot)
     width = columns * (inches + 0.7)
-    legend = _add_legend(figure, scene, width, "outside lower center")
+    legend = _add_legend(figure, panel, width, "outside lower center")
     figure.set_size_inches(width, rows * (inches * chart.aspect + 0.55) + legend)
     return figure
 
 
-def _frames(course: Course) -> Iterator[Image.Image]:
-    chart, figure = _chart(course), Figure(dpi=110)
+def _frames(scored: ScoredPlan) -> Iterator[Image.Image]:
+    chart, figure = _chart(scored), Figure(dpi=110)
     canvas = FigureCanvasAgg(figure)
     # Fixed margins, or the map would jump about as the colour bar's labels change.
     ax = figure.add_axes((0, 0, 1, 1))
-    scene = Scene(ax, chart, _FRAME_INCHES * _POINTS_PER_INCH, course)
+    panel = Panel(ax, chart, _FRAME_INCHES * _POINTS_PER_INCH, scored)
     width, tall = _FRAME_INCHES + 1.1, _FRAME_INCHES * chart.aspect
-    below = _add_legend(figure, scene, width, "lower center") + 0.15
+    below = _add_legend(figure, panel, width, "lower center") + 0.15
     figure.set_size_inches(width, height := below + tall + 0.55)
     ax.set_position((0.2 / width, below / height, _FRAME_INCHES / width, tall / height))
-    for moment in course.moments(_spread(1, course.core.horizon, _MOST_FRAMES)):
-        scene.show(moment)
+    for snapshot in scored.snapshots(_spread(1, scored.core.horizon, _MOST_FRAMES)):
+        panel.show(snapshot)
         canvas.draw()
         pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         # Other methods dull the thin routes, and without k-means the pale blues turn green.
         yield pixels.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1000)
 
 
-def _chart(course: Course) -> Map:
+def _chart(scored: ScoredPlan) -> BaseMap:
     """A map that holds the routes, and all that is seen from them."""
-    shown: list[Any] = [course.stops(searcher)[1] for searcher in range(len(course.paths))]
-    for searcher, states in zip(course.core.searchers, course.states, strict=True):
+    shown: list[Any] = [scored.stops(searcher)[1] for searcher in range(len(scored.paths))]
+    for searcher, states in zip(scored.core.searchers, scored.states, strict=True):
         shown.append(searcher.kind.looks[np.unique(states)].indices)
-    return Map(course.problem.graph, around=np.concatenate(shown))
+    return BaseMap(scored.problem.graph, around=np.concatenate(shown))
 
 
 def _spread(first: int, last: int, count: int) -> set[int]:
@@ -193,9 +193,9 @@ def _points_across(ax: Axes) -> float:
     return min(box.width, box.height) / ax.figure.dpi * _POINTS_PER_INCH
 
 
-def _add_legend(figure: Figure, scene: Scene, inches: float, place: Any) -> float:
+def _add_legend(figure: Figure, panel: Panel, inches: float, place: Any) -> float:
     """Add a legend at most so wide, and return the height that it needs."""
-    keys = scene.keys()
+    keys = panel.keys()
     rows = ceil(len(keys) / (inches // _KEY_INCHES[0]))
     figure.legend(
         list(keys.values()),
@@ -204,7 +204,7 @@ def _add_legend(figure: Figure, scene: Scene, inches: float, place: Any) -> floa
         ncols=ceil(len(keys) / rows),
         frameon=False,
         fontsize=8,
-        title=_COLOUR_NOTE + " (map cropped)" * scene.chart.cropped,
+        title=_COLOUR_NOTE + " (map cropped)" * panel.chart.cropped,
         title_fontsize=8,
     )
     return 0.4 + rows * _KEY_INCHES[1]

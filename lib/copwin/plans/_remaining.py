@@ -6,7 +6,7 @@ from typing import Any
 from .. import maps
 from ..problem import Problem
 from ._checks import check_raster
-from ._course import Course
+from ._scored import ScoredPlan
 
 
 def write_remaining(problem: Problem, path: Any, file: str | Path) -> None:
@@ -29,4 +29,4 @@ def write_remaining(problem: Problem, path: Any, file: str | Path) -> None:
         [[0.25, 0.125], [0.25, 0.25]]
     """
     check_raster(problem, Path(file))
-    maps.write_raster(problem.graph, Course.of(problem, path).remaining, file)
+    maps.write_raster(problem.graph, ScoredPlan.of(problem, path).remaining, file)

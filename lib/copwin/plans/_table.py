@@ -10,8 +10,8 @@ import numpy as np
 from .._spreadsheets import inert
 from ..graphs import georeference, raster_shape
 from ..problem import Problem
-from ._course import Course
 from ._places import lon_lat
+from ._scored import ScoredPlan
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,16 +39,16 @@ def plan_table(problem: Problem, path: Any) -> "pd.DataFrame":
     """
     import pandas as pd  # The command line prints plans without paying for this import.
 
-    course = Course.of(problem, path)
-    columns: dict[str, Any] = search_columns(course)
+    scored = ScoredPlan.of(problem, path)
+    columns: dict[str, Any] = search_columns(scored)
     if georeference(problem.graph):
-        columns |= place_columns(course)
+        columns |= place_columns(scored)
     if None in columns["vertex"]:  # Or pandas would make floats of whole numbers.
         kinds = {"vertex": "object", "row": "Int64", "column": "Int64"}
         columns |= {
             key: pd.Series(columns[key], dtype=kinds[key]) for key in kinds.keys() & columns
         }
-    return pd.DataFrame(columns).set_index(["step", "searcher"] if course.is_team else "step")
+    return pd.DataFrame(columns).set_index(["step", "searcher"] if scored.is_team else "step")
 
 
 def write_csv(problem: Problem, path: Any, file: str | Path) -> None:
@@ -69,38 +69,38 @@ def write_csv(problem: Problem, path: Any, file: str | Path) -> None:
         ...     file.read_text().split()
         ['step,vertex,gain,total,row,column', '1,1,0.5,0.5,0,1']
     """
-    course = Course.of(problem, path)
-    columns = plain(search_columns(course) | place_columns(course))
+    scored = ScoredPlan.of(problem, path)
+    columns = plain(search_columns(scored) | place_columns(scored))
     columns["vertex"] = [None if v is None else inert(str(v)) for v in columns["vertex"]]
     with Path(file).open("w", encoding="utf-8", newline="") as stream:
         csv.writer(stream).writerows([columns, *zip(*columns.values(), strict=True)])
 
 
-def search_columns(course: Course) -> Columns:
+def search_columns(scored: ScoredPlan) -> Columns:
     """A row for each step and searcher, in that order."""
-    core, team = course.core, len(course.paths)
+    core, team = scored.core, len(scored.paths)
     steps, searchers = np.divmod(np.arange(core.horizon * team), team)
-    gains = course.gains.T.ravel()
+    gains = scored.gains.T.ravel()
     columns: Columns = {"step": (steps + 1).tolist()}
-    if course.is_team:
+    if scored.is_team:
         columns["searcher"] = (searchers + 1).tolist()
-    columns["vertex"] = [vertex for step in zip(*course.paths, strict=True) for vertex in step]
+    columns["vertex"] = [vertex for step in zip(*scored.paths, strict=True) for vertex in step]
     columns |= {"gain": gains.tolist(), "total": gains.cumsum().tolist()}
     if "reward" in core.extensions:
         columns["reward"] = core.reward[steps].tolist()
-        columns["detection"] = course.found.T.cumsum().tolist()
+        columns["detection"] = scored.found.T.cumsum().tolist()
     if "done" in core.extensions:
         made = np.array([len(searcher.done) for searcher in core.searchers])
         columns["done"] = (steps < made[searchers]).tolist()
-    if course.problem.times is not None:
-        columns["time"] = [course.times[step] for step in columns["step"]]
+    if scored.problem.times is not None:
+        columns["time"] = [scored.times[step] for step in columns["step"]]
     return columns
 
 
-def place_columns(course: Course) -> Columns:
+def place_columns(scored: ScoredPlan) -> Columns:
     """Where each row of `search_columns` lies, as far as the graph says. None is under way."""
-    graph, states = course.problem.graph, course.states.T.ravel()
-    searching = states < course.core.size
+    graph, states = scored.problem.graph, scored.states.T.ravel()
+    searching = states < scored.core.size
     vertices = np.where(searching, states, 0)
     columns: dict[str, Any] = {}
     if shape := raster_shape(graph):
@@ -122,12 +122,12 @@ def time_text(time: datetime) -> str:
     return time.isoformat().replace("+00:00", "Z")
 
 
-def printed_columns(course: Course) -> dict[str, list[str]]:
+def printed_columns(scored: ScoredPlan) -> dict[str, list[str]]:
     """The table as text to read. A small team has one row a step, and a column for each."""
-    columns, team = plain(search_columns(course)), len(course.paths)
+    columns, team = plain(search_columns(scored)), len(scored.paths)
     names = ["(under way)" if vertex is None else str(vertex) for vertex in columns["vertex"]]
-    if georeference(course.problem.graph):
-        places = place_columns(course)
+    if georeference(scored.problem.graph):
+        places = place_columns(scored)
         names = [
             name if lon is None else f"{name} ({lon:.4f}, {lat:.4f})"
             for name, lon, lat in zip(names, places["lon"], places["lat"], strict=True)
@@ -142,7 +142,7 @@ def printed_columns(course: Course) -> dict[str, list[str]]:
     elif team > 1:
         who = {f"searcher {number + 1}": names[number::team] for number in range(team)}
         columns = {name: column[team - 1 :: team] for name, column in columns.items()}
-        columns["gain"] = course.gains.sum(axis=0).tolist()
+        columns["gain"] = scored.gains.sum(axis=0).tolist()
     when = {name: list(map(str, columns[name])) for name in ("step", "time") if name in columns}
     scores = [name for name in ("gain", "total", "reward", "detection") if name in columns]
     return when | who | {name: [f"{x:.6f}" for x in columns[name]] for name in scores}

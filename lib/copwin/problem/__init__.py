@@ -9,6 +9,7 @@ from ._core import entries_in as entries_in
 from ._extensions import EXTENSIONS as EXTENSIONS
 from ._file import build_problem, read_problem
 from ._file import referenced_files as referenced_files
+from ._holdout import Estimate, Holdout, hold_out
 from ._keys import KEYS as KEYS
 from ._keys import PROBLEM_KEYS as PROBLEM_KEYS
 from ._keys import ProblemFile as ProblemFile
@@ -18,4 +19,16 @@ from ._plan import plan_states as plan_states
 from ._problem import Problem
 from ._tracks import Tracks
 
-__all__ = ["Core", "Problem", "Step", "Tracks", "build_problem", "read_problem", "score", "steps"]
+__all__ = [
+    "Core",
+    "Estimate",
+    "Holdout",
+    "Problem",
+    "Step",
+    "Tracks",
+    "build_problem",
+    "hold_out",
+    "read_problem",
+    "score",
+    "steps",
+]

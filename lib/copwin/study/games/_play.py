@@ -20,7 +20,7 @@ from ..._files import validated
 from ..._shown_once import ShownOnce
 from ...experiment import COLOURS, TEXT_WIDTH, ResultsFolder, with_data
 from ...graphs import load_graph
-from ...plans import Map
+from ...plans import BaseMap
 from ._config import GamesConfig
 
 _COP: dict[str, Any] = {"marker": "o", "color": COLOURS[0], "markersize": 9}
@@ -48,7 +48,7 @@ def draw_play(graph: nx.Graph, play: games.Play, *, panels: int = 12) -> Figure:
     if panels < 1:
         raise InputError(f"panels must be 1 or more, not {panels}")
     shown = [*range(len(positions) - 1)[: panels - 1], len(positions) - 1]
-    chart = Map(graph, cells=False)
+    chart = BaseMap(graph, cells=False)
     points = dict(zip(graph, chart.points, strict=True))
     rows = ceil(len(shown) / (4 if chart.aspect > 0.5 else 2))
     columns = ceil(len(shown) / rows)

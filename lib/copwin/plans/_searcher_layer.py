@@ -10,9 +10,9 @@ from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
+from ._base_map import BaseMap
 from ._colours import searcher_colour
-from ._course import Course
-from ._map import Map
+from ._scored import ScoredPlan
 
 _MOST_ENDS_MARKED = 200
 _MOST_NUMBERED_OUTSIDE = 6
@@ -20,33 +20,35 @@ _MOST_STEPS_DRAWN_BOLD = 150
 _MOST_STEPS_DRAWN_AHEAD = 100
 
 
-class Trail:
+class SearcherLayer:
     """A searcher's artists, which can be moved from one step to another.
 
     Attributes:
         keys: For the legend, an artist of each kind that this searcher ever shows.
     """
 
-    def __init__(self, ax: Axes, chart: Map, size: float, course: Course, searcher: int) -> None:
+    def __init__(
+        self, ax: Axes, chart: BaseMap, size: float, scored: ScoredPlan, searcher: int
+    ) -> None:
         self._ax, self._chart, self._colour = ax, chart, searcher_colour(searcher)
-        self._states, self._kind = course.states[searcher], course.core.searchers[searcher].kind
-        self._made = len(course.core.searchers[searcher].done)
-        self._size = course.core.size
-        steps, vertices = course.stops(searcher)
-        every = np.arange(course.core.horizon + 1)
+        self._states, self._kind = scored.states[searcher], scored.core.searchers[searcher].kind
+        self._made = len(scored.core.searchers[searcher].done)
+        self._size = scored.core.size
+        steps, vertices = scored.stops(searcher)
+        every = np.arange(scored.core.horizon + 1)
         self._route = np.column_stack(
             [np.interp(every, steps, x) for x in chart.points[vertices].T]
         )
         # A team is drawn side by side, or one would hide another that takes the same way.
-        angle = 2.0 + 2 * np.pi * searcher / len(course.paths)
+        angle = 2.0 + 2 * np.pi * searcher / len(scored.paths)
         self._side = np.array([np.cos(angle), np.sin(angle)])
-        self._in_crowd = len(course.paths) > _MOST_NUMBERED_OUTSIDE
+        self._in_crowd = len(scored.paths) > _MOST_NUMBERED_OUTSIDE
         apart = 0.36 if self._in_crowd else 0.16 if chart.shape else 0.07
-        self._aside = course.is_team * chart.gap * apart * self._side
+        self._aside = scored.is_team * chart.gap * apart * self._side
         self._route += self._aside
         self.keys: dict[str, Artist] = {}
         self._draw_routes(chart.spacing * size, is_long=len(every) > _MOST_STEPS_DRAWN_BOLD)
-        self._draw_marks(chart.spacing * size, str(searcher + 1) if course.is_team else "")
+        self._draw_marks(chart.spacing * size, str(searcher + 1) if scored.is_team else "")
         self._seen = LineCollection([], color=self._colour, zorder=3.5, label="in sight")
         self._seen.set(linewidth=0.6, path_effects=[withStroke(linewidth=1.8, foreground="white")])
         ax.add_collection(self._seen, autolim=False)

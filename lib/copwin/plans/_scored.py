@@ -13,7 +13,7 @@ from ..problem import Problem, Searcher, plan_paths, plan_states
 Floats = NDArray[np.float64]
 
 
-class Moment(NamedTuple):
+class Snapshot(NamedTuple):
     """A step from 1, the undetected mass by vertex that it meets, and the scores by its end."""
 
     number: int
@@ -22,7 +22,7 @@ class Moment(NamedTuple):
     value: float
 
 
-class Course:
+class ScoredPlan:
     """A legal plan, and what comes of it.
 
     Attributes:
@@ -41,8 +41,8 @@ class Course:
         self.starts = [_start(problem, *first) for first in firsts]
 
     @classmethod
-    def of(cls, problem: Problem, plan: Any) -> "Course":
-        """A command passes one course to all its writers, so that the plan is replayed once."""
+    def of(cls, problem: Problem, plan: Any) -> "ScoredPlan":
+        """A command passes one of these to all its writers, so that the plan is replayed once."""
         return plan if isinstance(plan, cls) else cls(problem, plan)
 
     @property
@@ -68,7 +68,7 @@ class Course:
             masses = left
         return np.transpose(found), self.core.by_vertex(masses, self.core.horizon - 1)
 
-    def moments(self, wanted: Collection[int]) -> Iterator[Moment]:
+    def snapshots(self, wanted: Collection[int]) -> Iterator[Snapshot]:
         """The wanted steps in order. Only their masses are copied."""
         core, detection, value = self.core, 0.0, 0.0
         met = core.by_vertex(core.prior, 0)
@@ -77,7 +77,7 @@ class Course:
             detection += sum(found)
             value += sum(found) * core.reward[number - 1]
             if number in wanted:
-                yield Moment(number, met, detection, value)
+                yield Snapshot(number, met, detection, value)
             if number + 1 in wanted:
                 met = core.by_vertex(core.move(left, number - 1), number)
 

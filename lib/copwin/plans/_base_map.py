@@ -30,7 +30,7 @@ _MOST_ARROWS = 500
 _MOST_VECTOR_VERTICES = 3000
 
 
-class Map:
+class BaseMap:
     """The geometry of a graph, worked out once and drawn on any number of axes.
 
     A large graph is cropped to the surroundings of the vertices in `around`.

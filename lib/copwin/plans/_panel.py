@@ -1,4 +1,4 @@
-"""One moment of a plan: the searchers, their routes, and the mass that they have not yet found."""
+"""One step of a plan: the searchers, their routes, and the mass that they have not yet found."""
 
 from typing import Any
 
@@ -8,10 +8,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from ._base_map import CLOSED_COLOUR, BaseMap
 from ._colours import searcher_colour
-from ._course import Course, Moment
-from ._map import CLOSED_COLOUR, Map
-from ._trail import Trail
+from ._scored import ScoredPlan, Snapshot
+from ._searcher_layer import SearcherLayer
 
 PLAIN_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 
@@ -28,38 +28,40 @@ _KEY_ORDER = (
 )
 
 
-class Scene:
-    """The artists on one pair of axes, which can be moved from one moment to another."""
+class Panel:
+    """The artists on one pair of axes, which can be moved from one step to another."""
 
-    def __init__(self, ax: Axes, chart: Map, size: float, course: Course) -> None:
-        self._ax, self.chart, self._course = ax, chart, course
+    def __init__(self, ax: Axes, chart: BaseMap, size: float, scored: ScoredPlan) -> None:
+        self._ax, self.chart, self._scored = ax, chart, scored
         self._mass = chart.draw(ax, size)
-        self._trails = [Trail(ax, chart, size, course, each) for each in range(len(course.paths))]
+        self._layers = [
+            SearcherLayer(ax, chart, size, scored, each) for each in range(len(scored.paths))
+        ]
         bar = ax.figure.colorbar(self._mass, cax=ax.inset_axes((1.03, 0.1, 0.03, 0.8)))
         bar.locator, bar.formatter = MaxNLocator(4), StrMethodFormatter("{x:.3g}")
         bar.ax.tick_params(labelsize=7, length=2, width=0.4)
         bar.outline.set(linewidth=0.4)
 
-    def show(self, moment: Moment) -> None:
+    def show(self, snapshot: Snapshot) -> None:
         """Show the mass that this step meets, and the routes on either side of it."""
-        self.chart.colour(self._mass, moment.mass)
-        for trail in self._trails:
-            trail.show(moment.number)
-        self._ax.set_title(_title(self._course, moment), fontsize=9, loc="left", **PLAIN_TEXT)
+        self.chart.colour(self._mass, snapshot.mass)
+        for layer in self._layers:
+            layer.show(snapshot.number)
+        self._ax.set_title(_title(self._scored, snapshot), fontsize=9, loc="left", **PLAIN_TEXT)
 
     def keys(self) -> dict[str, Artist]:
         """What the legend explains. A team's signs are grey, since each has them in its colour."""
-        shown = {label: key for trail in self._trails for label, key in trail.keys.items()}
+        shown = {label: key for layer in self._layers for label, key in layer.keys.items()}
         keys = {label: shown[label] for label in _KEY_ORDER if label in shown}
-        if self._course.is_team:
+        if self._scored.is_team:
             for label, key in keys.items():
                 grey = "#b5b5b5" if label == "route ahead" else "#555555"
                 key.set(color=grey, markeredgecolor=grey)
         if self.chart.closed is not None:
             keys["closed"] = Patch(color=CLOSED_COLOUR, linewidth=0)
-        if self._course.is_team:
+        if self._scored.is_team:
             colours: dict[str, list[str]] = {}
-            for each in range(len(self._trails)):
+            for each in range(len(self._layers)):
                 colours.setdefault(searcher_colour(each), []).append(str(each + 1))
             for colour, numbers in colours.items():
                 which = ", ".join(numbers if len(numbers) < 3 else [*numbers[:2], "..."])
@@ -67,19 +69,19 @@ class Scene:
         return keys
 
 
-def _title(course: Course, moment: Moment) -> str:
-    core, step = course.core, moment.number
-    where, scores = [f"Step {step:,}"], [f"{moment.detection:.1%} found"]
-    if time := course.times[step]:
+def _title(scored: ScoredPlan, snapshot: Snapshot) -> str:
+    core, step = scored.core, snapshot.number
+    where, scores = [f"Step {step:,}"], [f"{snapshot.detection:.1%} found"]
+    if time := scored.times[step]:
         where.append(f"{time:%Y-%m-%d %H:%M}{f':{time:%S}' if time.second else ''} UTC")
-    elif not course.is_team:
-        vertex = course.paths[0][step - 1]
+    elif not scored.is_team:
+        vertex = scored.paths[0][step - 1]
         name = " ".join(str(vertex).split())
         if len(name) > _LONGEST_NAME:
             name = f"{name[: _LONGEST_NAME - 1]}\N{HORIZONTAL ELLIPSIS}"
         where.append("under way" if vertex is None else f"at {name}")
     if "reward" in core.extensions:
-        scores.append(f"value {moment.value:.4g}")
+        scores.append(f"value {snapshot.value:.4g}")
     if "visibility" in core.extensions:
         scores.append(f"visibility {core.visibility[step - 1]:.2g}")
     return f"{', '.join(where)}\n{', '.join(scores)}"

@@ -1,0 +1,27 @@
+"""GPX files, through gpxpy."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .._errors import InputError
+from .._limits import MAX_TABLE_BYTES
+from ._access import read_text
+
+if TYPE_CHECKING:
+    from gpxpy.gpx import GPX
+
+
+def read_gpx(path: Path) -> "GPX":
+    """The routes and tracks in a file, each of whose points lies on the Earth."""
+    import gpxpy
+
+    text = read_text(path, MAX_TABLE_BYTES)
+    try:
+        gpx = gpxpy.parse(text.lstrip())
+    except (gpxpy.gpx.GPXException, ValueError) as error:
+        raise InputError(f"not readable as GPX: {str(error).partition(chr(10))[0]}") from None
+    routed = (point for route in gpx.routes for point in route.points)
+    for point in (*routed, *gpx.walk(only_points=True)):
+        if not (abs(point.longitude) <= 360 and abs(point.latitude) <= 90):
+            raise InputError(f"lon {point.longitude:g}, lat {point.latitude:g} is not on the Earth")
+    return gpx
