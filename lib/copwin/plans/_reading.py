@@ -124,7 +124,7 @@ def _named(problem: Problem, name: str, place: LonLat | None) -> Hashable:
 
 def _from_gpx(problem: Problem, file: Path) -> Searches:
     gpx, searches = read_gpx(file), Searches()
-    lines = [route.points for route in gpx.routes]
+    lines: list[Any] = [route.points for route in gpx.routes]
     lines += [segment.points for track in gpx.tracks for segment in track.segments]
     points = [point for line in lines for point in line if point.type != "bend"]
     if not any(_POINT_NAME.fullmatch(point.name or "") for point in points):
