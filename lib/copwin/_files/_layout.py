@@ -66,14 +66,13 @@ class Columns(NamedTuple):
     def headers(self, table: Table) -> Iterator[tuple[int, Places]]:
         """The place of each early row that would do as the header, and its columns."""
         stated, wanted = self.stated(table.given), self
-        if table.given.header is False or (stated and _are_numbers(stated)):
-            return
-        if stated:
+        if not _are_numbers(stated):
             own = {role: [str(heading)] for role, heading in stated.items()}
             wanted = Columns({**self.headings, **own}, [*set(self.optional) - set(own)])
-        for place, row in enumerate(table.rows[:_MOST_TITLES]):
+        for place, row in enumerate(table.rows[: _MOST_TITLES * (table.given.header is not False)]):
             if places := wanted.find(row.cells):
-                yield place, places
+                is_numbered = stated and wanted is self
+                yield place, self.numbered(table.given, row.width) if is_numbered else places
 
     def numbered(self, file: TableFile, width: int) -> Places:
         """The columns where no header names them: as the user numbers them, or else in order."""
@@ -133,7 +132,9 @@ def read_table(file: TableFile, wanted: Columns = _NO_COLUMNS, *, ragged: bool =
         raise InputError(f"the file has {lines:,} lines; the limit is {MAX_TABLE_ROWS:,}")
     text = _NETWORKX_EDGE_DATA.sub("", _COMMENT.sub("", written))
     early = enumerate(written[:_SAMPLE_CHARACTERS].split("\n"), start=1)
-    comments = [Row(n, [line.lstrip("#% \t")]) for n, line in early if _COMMENT.match(line)]
+    comments = [
+        Row(n, [line.lstrip("#%").removeprefix(" ")]) for n, line in early if _COMMENT.match(line)
+    ]
     excels = written[4] if re.match(r"sep=[\t;|,]\n", written) else None
     delimiter = file.delimiter or excels or _delimiter(text, file, wanted, ragged)
     rows = list(split(io.StringIO(text), delimiter))
@@ -184,7 +185,9 @@ def end_columns(cells: Sequence[str]) -> Places | None:
     (length, i, j), *others = sorted(pairs)
     if others and others[0][0] == length:
         rivals = ", ".join(repr(cells[k]) for k in sorted({i, j, *others[0][1:]}))
-        raise InputError(f"any of the columns {rivals} may hold the vertices; give `columns`")
+        raise InputError(
+            f"any of the columns {rivals} may hold the vertices; give two as `columns`"
+        )
     return {"from": i, "to": j}
 
 
@@ -208,13 +211,18 @@ def _delimiter(text: str, file: TableFile, wanted: Columns, ragged: bool) -> str
 
     best = max(_DELIMITERS, key=evidence)
     has_header, share = evidence(best)
-    if not (has_header or share >= 0.5 or (ragged and share)):
+    if has_header:
+        return best
+    spaced = Table(file, " ", samples[" "], [])
+    fits = (len({row.width for row in spaced.rows[at:]}) == 1 for at, _ in wanted.headers(spaced))
+    if not (share >= 0.5 or (ragged and share)) or (best != "\t" and any(fits)):
         return " "
-    for rival in () if has_header or best == "\t" else ";|, ".replace(best, ""):
+    for rival in "" if best == "\t" else ";|, ".replace(best, ""):
         # Decimal commas are no sign of a delimiter, nor are the spaces in names.
         held = [cell for row in samples[best] for cell in row.cells if rival in cell]
-        left = [cell for row in samples[rival] for cell in row.cells if best in cell]
-        is_sign = not all(map(is_number, held)) and (rival != " " or all(map(is_number, left)))
+        cells = [cell for row in samples[rival] for cell in row.cells]
+        has_decimals = any(is_number(x) and not x.strip("-,").isdecimal() for x in cells)
+        is_sign = not all(map(is_number, held)) and (rival != " " or has_decimals)
         if is_sign and evidence(rival)[1] >= share:
             doubt = f"it is split at {best!r}, but {rival!r} would do as well"
             warn(file.file, f"{doubt}; give its `delimiter` beside `file:`")
@@ -233,9 +241,9 @@ def _with_commented_header(table: Table, wanted: Columns) -> Table:
     headed = replace(table, rows=[header, *table.rows], skipped=others)
     if ":" in text or header.width != first.width or not any(map(is_number, first.cells)):
         return table
-    places = [place for _, found in wanted.headers(headed) for place in found.values()]
-    is_needed = places and (table.given.columns or places != list(range(len(places))))
-    return headed if is_needed else table
+    places = list((wanted.find(header.cells) or {}).values())
+    is_in_order = bool(places) and places == list(range(len(places)))
+    return headed if not is_in_order and any(wanted.headers(headed)) else table
 
 
 def _has_row_names(text: str, table: Table) -> bool:

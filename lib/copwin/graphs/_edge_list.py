@@ -89,9 +89,10 @@ def _below_header(table: Table) -> Table:
     is_edge = not below or not below.isdisjoint(names) or all(map(is_number, names))
     if given.header:
         # A line of numbers counts the edges, and names no column.
-        if all(map(is_number, filter(None, rows[0].cells))) and (is_edge or not first):
-            return table.from_row(max(first, 1), ends)
-        return table.from_row(first, ends, headed=True)
+        if is_edge and first and is_number(rows[first - 1].cells[0]):
+            return table.from_row(first, ends)
+        is_count = all(map(is_number, filter(None, rows[first].cells)))
+        return table.from_row(first + is_count, ends, headed=not is_count)
     if is_edge and not end_columns(rows[first].cells):
         if _counts_the_rest(table, below):
             doubt = f"line {rows[0].line} is read as an edge, but seems to count the edges"
@@ -151,7 +152,7 @@ def _other_reading(table: Table) -> str | None:
     An adjacency list and a list with numbered rows both never repeat their first cell.
     """
     first, second, third = map(table.text, range(3))
-    further = {cell for row in table.rows for cell in row.cells[2:] if cell}
+    further = set(third) - {""}
     if not further or len(set(first)) < len(first) or not all(map(PLAIN_INTEGER.match, further)):
         return None
     is_path = first[1:] == second[:-1] and not further <= set(first)

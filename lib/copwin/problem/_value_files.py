@@ -36,6 +36,7 @@ _VALUE_HEADINGS = {
     "prior": ("prior", *CHANCE_HEADINGS, "mass", "poc"),
     "pod": ("pod", *CHANCE_HEADINGS, "detection"),
 }
+_MOST_COLUMNS_OF_POINTS = 5
 _WHICH_VALUE = "give `columns: {value: HEADING}` beside `file:` to say which is meant"
 _WORD = r"[^\W\d]\w*( ?[\[(]\S*[\])])?"  # Perhaps with its unit.
 
@@ -120,7 +121,7 @@ def _from_table(spec: ValuesFile, key: Key, graph: nx.Graph, index: VertexIndex)
     may_be_raster = not is_headed and spec.header is None
     if shape and (spec.labels or (may_be_raster and _is_raster(numeric, shape, index))):
         raster = parse_raster(table, shape, spec.labels)
-        if raster.shape != shape:
+        if raster.shape != shape and table.width <= _MOST_COLUMNS_OF_POINTS:
             # A line with a word for each column is their header, though it is a comment.
             heading = rf"(^|: *){_WORD}([,;|\s]+{_WORD}){{{table.width - 1}}}$"
             numeric.doubt("labels", heading, AS_POINTS)
