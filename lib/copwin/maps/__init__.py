@@ -5,9 +5,7 @@ rasterio, pyproj and xarray, the extra `maps`, are imported only when such a fil
 
 from ._area import area_graph as area_graph
 from ._drift import Drift as Drift
-from ._drift import read_drift as read_drift
 from ._extra import library as library
-from ._formats import is_netcdf as is_netcdf
 from ._formats import map_files as map_files
 from ._formats import map_format as map_format
 from ._gdal import write_raster
@@ -20,5 +18,11 @@ from ._resampling import mass_on as mass_on
 from ._resampling import mean_on as mean_on
 from ._spec import Area as Area
 from ._spec import MapFile as MapFile
+from ._times import Time as Time
+from ._times import seconds_at as seconds_at
+from ._times import time_text as time_text
+from ._track_formats import track_format as track_format
+from ._track_reading import TrackOptions as TrackOptions
+from ._track_reading import read_drift as read_drift
 
 __all__ = ["write_raster"]

@@ -14,12 +14,12 @@ from .._limits import check_lattice_size
 from .._messages import within
 from .._notes import count, note_read, warn
 from ..graphs import Cells, Lattice, off_the_map
-from ._drift import holds_tracks, read_drift
-from ._formats import is_netcdf
 from ._grid import LON_LAT, Floats, Grid, transformer
 from ._reading import read_raster
 from ._resampling import mean_on
 from ._spec import Area, MapFile
+from ._track_formats import holds_tracks
+from ._track_reading import track_positions
 
 _MOST_SCALE_ERROR = 0.01
 _MOST_DEGREES_OFF_NORTH = 5
@@ -51,13 +51,12 @@ def area_graph(
 
 def _laid(path: Path, spec: Area) -> tuple[str, Grid | None, tuple[int, int]]:
     """What the file holds, and the cells over it."""
-    if is_netcdf(path) and holds_tracks(path):
+    if holds_tracks(path):
         if spec.cell is None:
             raise InputError("tracks have no cells of their own; give a `cell` in metres")
-        drift = read_drift(path)
-        seen = np.isfinite(drift.lon + drift.lat)
-        tracks = _around(drift.lon[seen], drift.lat[seen], spec.cell)
-        return count(len(drift.lon), "track"), tracks, tracks.shape
+        number, lon, lat = track_positions(path)
+        tracks = _around(lon, lat, spec.cell)
+        return count(number, "track"), tracks, tracks.shape
     raster = read_raster(path, spec.area, "area")
     grid = raster.grid
     if spec.cell is not None:

@@ -11,6 +11,7 @@ def library(name: str) -> Any:
     try:
         return import_module(name)
     except ImportError as error:
+        extra = "parcels" if name.startswith(("pyarrow", "zarr")) else "maps"
         raise InputError(
-            f"maps need {error.name or name}, which is missing; install the extra copwin[maps]"
+            f"maps need {error.name or name}, which is missing; install the extra copwin[{extra}]"
         ) from None

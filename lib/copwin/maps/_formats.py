@@ -29,6 +29,8 @@ def is_netcdf(path: Path) -> bool:
 
 def map_files(path: Path) -> list[Path]:
     """A file, and those beside it from which GDAL takes its place, system or no-data value."""
+    if (path / ".zgroup").exists() or (path / "zarr.json").exists():  # Zarr is a folder.
+        return sorted(filter(Path.is_file, path.rglob("*")))
     if path.suffix.lower() in (".csv", ".tsv", ".npy", ".npz", ".nc"):
         return [path]
     names = [path.stem + suffix for suffix in _SIDECAR_SUFFIXES]

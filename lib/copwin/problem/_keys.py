@@ -77,6 +77,9 @@ class Motion(OneMotion):
     tracks: Annotated[FileSpec | None, Key(file=True)] = None
     first: Any = Field(None, alias="from")
     step: Number | None = None
+    time_zone: Any = None
+    epoch: Any = None
+    ended: Literal["stay", "vanish"] | None = None
 
 
 class TravelByLength(StrictModel):

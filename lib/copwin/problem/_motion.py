@@ -14,7 +14,7 @@ from .._errors import InputError
 from .._messages import within
 from ..graphs import raster_shape
 from ._digest import digest_of
-from ._drift_tracks import sampled_if_drift
+from ._drift_tracks import DRIFT_OPTIONS, sampled_if_drift
 from ._ground import Ground, whole_number
 from ._tracks import checked_tracks
 from ._values import floats, probability, shape_text
@@ -26,7 +26,7 @@ ROUNDING = 1e-6
 def read_target_motion(motion: Any, ground: Ground, horizon: int) -> Any:
     """One matrix M, a tuple of them to use in turn, or `Tracks`."""
     keys = set(motion) if isinstance(motion, Mapping) else set()
-    if keys - {"from", "step"} == {"tracks"}:
+    if keys - DRIFT_OPTIONS == {"tracks"}:
         tracks = sampled_if_drift(motion, ground.graph, horizon)
         with within("tracks"):
             return checked_tracks(tracks, ground, horizon)
