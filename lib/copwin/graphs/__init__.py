@@ -14,6 +14,7 @@ from ._places import off_the_map as off_the_map
 from ._positions import coordinates, positions
 from ._positions import edge_line as edge_line
 from ._positions import georeference as georeference
+from ._positions import given_positions as given_positions
 from ._spec import GraphSpec as GraphSpec
 from ._spec import is_path as is_path
 

@@ -68,8 +68,7 @@ class Lattice(nx.Graph):
         """The graph of these cells."""
         graph = cls()
         graph.unbuilt = cells
-        if not cells.wrap:
-            graph.graph["raster_shape"] = cells.rows, cells.columns
+        graph.graph["torus_shape" if cells.wrap else "raster_shape"] = cells.rows, cells.columns
         return graph
 
     def build(self) -> None:

@@ -55,6 +55,11 @@ def positions(graph: nx.Graph) -> Points:
         >>> positions(load_graph("grid:2x3"))[5]
         (2.0, -1.0)
     """
+    return given_positions(graph) or layout(graph)
+
+
+def given_positions(graph: nx.Graph) -> Points | None:
+    """The same, or None for a graph that does not say where its vertices lie."""
     if cells := unbuilt_cells(graph):
         return {v: (float(v % cells.columns), float(-(v // cells.columns))) for v in graph}
     if points := _points(graph, lambda data: data["pos"]):
@@ -66,7 +71,7 @@ def positions(graph: nx.Graph) -> Points:
         if np.ptp(longitudes % 360) < 180 < np.ptp(longitudes):  # across the antimeridian
             points = {vertex: (lon % 360, lat) for vertex, (lon, lat) in points.items()}
         return {vertex: (lon * squeeze, lat) for vertex, (lon, lat) in points.items()}
-    return _points(graph, _x_and_y) or layout(graph)
+    return _points(graph, _x_and_y)
 
 
 def coordinates(graph: nx.Graph) -> Points | None:

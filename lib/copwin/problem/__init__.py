@@ -1,4 +1,28 @@
-"""The search problem in plain NumPy: how it is posed, and what a plan is worth."""
+"""The search problem in plain NumPy: how it is posed, and what a plan is worth.
+
+A user's keys are read into a `Problem`, which compiles them to the `Core` that solvers see.
+
+Posing a problem:
+    _keys, _forms        every key, declared once, and the forms of its value in a file
+    _file                problem files, and the files that they name
+    _problem             `Problem`; _edits checks it after an edit, and _description prints it
+    _doubts              warnings about problems that are legal, but probably not meant
+Reading the keys:
+    _graph, _ground      the graph, and how the other keys name its vertices
+    _searchers           the team; _abilities has a reader for each of a searcher's keys
+    _values, _motion     the prior and the pod, and the target's motion
+    _modes, _tracks      the target's modes, and its sampled tracks (_drift_tracks: a drift model's)
+    _value_files, _point_lists, _data_files      these from tables and rasters
+Compiling:
+    _compile             puts the core together
+    _kinds               a searcher's places, moves and looks
+    _memory, _headings   states that also remember a heading, the fuel used or the time
+    _core                the frozen arrays, and the value of a plan
+    _extensions, _digest what sets a core apart from the classic problem, and its hash
+Plans:
+    _plan                plans as users write them, and `score`
+    _paths               one searcher's path as states, or the rule that it breaks
+"""
 
 from ._core import Classic as Classic
 from ._core import Core
@@ -7,6 +31,7 @@ from ._core import Plan as Plan
 from ._core import Searcher as Searcher
 from ._core import entries_in as entries_in
 from ._extensions import EXTENSIONS as EXTENSIONS
+from ._extensions import STATE_WORDS as STATE_WORDS
 from ._file import build_problem, read_problem
 from ._file import referenced_files as referenced_files
 from ._holdout import Estimate, Holdout, hold_out

@@ -1,16 +1,19 @@
 """The readers of a searcher's keys. Each checks a value, and puts it in terms of indices."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from math import ceil, inf
 from typing import Any
 
 import numpy as np
 
 from .._errors import InputError
+from .._limits import MAX_HORIZON
 from .._messages import within
 from ._core import Floats, row_of
 from ._data_files import read_pairs
 from ._ground import Ground, named_file, named_table, whole_number
+from ._headings import compass_of
+from ._modes import by_mode
 from ._values import floats, pod_vector, probability
 
 Pairs = dict[tuple[int, int], Any]
@@ -26,6 +29,41 @@ def pod(given: Any, ground: Ground) -> Floats:
 
 def radius(given: Any, _: Ground) -> int:
     return whole_number(given)
+
+
+def steps(given: Any, _: Ground) -> int:
+    return whole_number(given, least=1)
+
+
+def turn(given: Any, ground: Ground) -> float:
+    """From 180 degrees on, every turn is allowed."""
+    degrees = floats(given)
+    if isinstance(given, bool) or degrees.ndim or not 0 <= degrees < inf:
+        raise InputError(f"must be a number of degrees, 0 or more, not {given!r}")
+    compass_of(ground.graph)
+    return min(float(degrees), 180.0)
+
+
+def closed(given: Any, ground: Ground) -> tuple[tuple[int, int, int], ...]:
+    """Each vertex with the first and the last step at which it is closed."""
+    form = "[vertex, first step, last step]"
+    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
+        raise InputError(f"give a list of {form}")
+    spells = set()
+    for row in given:
+        if not ground.is_list(row) or len(row := list(row)) != 3:
+            raise InputError(f"write {row!r} as {form}")
+        vertex = ground.indices[row[0]]
+        with within(f"the steps of {ground.name(vertex)}"):
+            first, last = (whole_number(step, least=1) for step in row[1:])
+            if first > last:
+                raise InputError(f"the first, {first}, comes after the last, {last}")
+        spells.add((vertex, min(first, MAX_HORIZON + 1), min(last, MAX_HORIZON + 1)))
+    return tuple(sorted(spells))
+
+
+def seen(given: Any, _: Ground) -> dict[str, float]:
+    return dict(sorted(by_mode(given, "FACTOR").items()))
 
 
 def flag(value: Any, _: Ground | None = None) -> bool:

@@ -1,18 +1,23 @@
 """The frozen core that every problem compiles to. Solvers see nothing else.
 
-Each searcher walks a graph of states: the vertices, and after them places under way along an edge.
-At step t, a searcher in state x finds a target on r with probability `visibility[t] looks[x, r]`,
-independently of the others. Then the target moves by that step's matrix. A plan's value is the
-sum over steps of `reward[t]` times the mass found. The undetected mass is never renormalised.
+Each searcher walks a graph of states. The first are the vertices. The others are places under way
+along an edge, or a vertex with what the searcher must remember there, such as its heading.
+At step t, a searcher in state x finds a target on the spot r with probability
+`visibility[t] looks[x, r]`, independently of the others. Then the target moves by that step's
+matrix. A plan's value is the sum over steps of `reward[t]` times the mass found. The undetected
+mass is never renormalised.
 
-The target's states are the vertices, or else sampled tracks: states that never move, and that lie
-on `places[t, track]` at step t. Here steps count from 0, and a plan is states by searcher and step.
+A spot is a vertex in one of the target's modes, numbered `mode * size + vertex`; without modes it
+is just the vertex. The target's states are the spots, unless it has sampled tracks: then the state
+r lies on the spot `places[t, r]` at step t. Here steps count from 0, and a plan is states by
+searcher and step.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from hashlib import sha256
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,35 +53,95 @@ def _heads(moves: sparse.csr_array, tails: NDArray[np.integer]) -> NDArray[Any]:
 
 
 @dataclass(frozen=True, eq=False)
+class Sites:
+    """Where on the real map each of a searcher's states is."""
+
+    searches: NDArray[np.int32]
+    """The vertex that it searches from, or -1 if it is under way or off duty."""
+    leaves: NDArray[np.int32]
+    """The vertex that its next move leaves: the same, or its start until it sets out."""
+    on_duty: Mask
+    words: tuple[str, ...] = ()
+    """The extensions that these states stand for."""
+
+
+@dataclass(frozen=True, eq=False)
 class Kind:
     """What a searcher can do. Searchers who differ only in start or past share one."""
 
     moves: sparse.csr_array
     """Row x marks the states that may follow x."""
     looks: sparse.csr_array
-    """The chance of detection, by the searcher's state and the target's vertex."""
+    """The chance of detection, by the searcher's state and the target's spot."""
     ends: Mask
     """The states allowed at the last step."""
     under_way: NDArray[np.int64]
     """For each state past the vertices: where it leads, and the steps still to spend under way."""
     horizon: int
+    memory: Sites | None = None
+    """Set if states remember more than a place. The vertices are then only where plans start from,
+    a vertex has many states, and `under_way` is empty, as those states are like any other."""
+
+    @cached_property
+    def sites(self) -> Sites:
+        if self.memory:
+            return self.memory
+        vertices = np.arange(len(self.ends), dtype=np.int32)
+        vertices[len(self.ends) - len(self.under_way) :] = -1
+        return Sites(vertices, vertices, np.ones(len(vertices), bool))
 
     def can_end(self, moves_left: int, states: NDArray[np.integer]) -> Mask:
         """For each of `states`, whether exactly so many moves can lead from it to an end."""
-        masks, repeats_from = self.endings
-        if moves_left >= len(masks):
-            moves_left = repeats_from + (moves_left - repeats_from) % (len(masks) - repeats_from)
-        return masks[moves_left][states >> 3] << (states & 7) & 128 > 0
+        (masks, repeats_from), left = self.endings, moves_left
+        period = len(masks) - repeats_from
+        if not len(self.under_way):
+            row = left if left < repeats_from else repeats_from + (left - repeats_from) % period
+            return _bits(masks, row, states)
+        goals, delays = self._arrivals(states)
+        rows = left - delays
+        rows = np.where(rows < repeats_from, rows, repeats_from + (rows - repeats_from) % period)
+        return (rows >= 0) & _bits(masks, rows.clip(0), goals)
+
+    def _arrivals(self, states: NDArray[np.integer]) -> tuple[Plan, Plan]:
+        """The first state that is not under way from each of `states` on, and the moves to it."""
+        past = states - (len(self.ends) - len(self.under_way))
+        goals, delays = self.under_way[past.clip(0)].T
+        return np.where(past < 0, states, goals), np.where(past < 0, 0, delays)
 
     @cached_property
-    def endings(self) -> tuple[list[NDArray[np.uint8]], int]:
-        """Packed masks up to the first repeat or the horizon, and where the repeat starts."""
-        seen: dict[bytes, int] = {}
-        mask = self.ends
-        while (packed := np.packbits(mask).tobytes()) not in seen and len(seen) <= self.horizon:
-            seen[packed] = len(seen)
-            mask = self.moves @ mask
-        return [np.frombuffer(each, np.uint8) for each in seen], seen.get(packed, 0)
+    def endings(self) -> tuple[NDArray[np.uint8], int]:
+        """`can_end` as rows of packed bits until they repeat, and the row that they repeat from.
+
+        It leaves out the states in `under_way`, which may be millions: each can end if its goal
+        can, so many moves later.
+        """
+        size = len(self.ends) - len(self.under_way)
+        moves, goals, delays = self.moves, np.zeros(0, int), np.zeros(0, int)
+        if len(self.under_way):
+            slow = np.unique((heads := moves.indices[: moves.indptr[size]])[heads >= size])
+            moves = moves[:size][:, np.append(np.arange(size), slow)]
+            goals, delays = self._arrivals(slow)
+        # The next row depends on the last `window` rows, so rows repeat once a whole window does.
+        window = int(delays.max(initial=0)) + 1
+        masks, mask = np.zeros((1, (size + 7) // 8), np.uint8), self.ends[:size]
+        names, rows, windows = np.full(window + self.horizon, -1), {}, {}  # type: ignore[var-annotated]
+        for row in range(self.horizon + 1):
+            if row == len(masks):
+                masks = np.concatenate([masks, masks])
+            masks[row] = np.packbits(mask)
+            names[window - 1 + row] = rows.setdefault(masks[row].tobytes(), row)
+            first = windows.setdefault(sha256(names[row : row + window].data).digest(), row)
+            if first < row:
+                return masks[:row].copy(), first
+            if len(goals):
+                arrives = (delays <= row) & _bits(masks, (row - delays).clip(0), goals)
+                mask = np.append(mask, arrives)
+            mask = moves @ mask
+        return masks[: self.horizon + 1], 0
+
+
+def _bits(masks: NDArray[np.uint8], rows: Any, states: NDArray[np.integer]) -> Mask:
+    return masks[rows, states >> 3] << (states & 7) & 128 > 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +151,9 @@ class Searcher:
     kind: Kind
     starts: tuple[int, ...]
     done: tuple[int, ...] = ()
+    past: tuple[int, ...] | None = None
+    """Set if its past leaves its states open, as when it ends under way. This is one choice of
+    them; `done` is the part that is certain, and the kind's moves enforce the rest."""
 
     def choices(self, step: int, states: Sequence[int] | NDArray[np.integer]) -> NDArray[np.int32]:
         """The states of a legal plan at `step` that follow one of `states`, ascending.
@@ -101,6 +169,24 @@ class Searcher:
     def start_before(self, state: int) -> int:
         """The first start from which a plan may begin with `state`."""
         return next(start for start in self.starts if state in row_of(self.kind.moves, start))
+
+
+@dataclass(frozen=True, eq=False)
+class Modes:
+    """The target's modes, such as open and hidden."""
+
+    names: tuple[str, ...]
+    of_state: NDArray[np.int32]
+    """The mode of each of the target's states."""
+
+
+class Clash(NamedTuple):
+    """Two searchers who search from one vertex at one step, or who swap vertices in it."""
+
+    step: int
+    first: int
+    second: int
+    swap: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +209,12 @@ class Core:
     motions: tuple[sparse.csr_array, ...]
     """The motion after step t is `motions[t % len(motions)]`."""
     places: NDArray[np.int32] | None
-    """With tracks, the vertex by step and track, or -1 where the track cannot be found."""
+    """With tracks, the spot by step and the target's state, or -1 where it cannot be found."""
     visibility: Floats
     reward: Floats
+    modes: Modes | None = None
+    apart: bool = False
+    """Whether a plan is legal only if no two searchers have one of their `claims` in common."""
 
     @property
     def horizon(self) -> int:
@@ -134,6 +223,11 @@ class Core:
     @property
     def size(self) -> int:
         """The number of vertices."""
+        return self.spots // (len(self.modes.names) if self.modes else 1)
+
+    @property
+    def spots(self) -> int:
+        """The number of vertices times that of the modes: the columns of every kind's `looks`."""
         return self.searchers[0].kind.looks.shape[1]
 
     @cached_property
@@ -153,7 +247,7 @@ class Core:
             return looks
         (tracks,) = np.nonzero(self.places[step] >= 0)
         entries = np.ones(len(tracks)), (self.places[step, tracks], tracks)
-        return looks @ sparse.csr_array(entries, shape=(self.size, len(self.prior)))
+        return looks @ sparse.csr_array(entries, shape=(self.spots, len(self.prior)))
 
     def look(self, step: int, kind: Kind, state: int) -> tuple[NDArray[np.integer], Floats]:
         """One row of `looks`: the target's states that are seen, and the chance for each."""
@@ -166,7 +260,7 @@ class Core:
 
     def gains(self, mass: Floats, step: int, kind: Kind, states: NDArray[np.integer]) -> Floats:
         """The mass that a search in each of `states` would find."""
-        mass = mass if self.places is None else self.by_vertex(mass, step)
+        mass = mass if self.places is None else self.by_spot(mass, step)
         rows, entries = entries_in(kind.looks, states)
         found = kind.looks.data[entries] * mass[kind.looks.indices[entries]]
         return np.bincount(rows, found, len(states)) * self.visibility[step]
@@ -201,21 +295,75 @@ class Core:
         """What a legal plan is worth."""
         return float((self.found(plan) * self.reward).sum())
 
+    def found_by_mode(self, plan: Plan) -> dict[str, float]:
+        """The chance that the target is found while it is in each mode. Empty without modes."""
+        if not self.modes:
+            return {}
+        found, before = np.zeros(len(self.prior)), self.prior
+        for step, (_, left) in enumerate(self.replay(plan)):
+            found += before - left
+            before = self.move(left, step).copy()
+        shares = np.bincount(self.modes.of_state, found, len(self.modes.names))
+        return dict(zip(self.modes.names, shares.tolist(), strict=True))
+
+    def claims(self, kind: Kind, tails: Any, heads: Any) -> tuple[Plan, Plan]:
+        """What the moves from `tails` to `heads` take for themselves under `apart`; -1 for nothing.
+
+        These are the vertex that is searched from, and a number for the edge that is crossed
+        within the step, which is the same both ways. At step 0 the tail is `start_before(head)`.
+        """
+        left, reached = kind.sites.leaves[tails], kind.sites.searches[heads].astype(np.int64)
+        low, high = np.minimum(left, reached), np.maximum(left, reached)
+        return reached, np.where((low >= 0) & (low < high), low * self.size + high, -1)
+
+    def clash(self, plan: Plan) -> Clash | None:
+        """The first breach of `apart`, if any. A state of -1, and all after it, claim nothing."""
+        if not self.apart:
+            return None
+        claims = np.full((self.horizon, 2, len(self.searchers)), -1)
+        for who, (searcher, path) in enumerate(zip(self.searchers, plan, strict=True)):
+            if known := int((np.asarray(path) >= 0).cumprod().sum()):
+                tails = [searcher.start_before(path[0]), *path[: known - 1]]
+                claims[:known, :, who] = np.transpose(
+                    self.claims(searcher.kind, tails, path[:known])
+                )
+        ordered = np.sort(claims)
+        twice = (ordered[..., 1:] == ordered[..., :-1]) & (ordered[..., 1:] >= 0)
+        for step, swap, rank in np.argwhere(twice)[:1].tolist():
+            first, second, *_ = np.flatnonzero(claims[step, swap] == ordered[step, swap, rank])
+            return Clash(step, int(first), int(second), bool(swap))
+        return None
+
+    def past(self) -> Plan:
+        """The states that the team has already used, by searcher and step, and -1 after them."""
+        past = np.full((len(self.searchers), self.horizon), -1)
+        for row, searcher in zip(past, self.searchers, strict=True):
+            states = searcher.past or searcher.done
+            row[: len(states)] = states
+        return past
+
     def after_done(self, detection: float) -> float | None:
         """A plan's chance of detection given that the searches in `done`, if any, failed."""
         if "done" not in self.extensions:
             return None
-        past = np.full((len(self.searchers), self.horizon), -1)
-        for row, searcher in zip(past, self.searchers, strict=True):
-            row[: len(searcher.done)] = searcher.done
-        spent = float(self.found(past).sum())
+        spent = float(self.found(self.past()).sum())
         return min(1.0, max(0.0, detection - spent) / (1 - spent)) if spent < 1 - 1e-12 else 0.0
 
-    def by_vertex(self, mass: Floats, step: int) -> Floats:
-        """A new array of the mass on each vertex at `step`."""
+    def by_spot(self, mass: Floats, step: int) -> Floats:
+        """A new array of the mass on each spot at `step`."""
         if self.places is None:
             return mass.copy()
-        return np.bincount(self.places[step] + 1, mass, self.size + 1)[1:].astype(float)
+        return np.bincount(self.places[step] + 1, mass, self.spots + 1)[1:].astype(float)
+
+    def by_vertex(self, mass: Floats, step: int) -> Floats:
+        """A new array of the mass on each vertex at `step`, in whatever mode."""
+        by_spot = self.by_spot(mass, step)
+        return by_spot.reshape(-1, self.size).sum(axis=0) if self.modes else by_spot
+
+    def vertices_of(self, step: int) -> NDArray[np.integer]:
+        """The vertex of each of the target's states at `step`, or -1 where it cannot be found."""
+        spots = np.arange(self.spots) if self.places is None else self.places[step]
+        return np.where(spots < 0, -1, spots % self.size)
 
     @cached_property
     def extensions(self) -> tuple[str, ...]:

@@ -6,7 +6,8 @@ from datetime import datetime
 import numpy as np
 
 from .._notes import count
-from ._core import Core, Floats, Searcher
+from ._core import Core, Floats, Searcher, row_of
+from ._extensions import STATE_WORDS, words_of
 from ._ground import Ground
 
 _MOST_NAMES = 5
@@ -25,6 +26,8 @@ def description(core: Core, ground: Ground, times: Sequence[datetime] | None) ->
     for number, searcher in enumerate(core.searchers, start=1):
         name = f"searcher {number}" if len(core.searchers) > 1 else "searcher"
         lines[name] = _searcher(searcher, ground)
+    if core.apart:
+        lines["team"] = "keeps apart"
     for key, values in (("visibility", core.visibility), ("reward", core.reward)):
         if key in core.extensions:
             lines[key] = _span(values)
@@ -32,6 +35,10 @@ def description(core: Core, ground: Ground, times: Sequence[datetime] | None) ->
 
 
 def _target(core: Core, ground: Ground) -> str:
+    if core.modes:
+        weights = np.bincount(core.modes.of_state, core.prior, len(core.modes.names)).tolist()
+        shares = [f"{name} ({w:.0%})" for name, w in zip(core.modes.names, weights, strict=True)]
+        return f"in the modes {', '.join(shares)} at first"
     if core.places is not None:
         return count(len(core.prior), "track")
     motion = "still" if core.still else "moving"
@@ -41,15 +48,20 @@ def _target(core: Core, ground: Ground) -> str:
 
 def _searcher(searcher: Searcher, ground: Ground) -> str:
     kind, size = searcher.kind, len(ground.vertices)
-    ends, widest = np.flatnonzero(kind.ends).tolist(), np.diff(kind.looks.indptr).max()
+    words, searches = words_of(kind), kind.sites.searches
+    ends = np.unique(searches[kind.ends & (searches >= 0)]).tolist()
+    widest = len(np.unique(row_of(kind.looks, np.diff(kind.looks.indptr).argmax()) % size))
+    rules = [word for word in words if word in STATE_WORDS and word != "memory"]
+    past = searcher.past or searcher.done
     parts = [
         f"starts on {_names(searcher.starts, ground)}",
-        f"ends on {_names(ends, ground)}" * (len(ends) < size),
+        f"ends on {_names(ends, ground)}" if "end" in words and "open_end" not in words else "",
         f"detects with probability {_span(kind.looks.data)}" if widest else "sees nothing",
         f"sees up to {widest:,} vertices at once" if widest > 1 else "",
-        "" if kind.moves.diagonal().any() else "may not wait",
-        "takes several steps on some edges" if len(kind.under_way) else "",
-        f"has done {count(len(searcher.done), 'step')}" if searcher.done else "",
+        "may not wait" * ("wait" in words),
+        "takes several steps on some edges" * ("travel" in words),
+        f"keeps to its {' and '.join(rules)}" if rules else "",
+        f"has done {count(len(past), 'step')}" if past else "",
     ]
     return "; ".join(filter(None, parts))
 

@@ -30,7 +30,10 @@ def digest_of(value: Any) -> str:
         if isinstance(part, dict) and not all(type(key) is tuple for key in part):
             return digest(list(part.items()))
         if is_dataclass(part):
-            return digest([getattr(part, field.name) for field in fields(part)])
+            # An optional field counts only if it is set, so that adding one changes no digest.
+            unset = [f for f in fields(part) if f.default is None or f.default is False]
+            unset = [f for f in unset if getattr(part, f.name) is f.default]
+            return digest([getattr(part, f.name) for f in fields(part) if f not in unset])
         if isinstance(part, list | tuple) and not all(type(item) is int for item in part):
             return b"".join(map(digest, part))
         return repr(part).encode()

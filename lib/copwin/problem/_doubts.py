@@ -27,21 +27,27 @@ def doubt_pair(key: str, given: object, graph: nx.Graph) -> None:
 def doubt_reach(core: Core) -> None:
     """Warn if no plan can meet most of the mass."""
     first_seen = np.min(list(_first_seen(core)), axis=0)
+    first_seen = np.tile(first_seen, core.spots // core.size)
     in_time = first_seen <= core.horizon
     if core.places is None:
-        cut_off = core.prior[np.isinf(first_seen)].sum()
+        # States with a memory end with the horizon or the fuel, so they show no missing edge.
+        is_plain = not any(searcher.kind.memory for searcher in core.searchers)
+        cut_off = core.prior[np.isinf(first_seen)].sum() * is_plain
         if core.prior[in_time].sum() < 0.5 and not core.still:
             in_time = _steps_from(np.flatnonzero(in_time), sum(core.arrivals)) < core.horizon
     else:
         cut_off, in_time = 0.0, np.zeros(len(core.prior), dtype=bool)
         for step, places in enumerate(core.places, start=1):
             in_time |= (places >= 0) & (first_seen[places] <= step)
+        if not core.still:  # Beside the tracks, another mode moves.
+            in_time = _steps_from(np.flatnonzero(in_time), sum(core.arrivals)) < core.horizon
     if cut_off > 0.5:
         doubt = f"no way leads from it to the vertices that hold {_share(cut_off)} of the prior"
         warn("start", f"{doubt}; check the edges, and which of them are one-way")
     elif (missed := core.prior[~in_time].sum()) > 0.5 + 1e-9:
         horizon = count(core.horizon, "step")
-        warn("start", f"{_share(missed)} of the mass is out of its reach within {horizon}")
+        doubt = f"{_share(missed)} of the mass is out of its reach within {horizon}"
+        warn("start", f"{doubt}; lengthen the horizon, or start nearer to the target")
 
 
 def _first_seen(core: Core) -> Iterator[Floats]:
@@ -51,8 +57,10 @@ def _first_seen(core: Core) -> Iterator[Floats]:
             v for searcher in core.searchers if searcher.kind is kind for v in searcher.starts
         ]
         steps = _steps_from(starts, kind.moves)
-        seen = steps[: core.size].copy()
-        np.minimum.at(seen, kind.looks.indices, np.repeat(steps, np.diff(kind.looks.indptr)))
+        seen, stands = np.full(core.size, np.inf), kind.sites.leaves >= 0
+        np.minimum.at(seen, kind.sites.leaves[stands], steps[stands])
+        sights = kind.looks.indices % core.size
+        np.minimum.at(seen, sights, np.repeat(steps, np.diff(kind.looks.indptr)))
         yield seen
 
 

@@ -3,16 +3,67 @@
 Every bound counts on a mass of at most 1, and on chances from 0 to 1.
 """
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import networkx as nx
 import numpy as np
 
 from .._errors import InputError
 from .._messages import within
+from ..graphs import adjacency, closed_cells, coordinates, given_positions, raster_shape
+from ._digest import digest_of
 from ._ground import Ground
 from ._motion import ROUNDING, checked_motion
 from ._tracks import Tracks, checked_tracks
 from ._values import check_chances, check_weights, shape_text
+
+
+class GraphWatch:
+    """Refuses an edit of a problem's graph, which its other keys were read against once for all.
+
+    An edit that the problem does not depend on, such as a label for a picture, is let through.
+    """
+
+    def __init__(self, graph: nx.Graph, searchers_keys: Sequence[Mapping[str, Any]]) -> None:
+        travels = [keys.get("travel") for keys in searchers_keys]
+        self._lengths = {
+            t["attribute"] for t in travels if isinstance(t, Mapping) and "attribute" in t
+        }
+        is_lattice = raster_shape(graph) or "torus_shape" in graph.graph
+        self._turns = not is_lattice and any(k.get("turn") is not None for k in searchers_keys)
+        self._shape = self._look_at(graph)
+        self._data = self._data_of(graph)
+
+    def check(self, graph: nx.Graph) -> None:
+        # networkx empties this cache whenever a vertex or an edge comes or goes.
+        is_untouched = graph.__networkx_cache__.get("copwin") == self._shape  # type: ignore[attr-defined]
+        if not is_untouched and self._look_at(graph) != self._shape:
+            raise self._refusal("vertices or edges")
+        for part, content in self._data_of(graph).items():
+            if content != self._data[part]:
+                raise self._refusal(part)
+
+    def _look_at(self, graph: nx.Graph) -> str:
+        self._edges = [data for *_, data in graph.edges(data=True)] if self._lengths else []
+        shape = digest_of([repr(list(graph)), adjacency(graph)])
+        graph.__networkx_cache__["copwin"] = shape  # type: ignore[attr-defined]
+        return shape
+
+    def _data_of(self, graph: nx.Graph) -> dict[str, Any]:
+        data: dict[str, Any] = {"closed cells": digest_of(closed_cells(graph))}
+        for name in self._lengths:
+            data[f"edges' values of {name!r}"] = [edge.get(name) for edge in self._edges]
+        if self._turns:
+            data["positions"] = coordinates(graph) or given_positions(graph)
+        return data
+
+    @staticmethod
+    def _refusal(part: str) -> InputError:
+        return InputError(
+            f"the edited problem: graph: its {part} have changed, but the other keys were read "
+            "for the old ones; make a new Problem from problem.graph"
+        )
 
 
 def check_edited_values(starts: Any, prior: Any, pod: Any, ground: Ground) -> None:

@@ -12,39 +12,58 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 if TYPE_CHECKING:
-    from ._core import Core
+    from ._core import Core, Kind
+
+
+def _vertices(kind: "Kind") -> int:
+    return len(kind.ends) - len(kind.under_way)
+
+
+def _sees_afar(kind: "Kind") -> Any:
+    states = np.arange(len(kind.ends), dtype=np.int32).repeat(np.diff(kind.looks.indptr))
+    return (kind.looks.indices % _vertices(kind) != states).any()
+
 
 # Each word, the field of a `Core`, a `Searcher` or a `Kind` that it explains, and whether it holds.
 _WORDS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "searchers": ("Core.searchers", lambda core: len(core.searchers) > 1),
-    "end": ("Kind.ends", lambda kind: not kind.ends[: kind.looks.shape[1]].all()),
-    "wait": ("Kind.moves", lambda kind: not kind.moves.diagonal()[: kind.looks.shape[1]].all()),
-    "radius or sees": (
-        "Kind.looks",
-        lambda kind: kind.looks.nnz > np.count_nonzero(kind.looks.diagonal()),
-    ),
+    "end": ("Kind.ends", lambda kind: not kind.ends[: _vertices(kind)].all()),
+    "wait": ("Kind.moves", lambda kind: not kind.moves.diagonal()[: _vertices(kind)].all()),
+    "radius or sees": ("Kind.looks", _sees_afar),
     "travel": ("Kind.under_way", lambda kind: len(kind.under_way)),
     "visibility": ("Core.visibility", lambda core: (core.visibility != 1).any()),
     "reward": ("Core.reward", lambda core: (core.reward != 1).any()),
     "motion by steps": ("Core.motions", lambda core: len(core.motions) > 1),
     "tracks": ("Core.places", lambda core: core.places is not None),
-    "done": ("Searcher.done", lambda searcher: searcher.done),
+    "done": ("Searcher.done", lambda searcher: searcher.done or searcher.past),
 }
-_ANY_VALUE_IS_CLASSIC = {"Core.prior", "Searcher.kind", "Searcher.starts", "Kind.horizon"}
-_EXPLAINED = _ANY_VALUE_IS_CLASSIC | {field for field, _ in _WORDS.values()}
+_EXPLAINED = {field for field, _ in _WORDS.values()} | {"Searcher.past", "Kind.memory"}
+_EXPLAINED |= {"Core.prior", "Searcher.kind", "Searcher.starts", "Kind.horizon"}  # always classic
 
 EXTENSIONS = frozenset(_WORDS)
 """The words for teams, sensors and change, which every general solver takes."""
+STATE_WORDS = frozenset({"ready", "endurance", "open_end", "turn", "closed", "memory"})
+"""The words of kinds with a `memory`. A solver that takes any graph of states takes them all."""
+
+
+def words_of(kind: "Kind") -> tuple[str, ...]:
+    """The extensions that one kind has. One with a memory was told them as it was built."""
+    if kind.memory:
+        is_explained = STATE_WORDS.intersection(kind.memory.words)
+        return kind.memory.words + (() if is_explained else ("memory",))
+    return tuple(word for word, (of, holds) in _WORDS.items() if "Kind." in of and holds(kind))
 
 
 def extensions_of(core: "Core") -> tuple[str, ...]:
     kinds = dict.fromkeys(searcher.kind for searcher in core.searchers)
     parts: dict[str, Any] = {"Core": [core], "Searcher": core.searchers, "Kind": kinds}
+    of_kinds = [word for kind in kinds for word in words_of(kind)]
     words = [
         word
         for word, (field, holds) in _WORDS.items()
-        if any(map(holds, parts[field.partition(".")[0]]))
+        if (word in of_kinds if "Kind." in field else any(map(holds, parts[field.split(".")[0]])))
     ]
+    words += of_kinds
     words += [
         field.name
         for owner, members in parts.items()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from .._errors import InputError
 from .._files import StrictModel, TableFile, read_document, resolve, validated
@@ -11,7 +11,7 @@ from .._notes import notes_held
 from ..graphs import VertexIndex
 from ..maps import map_files
 from ._doubts import doubt_pair, doubt_reach
-from ._graph import files_of_graph, graph_for_horizon
+from ._graph import Loaded, files_of_graph, graph_for_horizon
 from ._ground import named_file, named_table
 from ._keys import KEYS, Key, ProblemFile
 from ._problem import Problem
@@ -82,7 +82,7 @@ def build_problem(
     # First, as it may give the lattice its place on the Earth.
     prior = read("prior", spec.prior)
     others = read(None, spec.model_copy(update={"graph": None, "prior": None}))
-    problem = Problem(graph, prior=prior, **others)
+    problem = Problem(cast(Any, Loaded(graph)), prior=prior, **others)
     doubt_reach(problem.core)
     return problem
 

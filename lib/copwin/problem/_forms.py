@@ -54,6 +54,10 @@ Drift: Any = _triples(
 )
 Sees: Any = file_or(_triples(Vertex, Vertex, Number, name="an entry", form="from, vertex, factor"))
 Delays: Any = file_or(_triples(Vertex, Vertex, WholeNumber, name="an edge", form="from, to, steps"))
+Spells: Any = _triples(
+    Vertex, WholeNumber, WholeNumber, name="an entry", form="vertex, first step, last step"
+)
+ModeName = Annotated[str, BeforeValidator(str)]
 StartSpec = Annotated[
     Annotated[Vertex, Tag("<one>")] | Annotated[list[Vertex], Tag("<many>")],
     Discriminator(lambda value: "<many>" if isinstance(value, list | tuple) else "<one>"),

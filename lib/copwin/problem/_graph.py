@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from numbers import Integral
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import networkx as nx
 from pydantic import Discriminator, Tag
@@ -12,7 +12,7 @@ from .._errors import InputError
 from .._files import LonLat, as_place, resolve, validated
 from .._limits import check_horizon
 from .._messages import within
-from ..graphs import GraphLike, GraphSpec, graph_files, known_order, load_graph
+from ..graphs import GraphLike, GraphSpec, Lattice, graph_files, known_order, load_graph
 from ..maps import Area, area_graph, map_files
 
 
@@ -47,6 +47,26 @@ def graph_for_horizon(
             graph = load_graph(spec, base=base)
     check_horizon(int(horizon), len(graph))
     return graph
+
+
+class Loaded(NamedTuple):
+    """A graph that was loaded for one problem, and that nobody else holds."""
+
+    graph: nx.Graph
+
+
+def own_graph(spec: Any, horizon: int, *, stops: object) -> nx.Graph:
+    """A problem's graph. A caller's is copied, so that the caller may go on to change it."""
+    graph = graph_for_horizon(
+        spec.graph if isinstance(spec, Loaded) else spec, horizon, stops=stops
+    )
+    if graph is not spec:
+        return graph
+    if isinstance(graph, Lattice) and graph.unbuilt:
+        copy = Lattice.of(graph.unbuilt)
+        copy.graph.update(graph.graph)
+        return copy
+    return graph.copy()
 
 
 def files_of_graph(spec: Any, base: str | Path | None) -> list[Path]:

@@ -52,7 +52,7 @@ class Ground(NamedTuple):
         return tuple(sorted(indices))
 
     def searched(self, entry: Any) -> int | None:
-        """The index of an entry of a path, or None for a step under way."""
+        """The index of an entry of a path, or None for a step without a search."""
         is_null = isinstance(entry, str) and entry in _NULLS and entry not in self.indices
         return None if entry is None or is_null else self.indices[entry]
 

@@ -17,7 +17,9 @@ from ._data_files import read_motion
 from ._forms import (
     Delays,
     Drift,
+    ModeName,
     Sees,
+    Spells,
     StartSpec,
     Transitions,
     ValuesSpec,
@@ -101,19 +103,41 @@ class SearcherKeys(StrictModel):
     radius: Annotated[WholeNumber | None, Key(read.radius, default=0)] = None
     sees: Annotated[Sees | None, Key(read.sees, "list", file=True)] = None
     travel: Annotated[TravelSpec | None, Key(read.travel, "list", file=True)] = None
+    seen: Annotated[dict[ModeName, Number] | None, Key(read.seen, default={})] = None
+    ready: Annotated[WholeNumber | None, Key(read.steps, default=1)] = None
+    endurance: Annotated[WholeNumber | None, Key(read.steps)] = None
+    open_end: Annotated[bool | None, Key(read.flag, default=False)] = None
+    turn: Annotated[Number | None, Key(read.turn, default=180)] = None
+    closed: Annotated[Spells | None, Key(read.closed, "list", default=())] = None
+
+
+PriorKey = Annotated[ValuesSpec | None, Key(file=True, classic=True)]
+MotionKey = Annotated[MotionSpec | None, Key(file=True, load=_load_motion, classic=True)]
+
+
+class ModeKeys(StrictModel):
+    """The keys of one of the target's modes."""
+
+    prior: PriorKey = None
+    motion: MotionKey = None
+    weight: Number | None = None
+    switch: dict[ModeName, Number] | None = None
+    seen: Number | None = None
 
 
 class ProblemFile(SearcherKeys):
     """The keys of a problem file. Only their form is checked here; `Problem` checks the rest."""
 
     graph: Annotated[GraphOrArea, Key(classic=True)]
-    prior: Annotated[ValuesSpec | None, Key(file=True, classic=True)] = None
-    motion: Annotated[MotionSpec, Key(file=True, load=_load_motion, classic=True)]
+    prior: PriorKey = None
+    motion: MotionKey = None
     horizon: WholeNumber
     searchers: Annotated[list[SearcherKeys] | None, Key(each="searcher")] = None
     visibility: list[Number] | None = None
     reward: list[Number] | None = None
     done: Annotated[list[Any] | None, Key(names="list")] = None
+    modes: Annotated[dict[ModeName, ModeKeys] | None, Key(each="mode")] = None
+    apart: bool | None = None
 
 
 def keys_of(*models: type[StrictModel]) -> dict[str, Key]:
@@ -129,3 +153,4 @@ KEYS = keys_of(ProblemFile, Motion, TravelByLength)
 """Those of a problem and of its parts."""
 PROBLEM_KEYS = keys_of(ProblemFile)
 SEARCHER_KEYS = keys_of(SearcherKeys)
+MODE_KEYS = keys_of(ModeKeys)

@@ -1,6 +1,6 @@
-"""From a searcher's keys to its `Kind`: its states, its moves and what it sees."""
+"""From a searcher's keys to its plain `Kind`: its places, its moves and what it sees."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,20 +10,38 @@ from .._errors import InputError
 from .._limits import MAX_LOOKS, MAX_STATES_UNDER_WAY
 from ._core import Floats, Kind
 from ._ground import Ground
+from ._modes import Mode
 
 Abilities = Mapping[str, Any]
 """The keys that a searcher has set, but for `start`, as their readers return them."""
 
 
-def compile_kind(abilities: Abilities, ground: Ground, pod: Floats, horizon: int) -> Kind:
-    """The states, moves and looks of searchers with these abilities."""
+def plain_kind(
+    abilities: Abilities, ground: Ground, pod: Floats, modes: Sequence[Mode], horizon: int
+) -> Kind:
+    """The kind whose states are the vertices and the places under way, and remember nothing."""
     size = len(ground.vertices)
     moves, under_way = _state_graph(abilities, ground.moves, horizon)
     looks: Any = _looks(abilities, ground.edges, abilities.get("pod", pod))
-    looks.resize((moves.shape[0], size))
+    if modes:
+        looks = _in_modes(looks, abilities.get("seen", {}), modes)
+    looks.resize((moves.shape[0], looks.shape[1]))
+    # Without an endurance every searcher searches at the last step, so an open end is no end.
+    is_bound = "end" in abilities and ("endurance" in abilities or "open_end" not in abilities)
     ends = np.zeros(moves.shape[0], bool)
-    ends[list(abilities["end"]) if "end" in abilities else slice(size)] = True
+    ends[list(abilities["end"]) if is_bound else slice(size)] = True
     return Kind(moves, looks, ends, under_way, horizon)
+
+
+def _in_modes(looks: sparse.csr_array, own: Mapping[str, float], modes: Sequence[Mode]) -> Any:
+    factors = [own.get(mode.name, mode.seen) for mode in modes]
+    if (pairs := looks.nnz * int(np.count_nonzero(factors))) > MAX_LOOKS:
+        raise InputError(
+            f"modes: a searcher would see {pairs:,} pairs of vertices, counting each mode; the "
+            f"limit is {MAX_LOOKS:,}. Use fewer modes, or a coarser graph"
+        )
+    unseen = sparse.csr_array(looks.shape)
+    return sparse.hstack([looks * factor if factor else unseen for factor in factors], format="csr")
 
 
 def _state_graph(
@@ -65,20 +83,59 @@ def _state_graph(
     return moves, np.column_stack([goal, left])
 
 
+def _within(edges: sparse.csr_array, radius: int) -> Any:
+    """Row v marks the vertices within `radius` edges of v."""
+    size = edges.shape[0]
+    itself: Any = sparse.eye_array(size, dtype=bool, format="csr")
+    if not radius:
+        return itself
+    too_many = InputError(
+        f"radius: more than {MAX_LOOKS:,} pairs of vertices lie within {radius} edges, which is "
+        "the limit. Use a coarser graph"
+    )
+    if radius > 1 and size**2 > MAX_LOOKS and _least_pairs(edges, radius) > MAX_LOOKS:
+        raise too_many
+    parts, room = [], MAX_LOOKS
+    for first in range(0, size, block := max(1, MAX_LOOKS // size * 50)):
+        known = ring = itself[first : first + block]
+        # Only the outermost ring grows. Joining rings to the rest is dear, so they wait in `rings`.
+        rings, inner, waiting = [], ring, 0
+        for distance in range(1, radius + 1):
+            ring, inner = (ring @ edges) > (ring + inner), ring
+            rings.append(ring)
+            waiting += ring.nnz
+            if 2 * waiting > known.nnz or distance == radius or not ring.nnz:
+                ring = ring > known
+                while len(rings) > 1:
+                    rings = [sum(rings[i + 1 : i + 2], rings[i]) for i in range(0, len(rings), 2)]
+                known, waiting = known + rings.pop(), 0
+            if known.nnz > room:
+                raise too_many
+            if not ring.nnz:
+                break
+        parts.append(known)
+        room -= known.nnz
+    return sparse.vstack(parts, format="csr")
+
+
+def _least_pairs(edges: sparse.csr_array, radius: int) -> int:
+    """A quick lower bound on the pairs within `radius`: those that are so by way of a few hubs."""
+    from scipy.sparse.csgraph import dijkstra
+
+    size = edges.shape[0]
+    spread = np.random.default_rng(0).integers(size, size=min(100, 1_000_000 // size))
+    hubs = [np.diff(edges.indptr).argmax(), *spread]
+    there, back = (
+        dijkstra(way, indices=hubs, unweighted=True, limit=radius) for way in (edges.T, edges)
+    )
+    counts = [
+        np.sort(out).searchsorted(radius - to, "right") for to, out in zip(there, back, strict=True)
+    ]
+    return int(np.max(counts, axis=0).sum())
+
+
 def _looks(abilities: Abilities, edges: sparse.csr_array, pod: Floats) -> sparse.csr_array:
-    sees: Any = sparse.eye_array(len(pod), dtype=bool, format="csr")
-    for _ in range(radius := abilities.get("radius", 0)):
-        wider = []
-        for first in range(0, len(pod), block := max(1, MAX_LOOKS // len(pod) * 50)):
-            wider.append(sees[first : first + block] @ edges)
-            if sum(part.nnz for part in wider) > MAX_LOOKS:
-                raise InputError(
-                    f"radius: more than {MAX_LOOKS:,} pairs of vertices lie within "
-                    f"{radius} edges, which is the limit. Use a coarser graph"
-                )
-        sees, before = sparse.vstack(wider, format="csr"), sees.nnz
-        if sees.nnz == before:
-            break
+    sees = _within(edges, abilities.get("radius", 0))
     looks = sparse.csr_array(sees, dtype=np.float64)
     if entries := abilities.get("sees"):
         where = tuple(np.array(list(entries), np.int32).T)

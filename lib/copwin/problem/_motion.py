@@ -49,6 +49,11 @@ def read_target_motion(motion: Any, ground: Ground, horizon: int) -> Any:
     return tuple(map(matrices.get, keys_in_turn)) or _matrix({"stay": 1}, ground)
 
 
+def repeats(motion: Any) -> bool:
+    """Whether a motion, as it was given, serves for any horizon."""
+    return not isinstance(motion, Mapping) or motion.get("cycle", "steps" not in motion)
+
+
 def _matrix(motion: Any, ground: Ground) -> sparse.csr_array:
     """M in float64, with sorted int32 indices and no stored zeros."""
     if not isinstance(motion, Mapping):

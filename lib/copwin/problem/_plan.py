@@ -1,17 +1,19 @@
 """Plans as users write them, and what they achieve."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from .._errors import InputError
 from .._messages import within
+from ._compile import clash_text, of_searcher
 from ._core import Core, Floats, Plan, Searcher
 from ._ground import Ground
+from ._paths import Entries, breach, path_states
 from ._problem import Problem
-from ._searchers import path_states, paths_in
+from ._searchers import Member, paths_in
 
 Paths = tuple[tuple[Hashable | None, ...], ...]
 
@@ -19,7 +21,7 @@ Paths = tuple[tuple[Hashable | None, ...], ...]
 class Step(NamedTuple):
     """One step of a plan. `mass` is the undetected mass just before it, in index order.
 
-    `vertex` is None under way. For a team it is a tuple, with an entry for each searcher.
+    `vertex` is None under way or off duty. For a team it is a tuple, with one for each searcher.
     """
 
     vertex: Hashable
@@ -32,9 +34,9 @@ def score(problem: Problem, path: Any) -> float:
 
     Args:
         problem: The problem.
-        path: The vertex of each search, with None for a step under way; such a list for each
-            searcher; a mapping with `path` or `paths`, and perhaps `start` or `starts`; or a
-            `Result`. An illegal plan is refused, by searcher and step.
+        path: The vertex of each search, with None for a step under way or off duty; such a list
+            for each searcher; a mapping with `path` or `paths`, and perhaps `start` or `starts`; or
+            a `Result`. An illegal plan is refused, by searcher and step.
 
     Example:
         >>> keys = dict(prior={1: 1}, pod=0.5, motion={"stay": 1}, horizon=2)
@@ -62,7 +64,7 @@ def steps(problem: Problem, path: Any) -> Iterator[Step]:
     """
     core = problem.core
     plan = plan_states(problem, path, core)
-    return _replay(core, plan, plan_paths(problem, plan))
+    return _replay(core, plan, plan_paths(problem, plan, core))
 
 
 def _replay(core: Core, plan: Plan, paths: Paths) -> Iterator[Step]:
@@ -73,23 +75,63 @@ def _replay(core: Core, plan: Plan, paths: Paths) -> Iterator[Step]:
         yield Step(vertices if len(paths) > 1 else vertices[0], gain, before)
 
 
-def plan_paths(problem: Problem, plan: Plan) -> Paths:
+def plan_paths(problem: Problem, plan: Plan, core: Core | None = None) -> Paths:
     """A plan of the core, in the names of vertices."""
-    names = problem.vertices
-    return tuple(tuple(names[x] if x < len(names) else None for x in row) for row in plan.tolist())
+    names, team = (*problem.vertices, None), (core or problem.core).searchers
+    return tuple(
+        tuple(names[vertex] for vertex in searcher.kind.sites.searches[states].tolist())
+        for searcher, states in zip(team, plan, strict=True)
+    )
 
 
 def plan_states(problem: Problem, given: Any, core: Core | None = None) -> Plan:
     """The core's states along a legal plan, in any form that `score` takes."""
     core, ground = core or problem.core, problem.ground
-    paths, starts = _paths_and_starts(given, len(core.searchers), ground)
-    plan = []
-    for number, (searcher, path) in enumerate(zip(core.searchers, paths, strict=True), start=1):
-        with within(f"searcher {number}") if len(paths) > 1 else nullcontext():
-            if starts:
-                searcher = _starting_on(searcher, ground.indices[starts[number - 1]], ground)
-            plan.append(_legal_states(searcher, path, ground))
-    return np.array(plan, np.int64)
+    paths, named = _paths_and_starts(given, len(core.searchers), ground)
+    options = []
+    for who, (searcher, member) in enumerate(zip(core.searchers, problem._team, strict=True)):
+        with of_searcher(who, len(paths)):
+            starts = _starting_on(searcher, named[who], ground) if named else searcher.starts
+            path = _entries(paths[who], member, ground, core.horizon)
+            # Only under `apart` can the choice of a start matter to the others.
+            tries = [(start,) for start in starts] if core.apart else [starts]
+            options.append([way for own in tries if (way := path_states(searcher.kind, own, path))])
+            if not options[-1]:
+                fault = breach(path, starts, member.abilities, ground, core.horizon)
+                raise fault or InputError("the searcher's moves do not allow this path")
+    plan = np.array([ways[0] for ways in options], np.int64)
+    if core.clash(plan) and (clash := core.clash(plan := _without_swaps(core, options))):
+        raise InputError(clash_text(clash, plan, core, ground))
+    return plan
+
+
+def _without_swaps(core: Core, options: list[list[list[int]]]) -> Plan:
+    """For each searcher, one of the ways to walk its path, so that none swap if that can be done.
+
+    The ways differ only in the start, and so in at most one edge that they claim. So this is a
+    matching of searchers to those claims.
+    """
+    from scipy.sparse.csgraph import maximum_bipartite_matching
+
+    def edges(searcher: Searcher, way: list[int]) -> set[tuple[int, int]]:
+        claimed = core.claims(searcher.kind, [searcher.start_before(way[0]), *way[:-1]], way)[1]
+        return {(step, edge) for step, edge in enumerate(claimed.tolist()) if edge >= 0}
+
+    claims = [
+        [edges(s, way) for way in ways] for s, ways in zip(core.searchers, options, strict=True)
+    ]
+    taken = set().union(*(set.intersection(*own) for own in claims))
+    numbers: dict[Any, int] = {}
+    ways = {}
+    for who, own in enumerate(claims):
+        for way, claimed in zip(options[who], own, strict=True):
+            if not (extra := claimed - set.intersection(*own)) & taken:
+                ways[who, numbers.setdefault(min(extra, default=who), len(numbers))] = way
+    graph = sparse.dok_array((len(claims), len(numbers) + 1), dtype=bool)
+    for pair in ways:
+        graph[pair] = True
+    matched = maximum_bipartite_matching(graph.tocsr(), perm_type="column").tolist()
+    return np.array([ways.get((who, to), options[who][0]) for who, to in enumerate(matched)])
 
 
 def _paths_and_starts(given: Any, team: int, ground: Ground) -> tuple[list[list[Any]], list[Any]]:
@@ -108,26 +150,24 @@ def _paths_and_starts(given: Any, team: int, ground: Ground) -> tuple[list[list[
     return paths_in(given["path"] if paths is None else paths, team, ground), list(starts)
 
 
-def _starting_on(searcher: Searcher, start: int, ground: Ground) -> Searcher:
-    if start not in searcher.starts:
+def _starting_on(searcher: Searcher, name: Any, ground: Ground) -> tuple[int, ...]:
+    if (start := ground.indices[name]) not in searcher.starts:
         raise InputError(f"it may not start on {ground.name(start)}")
-    return Searcher(searcher.kind, (start,), searcher.done)
+    return (start,)
 
 
-def _legal_states(searcher: Searcher, path: list[Any], ground: Ground) -> list[int]:
+def _entries(path: list[Any], member: Member, ground: Ground, horizon: int) -> Entries:
+    """The path in indices, if it is as long as the horizon and begins with the searcher's past."""
     indices = []
     for number, entry in enumerate(path, start=1):
         with within(f"step {number}"):
             indices.append(ground.searched(entry))
-    states = path_states(searcher, indices, ground)
-    if len(states) != searcher.kind.horizon:
+    if len(indices) != horizon:
         raise InputError(
-            f"the plan has {len(states)} steps but the horizon is {searcher.kind.horizon}; "
+            f"the plan has {len(indices)} steps but the horizon is {horizon}; "
             "give one vertex for each search, and leave out the start"
         )
-    for number, (state, past) in enumerate(zip(states, searcher.done, strict=False), start=1):
-        if state != past:
+    for number, (entry, past) in enumerate(zip(indices, member.done, strict=False), start=1):
+        if entry != past:
             raise InputError(f"step {number}: the plan must begin with the searches in `done`")
-    if not searcher.kind.ends[states[-1]]:
-        raise InputError(f"the last search is on {ground.name(states[-1])}, which is no `end`")
-    return states
+    return indices

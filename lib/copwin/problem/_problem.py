@@ -19,14 +19,17 @@ from .._errors import InputError
 from .._html import fields_html
 from .._messages import within
 from ..graphs import GraphLike, VertexIndex
+from ._abilities import flag
 from ._compile import compile_core, per_step
 from ._core import Classic, Core, row_of
 from ._description import description
 from ._digest import digest_of
-from ._edits import check_edited_motion, check_edited_values
-from ._graph import graph_for_horizon
+from ._edits import GraphWatch, check_edited_motion, check_edited_values
+from ._graph import own_graph
 from ._ground import Ground, searchers_moves
-from ._motion import read_target_motion
+from ._keys import MODE_KEYS
+from ._modes import first_places, read_modes
+from ._motion import read_target_motion, repeats
 from ._searchers import read_searcher_keys, read_team, stops_of
 from ._tracks import Tracks
 from ._values import prior_vector
@@ -38,7 +41,8 @@ class Problem:
     """A search problem, validated once and held as arrays in index order.
 
     Args:
-        graph: A networkx graph, a built-in's name, a path, or a mapping as in a problem file.
+        graph: A networkx graph, which is copied; a built-in's name; a path; or a mapping as in a
+            problem file.
         start: The searcher's vertex before the first search, or a list to choose from. A place,
             `{"row": ..., "col": ...}` or `{"lon": ..., "lat": ...}`, may stand for any vertex.
         prior: Weights, which are normalised: `"uniform"`, a mapping by vertex, an array in index
@@ -52,8 +56,8 @@ class Problem:
             table's path, or rows or a data frame of track, step, vertex and perhaps weight. On an
             area it may be a NetCDF file of drift, with `"from"` and `"step"` beside it.
         horizon: The number of steps.
-        searchers: A team: a mapping for each searcher. It may set its own `start`, `pod` and any
-            of the next five, which otherwise hold for all.
+        searchers: A team: a mapping for each searcher. It may set its own `start`, `pod`, and any
+            key from `end` to `travel` or from `seen` to `closed`. These otherwise hold for all.
         end: The vertex of the last search, or a list to choose from.
         wait: Whether a searcher may stay where it is.
         radius: A searcher sees every vertex within this many edges.
@@ -63,13 +67,24 @@ class Problem:
         visibility: A factor on detection for each step.
         reward: What finding the target is worth at each step. It may not rise.
         done: For each searcher, the searches already made in vain, with which a plan begins.
+        modes: The target's modes, by name. Each is a mapping with any of its own `prior` and
+            `motion`; its `weight` at first; `switch`, the chance of a change to each other mode in
+            place of a move; and `seen`, a factor on detection.
+        seen: A searcher's own factor on detection, by mode.
+        ready: The first step at which a searcher is on duty.
+        endurance: A searcher makes at most one sortie, of at most this many steps, when it likes.
+        open_end: Whether a sortie that searches at the last step is free of `end`.
+        turn: The most degrees by which a move's heading may differ from the last move's.
+        closed: `[(vertex, first, last), ...]`: steps in which a searcher may not search from there.
+        apart: Whether searchers may neither share a vertex nor swap vertices.
 
     Attributes:
         vertices: The labels, in index order.
         moves: A sparse matrix whose row c marks c and the heads of its edges, unless a mask
             closes them.
         starts: The indices of the vertices on which the searcher, or any of a team, may start.
-        motion: A sparse matrix; with `steps`, a tuple of them; with `tracks`, `Tracks`.
+        motion: A sparse matrix; with `steps`, a tuple of them; with `tracks`, `Tracks`. With
+            `modes`, this and `prior` are only what the modes inherit: see `core` for the whole.
 
     Example:
         >>> problem = Problem(
@@ -86,7 +101,7 @@ class Problem:
         start: Hashable | Iterable[Hashable] | None = None,
         prior: ArrayLike | Mapping[Any, float] | None = None,
         pod: ArrayLike | Mapping[Any, float] | None = None,
-        motion: Mapping[str, Any] | ArrayLike | sparse.sparray | sparse.spmatrix,
+        motion: Mapping[str, Any] | ArrayLike | sparse.sparray | sparse.spmatrix | None = None,
         horizon: int,
         searchers: Sequence[Mapping[str, Any]] | None = None,
         end: Hashable | Iterable[Hashable] | None = None,
@@ -97,9 +112,17 @@ class Problem:
         visibility: ArrayLike | None = None,
         reward: ArrayLike | None = None,
         done: Iterable[Any] | None = None,
+        modes: Mapping[Any, Mapping[str, Any]] | None = None,
+        seen: Mapping[Any, float] | None = None,
+        ready: int = 1,
+        endurance: int | None = None,
+        open_end: bool = False,
+        turn: float | None = None,
+        closed: Iterable[Any] | None = None,
+        apart: bool = False,
     ) -> None:
         keys = dict(locals())
-        self.graph = graph_for_horizon(graph, horizon, stops=stops_of(keys))
+        self.graph = own_graph(graph, horizon, stops=stops_of(keys))
         self.horizon = int(horizon)
         self.vertices: tuple[Hashable, ...] = tuple(self.graph)
         with within("graph"):
@@ -108,29 +131,44 @@ class Problem:
         ground = self.ground
         if start is None and searchers is None:
             raise InputError("start: this is missing; add it, or give `searchers`")
-        shared = read_searcher_keys(keys, ground)
+        self._modes = read_modes(modes, list(MODE_KEYS), ground, self.horizon)
+        with within("apart"):
+            self._apart = apart is not None and flag(apart)
+        shared = read_searcher_keys(keys, self._modes, ground)
         shared_pod = shared.pop("pod", None)
-        self._team = read_team(searchers, shared, done, ground)
+        self._team = read_team(searchers, shared, done, self._modes, ground)
         starts = {v for member in self._team for v in member.starts or shared["start"]}
         self.starts = tuple(sorted(starts))
-        with within("motion"):
-            self.motion = read_target_motion(motion, ground, self.horizon)
-        with within("prior"):
-            tracks = self.motion if isinstance(self.motion, Tracks) else None
-            _one_of(prior, tracks, "tracks as the motion")
-            if tracks:
-                self.prior = tracks.first_places(len(self.vertices))
-            else:
-                self.prior = prior_vector(prior, self.graph, self._index)
+        self._read_target(prior, motion)
         if shared_pod is None and any("pod" not in member.abilities for member in self._team):
             raise InputError("pod: this is missing; add it")
         self.pod = np.zeros(len(self.vertices)) if shared_pod is None else shared_pod
         self.visibility = per_step("visibility", visibility, self.horizon)
         self.reward = per_step("reward", reward, self.horizon)
-        self._cycles = not isinstance(motion, Mapping) or motion.get("cycle", "steps" not in motion)
         self._unread = self._unread_attributes()
+        self._graph_watch = GraphWatch(self.graph, [keys, *(searchers or ())])
         self._frozen: tuple[str, Core] | None = None
-        _ = self.core  # Refuses a problem with no legal plan.
+        _ = self.times, self.core  # These refuse clocks that differ, and having no legal plan.
+
+    def _read_target(self, prior: Any, motion: Any) -> None:
+        """Under modes both may be missing, as they are only what the modes inherit."""
+        size, modes = len(self.vertices), self._modes
+        with within("motion"):
+            if motion is None and not modes:
+                raise InputError("this is missing; add it")
+            read = None if motion is None else read_target_motion(motion, self.ground, self.horizon)
+        self.motion: Any = read
+        self._cycles, self._has_prior = repeats(motion), prior is not None
+        with within("prior"):
+            tracks = self.motion if isinstance(self.motion, Tracks) else None
+            if not modes:
+                _one_of(prior, tracks, "tracks as the motion")
+            if prior is not None:
+                self.prior = prior_vector(prior, self.graph, self._index)
+            elif not modes and tracks:
+                self.prior = tracks.first_places(size)
+            else:
+                self.prior = first_places(modes, self.motion, size)
 
     @property
     def ground(self) -> Ground:
@@ -139,36 +177,58 @@ class Problem:
     @property
     def times(self) -> tuple[datetime, ...] | None:
         """When each step's search is made, in UTC, if the motion's tracks say."""
-        return self.motion.times if isinstance(self.motion, Tracks) else None
+        motions = [mode.motion for mode in self._modes]
+        motions += [self.motion] * (not motions or any(motion is None for motion in motions))
+        clocks = {m.times for m in motions if isinstance(m, Tracks) and m.times is not None}
+        if len(clocks) > 1:
+            raise InputError(
+                "modes: their tracks are searched at different times; give each motion the same "
+                "`from` and `step`"
+            )
+        return clocks.pop() if clocks else None
 
     @property
     def core(self) -> Core:
         """A frozen copy, for solvers and caches. It is made anew once the problem is edited."""
-        keys = (self.starts, self.prior, self.pod, self.motion, self.visibility, self.reward)
-        content = digest_of([*keys, self.horizon, self.moves])
+        self._graph_watch.check(self.graph)
+        keys = (self.pod, self.motion, self.visibility, self.reward)
+        content = digest_of([self.starts, self.prior, *keys, self.horizon, self.moves])
         if not self._frozen or self._frozen[0] != content:
             if self._frozen:
                 with within("the edited problem"):
                     self._check_edits()
-            self._frozen = content, compile_core(self.ground, self._team, self.horizon, *keys)
+            prior = self.prior if self._has_prior else None
+            parts = self.ground, self._team, self._modes, self.horizon, self.starts, prior
+            self._frozen = content, compile_core(*parts, *keys, apart=self._apart)
         return self._frozen[1]
 
     def _unread_attributes(self) -> dict[str, str]:
-        """The digests of those that the core takes from the searchers or the tracks instead."""
+        """The digests of those that the core takes from the searchers, tracks or modes instead."""
         unread = {
             "starts": all(member.starts for member in self._team),
             "pod": all("pod" in member.abilities for member in self._team),
             "prior": isinstance(self.motion, Tracks),
         }
+        if modes := self._modes:
+            motions = [self.motion if mode.motion is None else mode.motion for mode in modes]
+            unread["motion"] = all(mode.motion is not None for mode in modes)
+            unread["prior"] = not self._has_prior or all(
+                mode.prior is not None or isinstance(motion, Tracks)
+                for mode, motion in zip(modes, motions, strict=True)
+            )
         return {name: digest_of(getattr(self, name)) for name in unread if unread[name]}
 
     def _check_edits(self) -> None:
         for name, digest in self._unread_attributes().items():
             if self._unread.get(name, digest) != digest:
-                owners = "the tracks have" if name == "prior" else "each searcher has"
+                target = "each mode has" if self._modes else "the tracks have"
+                owners = target if name in ("prior", "motion") else "each searcher has"
                 raise InputError(f"{name}: it has no effect, as {owners} one; make a new Problem")
         check_edited_values(self.starts, self.prior, self.pod, self.ground)
-        check_edited_motion(self.motion, self.ground, self.horizon, cycles=self._cycles)
+        motions = [(self.motion, self._cycles), *((m.motion, m.cycles) for m in self._modes)]
+        for motion, cycles in motions:
+            if motion is not None:
+                check_edited_motion(motion, self.ground, self.horizon, cycles=cycles)
 
     @property
     def classic(self) -> Classic:

@@ -3,17 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from .._errors import InputError
 from .._files import StrictModel
 from .._limits import MAX_SEARCHERS
 from .._messages import suggestion, within
-from ..graphs import closed_cells
-from ._core import Kind, Searcher, row_of
 from ._ground import Ground
 from ._keys import SEARCHER_KEYS
 from ._kinds import Abilities
+from ._modes import Mode, check_names
 
 
 class Member(NamedTuple):
@@ -31,7 +28,9 @@ def stops_of(keys: Mapping[str, Any]) -> list[Any]:
     return [entry.get(name) for entry in entries for name, key in SEARCHER_KEYS.items() if key.stop]
 
 
-def read_searcher_keys(given: Mapping[str, Any], ground: Ground) -> dict[str, Any]:
+def read_searcher_keys(
+    given: Mapping[str, Any], modes: Sequence[Mode], ground: Ground
+) -> dict[str, Any]:
     """Those of a searcher's keys that are set, checked and in terms of indices."""
     read: dict[str, Any] = {}
     for name, key in SEARCHER_KEYS.items():
@@ -41,10 +40,14 @@ def read_searcher_keys(given: Mapping[str, Any], ground: Ground) -> dict[str, An
                 if key.instead_of and given.get(key.instead_of) is not None:
                     raise InputError(f"give this or `{key.instead_of}`, not both")
                 read[key.instead_of or name] = key.read(given[name], ground)
+    with within("seen"):
+        check_names(read.get("seen", ()), modes)
     return read
 
 
-def read_team(searchers: Any, shared: Abilities, done: Any, ground: Ground) -> list[Member]:
+def read_team(
+    searchers: Any, shared: Abilities, done: Any, modes: Sequence[Mode], ground: Ground
+) -> list[Member]:
     """The searchers, or the one that `start` places, each with the searches that it has made."""
     team = [Member(None, _abilities(shared))]
     if searchers is not None:
@@ -57,7 +60,7 @@ def read_team(searchers: Any, shared: Abilities, done: Any, ground: Ground) -> l
         team = []
         for position, entry in enumerate(searchers):
             with within(f"searchers.{position}"):
-                team.append(_member(entry, shared, ground))
+                team.append(_member(entry, shared, modes, ground))
     if done is None:
         return team
     with within("done"):
@@ -82,13 +85,13 @@ def paths_in(given: Any, searchers: int, ground: Ground) -> list[list[Any]]:
     return paths
 
 
-def _member(entry: Any, shared: Abilities, ground: Ground) -> Member:
+def _member(entry: Any, shared: Abilities, modes: Sequence[Mode], ground: Ground) -> Member:
     if not isinstance(entry, Mapping):
         raise InputError(f"give a mapping with its `start`, not {entry!r}")
     for key in entry.keys() - SEARCHER_KEYS.keys():
         hint = suggestion(str(key), SEARCHER_KEYS) or f"; the keys are {', '.join(SEARCHER_KEYS)}"
         raise InputError(f"unknown key {key!r}{hint}")
-    keys = {**shared, **read_searcher_keys(entry, ground)}
+    keys = {**shared, **read_searcher_keys(entry, modes, ground)}
     if "start" not in keys:
         raise InputError("start: this is missing; add it here, or at the top level for all")
     return Member(keys["start"], _abilities(keys))
@@ -102,55 +105,3 @@ def _abilities(keys: Mapping[str, Any]) -> Abilities:
         return name != "start" and (default is None or keys[name] != default)
 
     return {name: keys[name] for name in SEARCHER_KEYS if name in keys and is_set(name)}
-
-
-def path_states(searcher: Searcher, path: Sequence[int | None], ground: Ground) -> list[int]:
-    """The states along a path of vertex indices, or the reason why it cannot be walked."""
-    kind, size = searcher.kind, len(ground.vertices)
-    states: list[int] = []
-    for step, vertex in enumerate(path):
-        if vertex is None:
-            continue
-        origins, waited = states[-1:] or list(searcher.starts), step - len(states)
-        takes = {}  # the state that sets out for `vertex`, by the steps under way
-        for state in np.concatenate([row_of(kind.moves, origin) for origin in origins]).tolist():
-            goal, left = kind.under_way[state - size] if state >= size else (state, 0)
-            if goal == vertex:
-                takes[int(left)] = state
-        if waited not in takes:
-            names = " or ".join(map(ground.name, origins[:5]))
-            way = f"from {names if states else f'the start, {names},'} to {ground.name(vertex)}"
-            cause = f"no edge leads {way}"
-            if takes:
-                cause = f"the way {way} needs {min(takes)} steps of null before it, not {waited}"
-            elif vertex in origins:
-                cause = f"the searcher may not wait on {ground.name(vertex)}"
-            elif (closed := closed_cells(ground.graph)) is not None and closed[vertex]:
-                cause = f"the mask closes the cell {ground.name(vertex)}"
-            elif any(vertex in row_of(ground.moves, origin) for origin in origins):
-                cause = f"the edge {way} takes longer than the horizon"
-            raise InputError(f"step {step + 1}: {cause}")
-        states += [*range(takes[waited], takes[waited] - waited, -1), vertex]
-    if len(states) < len(path):
-        raise InputError(f"step {len(path)}: the last entry must be a vertex, not null")
-    return states
-
-
-def placed(kind: Kind, starts: tuple[int, ...], done: Sequence[Any], ground: Ground) -> Searcher:
-    """The searcher with its past, if it has a legal plan."""
-    horizon = kind.horizon
-    with within("done"):
-        if len(done) > horizon:
-            raise InputError(f"{len(done)} steps are listed, but the horizon is {horizon}")
-        past = path_states(Searcher(kind, starts), done, ground)
-    origins = past[-1:] or list(starts)
-    if not kind.can_end(horizon - len(past), np.array(origins)).any():
-        where = " or ".join(map(ground.name, origins[:5]))
-        ends = np.flatnonzero(kind.ends).tolist()
-        goal = "a vertex" if len(ends) == len(ground.vertices) else "its `end`"
-        reason = "" if kind.moves.diagonal().any() else ", as it may not wait"
-        raise InputError(
-            f"the searcher has no legal plan: from {where} it cannot be on {goal} after "
-            f"{horizon - len(past)} more steps{reason}"
-        )
-    return Searcher(kind, starts, tuple(past))

@@ -37,13 +37,15 @@ class Hops(NamedTuple):
 
 
 class Endings(NamedTuple):
-    """Each kind's `endings`, stacked. All but `masks` are by searcher."""
+    """Each kind's `endings`, stacked. They leave out the rows that are under way."""
 
     masks: NDArray[np.uint8]
-    first: Integers
+    first: Integers  # by searcher, as are the next three
     total: Integers
     repeats_from: Integers
     first_row: Integers
+    goal: Indices  # by row: where it arrives, and in how many moves
+    delay: Places
 
 
 def stacked(matrices: Sequence[sparse.csr_array]) -> Rows:
@@ -94,16 +96,21 @@ class Team:
         for row, mask in zip(masks, (mask for each in lists for mask in each), strict=True):
             row[: len(mask)] = mask
         first = totals.cumsum() - totals
-        return Endings(masks, first[own], totals[own], np.array(repeats_from)[own], self.first_row)
+        by_searcher = first[own], totals[own], np.array(repeats_from)[own], self.first_row
+        return Endings(masks, *by_searcher, *self._arrivals())
 
-    @cached_property
-    def hops(self) -> Hops:
+    def _arrivals(self) -> tuple[Indices, Places]:
         goal, delay = np.arange(self.rows, dtype=np.uint32), np.zeros(self.rows, np.int32)
-        if not any(len(kind.under_way) for kind in self.kinds):
-            return Hops(self.moves, delay[:0], delay)
         for kind, first, last in zip(self.kinds, self.kind_rows, self.kind_rows[1:], strict=False):
             under_way = slice(last - len(kind.under_way), last)
             goal[under_way], delay[under_way] = kind.under_way[:, 0] + first, kind.under_way[:, 1]
+        return goal, delay
+
+    @cached_property
+    def hops(self) -> Hops:
+        goal, delay = self.endings.goal, self.endings.delay
+        if not any(len(kind.under_way) for kind in self.kinds):
+            return Hops(self.moves, delay[:0], delay)
         moves = self.moves._replace(to=goal[self.moves.to], ascend=False)
         return Hops(moves, 1 + delay[self.moves.to], delay)
 
@@ -168,8 +175,11 @@ def _spread(
 @view
 def can_end(endings: Endings, searcher: int, moves_left: int, row: int) -> bool:
     total, repeats_from = endings.total[searcher], endings.repeats_from[searcher]
+    moves_left -= endings.delay[row]
+    if moves_left < 0:
+        return False
     if moves_left >= total:
         moves_left = repeats_from + (moves_left - repeats_from) % (total - repeats_from)
-    state = as_int(row) - endings.first_row[searcher]
+    state = as_int(endings.goal[row]) - endings.first_row[searcher]
     byte = as_int(endings.masks[endings.first[searcher] + moves_left, state >> 3])
     return (byte << (state & 7)) & 128 > 0

@@ -1,0 +1,60 @@
+"""The direction of a move, for a searcher that cannot turn on the spot."""
+
+from collections.abc import Callable
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from .._errors import InputError
+from ..graphs import coordinates, given_positions, raster_shape
+from ._core import Floats
+
+Compass = Callable[[Any, Any], Floats]
+"""The heading in degrees from each tail to each head, by index; NaN where the two coincide."""
+
+
+def compass_of(graph: nx.Graph) -> Compass:
+    """By rows and columns on a lattice, and otherwise by bearings or by the vertices' positions."""
+    rows, columns = graph.graph.get("torus_shape", (0, 0))
+    # A lattice whose vertices were reordered keeps its attributes, but not their meaning.
+    if all(vertex == index for index, vertex in enumerate(graph)):
+        if rows * columns == len(graph):
+            return lambda tails, heads: _angle(
+                _wrapped(heads % columns - tails % columns, columns),
+                _wrapped(tails // columns - heads // columns, rows),
+            )
+        if shape := raster_shape(graph):
+            width = shape[1]
+            return lambda tails, heads: _angle(
+                heads % width - tails % width, tails // width - heads // width
+            )
+    if places := coordinates(graph):
+        lon, lat = np.radians(list(places.values())).T
+        return lambda tails, heads: _bearing(lat[tails], lat[heads], lon[heads] - lon[tails])
+    if points := given_positions(graph):
+        x, y = np.transpose(list(points.values()))
+        return lambda tails, heads: _angle(x[heads] - x[tails], y[heads] - y[tails])
+    raise InputError(
+        "it needs headings, but the graph is no lattice, and not every vertex has a position; "
+        "give each `x` and `y`, or `lon` and `lat`, as with the graph's option `positions`"
+    )
+
+
+def turn_between(before: Floats, after: Floats) -> Floats:
+    """The degrees from one heading to another, the shorter way round."""
+    return np.abs((after - before + 180) % 360 - 180)
+
+
+def _wrapped(offsets: Any, side: int) -> Any:
+    return offsets - side * np.round(offsets / side)
+
+
+def _angle(east: Any, north: Any) -> Floats:
+    return np.where((east == 0) & (north == 0), np.nan, np.degrees(np.arctan2(east, north)))
+
+
+def _bearing(start: Floats, end: Floats, eastward: Floats) -> Floats:
+    """The course on which the great circle between two latitudes sets out."""
+    north = np.sin(end - start) + 2 * np.sin(start) * np.cos(end) * np.sin(eastward / 2) ** 2
+    return _angle(np.sin(eastward) * np.cos(end), north)
