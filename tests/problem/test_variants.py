@@ -3,11 +3,12 @@
 from collections import Counter
 from itertools import product
 
+import networkx as nx
 import numpy as np
 import pytest
 from general_oracle import finds, keep_apart, legal_walks, plan_misses, team_of, variant_mixes
 
-from copwin import InputError, score
+from copwin import InputError, Problem, score
 from copwin.problem import plan_paths, plan_states, steps
 
 SEEDS = 500
@@ -87,3 +88,18 @@ def test_every_illegal_path_is_refused_with_its_step():
                 with pytest.raises(InputError) as refusal:
                     score(problem, {"path": path})
                 assert str(refusal.value).startswith("step "), (seed, path)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_endings_are_those_of_the_whole_graph_of_states(seed):
+    random = np.random.default_rng(seed)
+    graph = nx.gnp_random_graph(7, 0.3, seed=seed, directed=True)
+    nx.add_cycle(graph, range(7))
+    travel = [(*edge, int(random.integers(6))) for edge in graph.edges if random.random() < 0.5]
+    keys = {"start": list(graph), "end": [0], "wait": seed % 4 == 0, "travel": travel}
+    problem = Problem(graph, **keys, prior="uniform", pod=1, motion={"stay": 1}, horizon=90)
+    kind = problem.core.searchers[0].kind
+    mask = kind.ends
+    for moves_left in range(91):
+        assert (kind.can_end(moves_left, np.arange(len(mask))) == mask).all()
+        mask = kind.moves @ mask

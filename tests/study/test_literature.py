@@ -1,6 +1,7 @@
 """The papers' instances, their published values, and the table of our best plans."""
 
 import json
+import runpy
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -44,6 +45,7 @@ def test_quick_instances_give_the_published_values():
         (("eagle-start0", "limit", 0.7786, 0.9), "matched"),
         (("eagle-start0", "error", None, None), "crashed"),
         (("royset-sato-n9-j3-t12", "optimal", 0.56201, 0.56201), "now proved"),
+        (("lejeune-j15-t16", "optimal", 0.52, 0.52), "not comparable"),
         (("asfora-r0-j2-t10", "optimal", 2, 2), "new"),
     ],
 )
@@ -52,7 +54,7 @@ def test_each_verdict(run, verdict):
 
 
 def test_a_config_names_them_by_pattern(configure):
-    config = configure(graphs=[], problems=["literature:phung*", "literature:*-j15-*"])
+    config = configure(graphs=[], problems=["literature:phung*", "literature:roy*-j15-*"])
     names = [instance.name for instance in instances(config.search)]
     assert names == ["phung-ha-1", "phung-ha-5", "royset-sato-n9-j15-t10", "royset-sato-n9-j15-t15"]
     assert len(instances(configure("literature").search)) == len(literature_problems())
@@ -69,3 +71,24 @@ def test_every_shipped_plan_scores_its_value_and_no_published_one_is_contradicte
         slack = (row.upper_bound - row.value) / problem.core.reward[0]
         assert 0 <= slack <= (1e-6 if row.status == "optimal" else 1)
     assert not judged(table).instances["verdict"].eq("contradicted").any()
+
+
+def test_the_table_keeps_the_better_plan_and_the_lower_bound():
+    best_of = runpy.run_path(TABLE.with_suffix(".py"))["best_of"]
+
+    def table(path, upper_bound, status="limit", name="asfora-r0-j1-t3", **wrong):
+        value = score(build_problem(literature_problems()[name]), path)
+        row = {"name": name, "status": status, "value": value, "upper_bound": upper_bound}
+        return pd.DataFrame([row | {"seconds": 1.0, "paths": json.dumps([path])} | wrong])
+
+    good, poor = [78, 68, 58], [79, 79, 69]
+    for pair in (table(good, 0.9), table(poor, 0.5)), (table(poor, 0.5), table(good, 0.9)):
+        assert best_of(*pair).to_dict("records") == table(good, 0.5).to_dict("records")
+    assert best_of(table(good, 0.3, "optimal"), table(good, 0.9)).status.tolist() == ["optimal"]
+    assert len(best_of(table(good, 0.9), table(good, 0.9, name="asfora-r1-j1-t3"))) == 2
+    changed = table(good, 0.4, value=0.39)
+    assert best_of(changed, table(poor, 0.5)).to_dict("records") == table(poor, 0.5).to_dict(
+        "records"
+    )
+    with pytest.raises(SystemExit, match="beats a bound"):
+        best_of(table(good, 0.9), table(poor, 0.2))

@@ -49,6 +49,20 @@ VALUES = {
     "reward": [4, 3, 2, 1],
     "done": [[1, 2]],
     "searchers": [{"start": 0}, {"start": 15, "pod": 0.3}],
+    "modes": {"open": {"switch": {"hid": 0.5}}, "hid": {"seen": 0.2, "motion": {"stay": 1}}},
+    "seen": {"hid": 0.5},
+    "ready": 2,
+    "endurance": 2,
+    "open_end": True,
+    "turn": 45,
+    "closed": [[5, 2, 3]],
+    "apart": True,
+}
+# What a key needs beside it to have any effect.
+BESIDE = {
+    "seen": {"modes": VALUES["modes"]},
+    "open_end": {"end": 0, "endurance": 3},
+    "apart": {"searchers": [{}, {}]},
 }
 
 
@@ -82,20 +96,22 @@ def table(config):
 
 @pytest.mark.parametrize("key", VALUES)
 def test_a_key_means_the_same_as_an_axis_in_an_entry_and_in_a_file(small, tmp_path, key):
-    keys = KEYS | {key: VALUES[key]}
+    beside = BESIDE.get(key, {})
+    keys = KEYS | beside | {key: VALUES[key]}
     if key == "searchers":
         del keys["start"]
     (tmp_path / "whole.yaml").write_text(yaml.safe_dump(keys))
-    entry = {"name": "g"} | {name: keys[name] for name in keys if name in (*BASE, key)}
+    entry = {"name": "g"} | {name: keys[name] for name in keys if name in (*BASE, *beside, key)}
     for changes in (
-        {"axes": {key: [VALUES[key]]}},
+        {"axes": {key: [VALUES[key]]}, "graphs": [BASE | beside]},
         {"graphs": [entry]},
         {"graphs": [], "problems": ["*.yaml"]},
     ):
         (row,) = search.load_search(made(small(**changes))).runs.itertuples()
         problem = read_problem(row.instance)
         assert problem.digest == build_problem(keys).digest
-        assert score(problem, {"paths": row.paths, "starts": row.starts}) == row.value
+        if not METHODS["greedy"].refusal(problem.core):
+            assert score(problem, {"paths": row.paths, "starts": row.starts}) == row.value
 
 
 def test_a_row_for_each_instance_solver_and_seed_with_readable_axes(small):

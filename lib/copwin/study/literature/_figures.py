@@ -22,7 +22,7 @@ def draw_gaps(literature: Literature) -> Figure:
         'No instance of this study was left open by its source.'
     """
     table = literature.instances.dropna(subset=["published", "value"])
-    table = table[table["standing"] != "optimum"]
+    table = table[~table["standing"].isin(["optimum", "illegal here"])]
     if table.empty:
         return notice("No instance of this study was left open by its source.")
     leads = table[["published", "published_bound", "upper_bound"]].div(table["value"], axis=0) - 1

@@ -38,6 +38,13 @@ PAPERS = {
         "IEEE Robotics and Automation Letters 5(4)",
         "not the paper's, but from their code, run on Gurobi. We have none for T = 10",
     ),
+    "lejeune": Paper(
+        "Lejeune, Royset and Ma",
+        "a camouflaging target",
+        "from the logs of a MILP on Gurobi 9.1, with one thread and 900 s on another machine, in "
+        "the repository wenbo5565/Route_Optimization_for_Multiple_Searchers, which we take to be "
+        "the paper's code. It counts endurance by class, so it allows plans that ours does not",
+    ),
 }
 _VALUE = "{:.6f}"
 
@@ -84,6 +91,7 @@ def judged(runs: pd.DataFrame) -> Literature:
     verdicts = {
         "crashed": table["value"].isna(),
         "new": table["published"].isna(),
+        "not comparable": table["standing"] == "illegal here",
         "contradicted": impossible | (ahead & claimed),
         "beaten": ahead,
         "not reached": lead < -table["precision"],

@@ -140,10 +140,11 @@ def _forms_of(key: str) -> set[str]:
 
 def _settles(keys: dict[str, Any], key: str) -> bool:
     """Whether an axis for this key would be of no effect."""
-    team, forms = keys.get("searchers"), _forms_of(key)
-    entries = team if isinstance(team, list) else []
-    is_own = [isinstance(entry, dict) and forms & entry.keys() for entry in entries]
-    return bool(forms & keys.keys()) or (bool(is_own) and all(is_own))
+    forms = _forms_of(key)
+    owners = keys.get("modes" if key == "motion" else "searchers")
+    entries = list(owners.values()) if isinstance(owners, dict) else owners
+    is_own = isinstance(entries, list) and [isinstance(e, dict) and forms & {*e} for e in entries]
+    return bool(forms & keys.keys() or (is_own and all(is_own)))
 
 
 def instances_in_files(config: SearchConfig) -> list[Instance]:

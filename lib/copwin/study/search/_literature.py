@@ -19,7 +19,7 @@ Named = Iterator[tuple[str, dict[str, Any]]]
 @cache
 def literature_problems() -> dict[str, dict[str, Any]]:
     """The keys of each instance's problem file, by its name."""
-    return dict([*_eagle(), *_royset_sato(), *_phung_ha(), *_asfora()])
+    return dict([*_eagle(), *_royset_sato(), *_phung_ha(), *_asfora(), *_lejeune()])
 
 
 def literature_names(pattern: str) -> list[str]:
@@ -98,3 +98,28 @@ def _asfora() -> Named:
             "horizon": horizon,
         }
         yield f"asfora-r{radius}-j{searchers}-t{horizon}", keys
+
+
+def _lejeune() -> Named:
+    """A target that hides, and two classes of searchers who fly one sortie each from a base."""
+    grid, base = load_graph("grid:9x9"), 81
+    edges = [[v, w] for v in grid for w in sorted(grid[v])] + [[base, 27]]
+    modes = {
+        "open": {"motion": {"stay": 5 / 9}, "switch": {"hidden": 0.1}},
+        "hidden": {"motion": {"stay": 1}, "switch": {"open": 5 / 6}, "seen": 0, "weight": 0},
+    }
+    for searchers, horizon in product((3, 15), (10, 12, 14, 15, 16, 17, 18, 20)):
+        short = 7 * searchers // 10
+        endurances = [6 * horizon // 10] * short + [8 * horizon // 10] * (searchers - short)
+        keys = {
+            "graph": {"vertices": [*grid, base], "edges": edges, "directed": True},
+            "start": base,
+            "end": 75,
+            "open_end": True,
+            "searchers": [{"endurance": endurance} for endurance in endurances],
+            "prior": {40: 1},
+            "modes": modes,
+            "pod": 1 - 0.4 ** (3 / searchers),
+            "horizon": horizon,
+        }
+        yield f"lejeune-j{searchers}-t{horizon}", keys
