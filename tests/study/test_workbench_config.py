@@ -62,7 +62,6 @@ VALUES = {
 BESIDE = {
     "seen": {"modes": VALUES["modes"]},
     "open_end": {"end": 0, "endurance": 3},
-    "apart": {"searchers": [{}, {}]},
 }
 
 
@@ -110,8 +109,7 @@ def test_a_key_means_the_same_as_an_axis_in_an_entry_and_in_a_file(small, tmp_pa
         (row,) = search.load_search(made(small(**changes))).runs.itertuples()
         problem = read_problem(row.instance)
         assert problem.digest == build_problem(keys).digest
-        if not METHODS["greedy"].refusal(problem.core):
-            assert score(problem, {"paths": row.paths, "starts": row.starts}) == row.value
+        assert score(problem, {"paths": row.paths, "starts": row.starts}) == row.value
 
 
 def test_a_row_for_each_instance_solver_and_seed_with_readable_axes(small):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..problem import STATE_WORDS
 from ._meter import Meter
 from ._method import GENERAL, Method
 
@@ -28,5 +29,6 @@ def offer_greedy_plan(meter: Meter) -> None:
     _offer_walk(meter, greedy=True)
 
 
-GREEDY = Method(search=offer_greedy_plan, takes=GENERAL)
-RANDOM = Method(search=lambda meter: _offer_walk(meter, greedy=False), takes=GENERAL)
+_TAKES = GENERAL | STATE_WORDS | {"modes"}
+GREEDY = Method(search=offer_greedy_plan, takes=_TAKES)
+RANDOM = Method(search=lambda meter: _offer_walk(meter, greedy=False), takes=_TAKES)
