@@ -99,7 +99,7 @@ def test_a_key_means_the_same_as_an_axis_in_an_entry_and_in_a_file(small, tmp_pa
     keys = KEYS | beside | {key: VALUES[key]}
     if key == "searchers":
         del keys["start"]
-    (tmp_path / "whole.yaml").write_text(yaml.safe_dump(keys))
+    (tmp_path / "whole.yaml").write_text(yaml.safe_dump(keys, sort_keys=False))
     entry = {"name": "g"} | {name: keys[name] for name in keys if name in (*BASE, *beside, key)}
     for changes in (
         {"axes": {key: [VALUES[key]]}, "graphs": [BASE | beside]},
