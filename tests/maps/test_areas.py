@@ -107,3 +107,42 @@ def test_a_mask_stops_the_searcher_but_not_the_target_or_a_sensor(pose, save):
 def test_a_problem_never_builds_its_lattice(pose):
     problem = pose(graph="king:30x30", radius=1, motion={"stay": 0.5}, start={"row": 3, "col": 3})
     assert problem.graph.unbuilt is not None
+
+
+def test_a_sweep_width_gives_koopmans_pod(pose, save, tmp_path):
+    area = {"area": save(np.ones((3, 4))), "cell": 200}
+    team = [{"start": 0}, {"start": 1, "sweep_width": 400}, {"start": 2, "pod": 0.3}]
+    widths = pose(graph=area, start=None, pod=None, sweep_width=100, searchers=team)
+    team[1] = {"start": 1, "pod": -np.expm1(-2)}
+    assert widths.digest == pose(graph=area, start=None, pod=-np.expm1(-0.5), searchers=team).digest
+    # At 60 degrees north, a unit of Web Mercator is half a metre.
+    mercator = {"area": tmp_path / save(np.ones((2, 2)), y=8.4e6, size=200, crs="EPSG:3857")}
+    keys = {"start": 0, "prior": "uniform", "motion": {"stay": 1}, "horizon": 2}
+    assert Problem(mercator, sweep_width=100, **keys).pod == pytest.approx(1 - 1 / np.e, abs=2e-3)
+
+
+def test_faulty_sweep_widths(pose, save):
+    area = {"area": save(np.ones((2, 2)))}
+    degrees = {"area": save(np.ones((2, 2)), 4, 60, 0.01, "EPSG:4326", "degrees.tif")}
+    for keys, message in [
+        ({"graph": "grid:2x2"}, "needs cells of a known size"),
+        ({"graph": degrees}, "needs square cells, not 1,114 x 558 m"),
+        ({"graph": area, "sweep_width": -1}, "0 or more"),
+        ({"graph": area, "pod": 0.5}, "not both"),
+    ]:
+        with pytest.raises(InputError, match=f"sweep_width: .*{message}"):
+            pose(**{"pod": None, "sweep_width": 50} | keys)
+
+
+def test_the_areas_own_array_keeps_the_place_given_to_it(pose, tmp_path, caplog):
+    for name in ("a.npy", "b.npy"):
+        np.save(tmp_path / name, [[1, 0], [0, 3]])
+    bounds = [5e5, 6.6498e6, 500_200, 6.65e6]
+    area = {"area": {"file": "a.npy", "bounds": bounds, "crs": 32631, "south_up": True}}
+    problem = pose(graph=area, prior="a.npy", start=place(250, 50))
+    assert problem.prior.tolist() == [0, 0.75, 0, 0.25, 0, 0]
+    assert not caplog.messages
+    assert pose(graph=area, prior={"file": "b.npy", "south_up": True}).prior[1] == 0.75
+    assert not caplog.messages
+    assert pose(graph=area, prior="b.npy").prior[3] == 0.75
+    assert "read north up, although the area's file is south up" in caplog.text

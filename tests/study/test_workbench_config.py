@@ -5,6 +5,7 @@ import re
 import shutil
 from dataclasses import asdict
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
@@ -110,6 +111,17 @@ def test_a_key_means_the_same_as_an_axis_in_an_entry_and_in_a_file(small, tmp_pa
         problem = read_problem(row.instance)
         assert problem.digest == build_problem(keys).digest
         assert score(problem, {"paths": row.paths, "starts": row.starts}) == row.value
+
+
+def test_a_sweep_width_is_an_axis_in_place_of_the_pod(small, tmp_path):
+    np.save(tmp_path / "map.npy", np.ones((4, 4)))
+    area = {"file": "map.npy", "bounds": [5e5, 0, 500_400, 400], "crs": 32631}
+    entry = BASE | {"name": "g", "graph": {"area": area}}
+    config = small(graphs=[entry], axes={"sweep_width": [50, 200]})
+    runs = search.load_search(made(config)).runs
+    assert runs.sweep_width.tolist() == [50, 200]
+    pods = [read_problem(instance).pod[0] for instance in runs.instance]
+    assert pods == pytest.approx(1 - np.exp([-0.5, -2]))
 
 
 def test_a_row_for_each_instance_solver_and_seed_with_readable_axes(small):

@@ -29,7 +29,14 @@ from ._models import (
     as_place,
     validated,
 )
-from ._raster_forms import Labels, doubt_raster, raster_of_points, without_labels, without_no_data
+from ._raster_forms import (
+    Labels,
+    doubt_raster,
+    is_code,
+    raster_of_points,
+    without_labels,
+    without_no_data,
+)
 from ._rasters import parse_raster
 
 __all__ = [
@@ -62,6 +69,7 @@ __all__ = [
     "end_columns",
     "first_bytes",
     "first_row",
+    "is_code",
     "is_number",
     "parse_raster",
     "raster_of_points",

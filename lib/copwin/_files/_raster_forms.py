@@ -17,7 +17,8 @@ Floats = NDArray[np.float64]
 Labels = Literal["none", "rows", "columns", "both"]
 
 _AS_IT_IS = "or `labels: none` if every cell is a value"
-_NO_DATA_CODES = (99, 255, 999, 9999, 32767, 65535, 99999, 2**31 - 1, 2**32 - 1)
+_LARGEST_OF_A_TYPE = (255, 32767, 65535, 2**31 - 1, 2**32 - 1)
+_NO_DATA_CODES = (99, 999, 9999, 99999, *_LARGEST_OF_A_TYPE)
 _MOST_STRETCH = 3
 
 
@@ -61,11 +62,15 @@ def doubt_raster(raster: Floats, grid: tuple[int, int], path: Path) -> None:
         warn(path, f"{doubt}; if it is a list of points, {points}, {_AS_IT_IS}")
 
 
+def is_code(values: Floats, code: float) -> NDArray[np.bool_]:
+    """A no-data code that was saved as float32, or with six digits, is not exactly itself."""
+    return np.isclose(values, code, rtol=1e-5, atol=0)
+
+
 def without_no_data(values: Floats, code: float | None, path: Path) -> Floats:
     """`values` with NaN for `code`. With no code, one that dwarfs all other values is queried."""
     if code is not None:
-        # A code saved as float32, or with six digits, is not exactly itself.
-        return np.where(np.isclose(values, code, rtol=1e-5, atol=0), np.nan, values)
+        return np.where(is_code(values, code), np.nan, values)
     finite = values[np.isfinite(values)]
     if not finite.size:
         return values
@@ -77,7 +82,9 @@ def without_no_data(values: Floats, code: float | None, path: Path) -> Floats:
         high >= 1e19 and 0 < rest < high / 1e12
     ):
         raise InputError(doubt + (", as no value may be negative" if low < 0 else ""))
-    if (high >= 1e19 and not rest) or (high in _NO_DATA_CODES and 0 < rest < high / 100):
+    # The largest number of a type needs to stand out less, as beside percentages in bytes.
+    gap = 2 if high in _LARGEST_OF_A_TYPE else 100
+    if (high >= 1e19 and not rest) or (high in _NO_DATA_CODES and 0 < rest < high / gap):
         warn(path, f"{doubt}, or `nodata: nan` if it is a weight")
     return values
 

@@ -1,12 +1,12 @@
-"""A lattice of square cells, north up, over a raster or over drifting particles."""
+"""A lattice of square cells, north up, over a raster, polygons or drifting particles."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from math import hypot
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
-from numpy.typing import NDArray
 
 from .._errors import InputError
 from .._files import LonLat, resolve
@@ -14,10 +14,12 @@ from .._limits import check_lattice_size
 from .._messages import within
 from .._notes import count, note_read, warn
 from ..graphs import Cells, Lattice, off_the_map
-from ._grid import LON_LAT, Floats, Grid, transformer
-from ._reading import read_raster
-from ._resampling import mean_on
-from ._spec import Area, MapFile
+from ._formats import checked_format
+from ._grid import LON_LAT, Floats, Grid, grid_of, transformer
+from ._masks import closed_by
+from ._polygons import read_polygons
+from ._reading import as_the_area, read_raster
+from ._spec import Area
 from ._track_formats import holds_tracks
 from ._track_reading import track_positions
 
@@ -39,13 +41,17 @@ def area_graph(
     _check_size(*shape)
     graph = Lattice.of(Cells(*shape, diagonals=spec.lattice == "king"))
     graph.name = path.stem
+    if spec.area.bounds or spec.area.south_up:
+        graph.graph["area"] = path, spec.area
     if grid:
         graph.graph["georeference"] = grid
     cells = str(grid or f"{shape[0]:,} x {shape[1]:,} cells")
     note_read(path, f"the extent of {what}", f"a {spec.lattice} lattice of {cells}", grown)
     if spec.mask:
         with within("mask"), within(path := resolve(spec.mask.file, base)):
-            graph.graph["closed"] = _closed(path, spec.mask, grid, shape)
+            mask = as_the_area(spec.mask, path, graph)
+            graph.graph["closed"] = closed_by(path, mask, grid, shape, spec.lattice == "king")
+            graph.graph["corners_closed"] = mask.strict
     return graph
 
 
@@ -57,6 +63,13 @@ def _laid(path: Path, spec: Area) -> tuple[str, Grid | None, tuple[int, int]]:
         number, lon, lat = track_positions(path)
         tracks = _around(lon, lat, spec.cell)
         return count(number, "track"), tracks, tracks.shape
+    if checked_format(path, spec.area) == "GeoJSON":
+        if spec.cell is None:
+            raise InputError("polygons have no cells of their own; give a `cell` in metres")
+        polygons = read_polygons(path, spec.area.crs)
+        lon, lat = polygons.outline().T
+        box = _around(lon, lat, spec.cell)
+        return f"{polygons}, whose outside is open unless a mask closes it", box, box.shape
     raster = read_raster(path, spec.area, "area")
     grid = raster.grid
     if spec.cell is not None:
@@ -70,16 +83,35 @@ def _laid(path: Path, spec: Area) -> tuple[str, Grid | None, tuple[int, int]]:
         else:
             lon, lat = grid.lon_lat(*grid.border()).T
             grid = _around(lon, lat, spec.cell)
+    if grid:
+        grid = replace(grid, laid_over=raster.grid)
     rows, columns = grid.shape if grid else raster.values.shape
     return raster.form, grid, (rows, columns)
+
+
+def cell_side(graph: nx.Graph) -> float:
+    """The side in metres of a lattice's cells, which must be square and on a map."""
+    if (grid := grid_of(graph)) is None:
+        raise InputError("it needs cells of a known size; write graph: {area: FILE, cell: METRES}")
+    height, width = grid.nominal_metres()
+    if not grid.on_earth:
+        warn("graph", "the map names no coordinate system, and is taken to be in metres")
+    elif not np.allclose(grid.cell_metres(), (height, width), rtol=_MOST_SCALE_ERROR, atol=0):
+        height, width = grid.cell_metres()
+    if abs(height / width - 1) > _MOST_SCALE_ERROR:
+        raise InputError(
+            f"it needs square cells, not {height:,.0f} x {width:,.0f} m; "
+            "write graph: {area: FILE, cell: METRES}"
+        )
+    return (height + width) / 2
 
 
 def _is_true_to_the_ground(grid: Grid) -> bool:
     """Whether its system is in metres and north up here, as UTM is and Web Mercator is not."""
     if not grid.system.is_projected:
         return False
-    x, y = grid.xy(grid.shape[0] / 2, grid.shape[1] / 2)
-    unit = Grid(grid.crs, (1, 0, float(x), 0, -1, float(y)), (1, 1))
+    x, y = grid.middle
+    unit = Grid(grid.crs, (1, 0, x, 0, -1, y), (1, 1))
     if not np.allclose(unit.cell_metres(), 1, rtol=0, atol=_MOST_SCALE_ERROR):
         return False
     lon, lat = unit.lon_lat(0, 0)
@@ -118,26 +150,6 @@ def _grown(grid: Grid, places: Iterable[LonLat], horizon: int) -> Grid:
             raise off_the_map(place, grid.metres_off(place))
         grown = grown.holding(place)
     return grown
-
-
-def _closed(
-    path: Path, spec: MapFile, grid: Grid | None, shape: tuple[int, int]
-) -> NDArray[np.bool_]:
-    """Whether each cell is at least half covered by values other than 0."""
-    raster = read_raster(path, spec, "mask")
-    covered = (np.nan_to_num(raster.values) != 0).astype(np.float64)
-    if grid and raster.grid:
-        covered = mean_on(grid, raster.grid, covered, path)
-    elif covered.shape != shape:
-        raise InputError(
-            f"it or the area has no place on the Earth, so it must have the area's "
-            f"{shape[0]} x {shape[1]} cells, not {covered.shape[0]} x {covered.shape[1]}"
-        )
-    closed = (covered >= 0.5 - 1e-9).ravel()
-    note_read(path, str(raster), f"what is not 0 closes {count(int(closed.sum()), 'cell')}")
-    if not closed.any():
-        warn(path, "it closes no cell; a cell is closed where at least half of it is not 0")
-    return closed
 
 
 def _check_size(rows: float, columns: float) -> None:

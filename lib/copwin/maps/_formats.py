@@ -1,19 +1,44 @@
-"""Telling a GIS file by its first bytes, whatever its name."""
+"""Telling a GIS file by its first bytes, whatever its name, and finding the files beside it."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from .._files import first_bytes
+from .._errors import InputError
+from .._files import TABLE_OPTIONS, first_bytes
+from ._spec import MapFile
 
-MapFormat = Literal["GeoTIFF", "ESRI ASCII", "NetCDF"]
+MapFormat = Literal["GeoTIFF", "ESRI ASCII", "NetCDF", "GeoJSON"]
 
 _SIGNATURES: dict[MapFormat, bytes] = {
     "GeoTIFF": rb"II[*+]\0|MM\0[*+]",
     "ESRI ASCII": rb"(?i)\s*(ncols|nrows)\s+\d+\s+(ncols|nrows)\s",
     "NetCDF": rb"CDF[\1\2\5]|\x89HDF",
+    "GeoJSON": rb'(?s)\s*\{.*"(features|geometry|geometries|coordinates|FeatureCollection)"',
 }
-_SIDECAR_SUFFIXES = (".prj", ".tfw", ".wld")
+_NOT_READ = {
+    "a shapefile": rb"\0\0\x27\x0a",
+    "a GeoPackage": rb"SQLite format 3\0",
+    "KML": rb"(?s)\s*<.*\bkml\b",
+    "a GDAL virtual raster": rb"\s*<VRTDataset",
+    "a zip archive, such as a KMZ": rb"PK\x03\x04",
+    "a picture in PNG or JPEG": rb"\x89PNG|\xff\xd8\xff|\0\0\0\x0cjP",
+    "GRIB": rb"(?s)GRIB...[\1\2]",
+    "HDF4": rb"\x0e\x03\x13\x01",
+    "an ERDAS image": rb"EHFA_HEADER_TAG",
+    "a Surfer grid": rb"DS(AA\s|BB|RB)",
+    "a GRASS ASCII grid": rb"\s*(proj|north):\s",
+}
+_PLAIN = "an array or a table"
+_FORMATS_OF_OPTION = {
+    "variable": ["NetCDF"],
+    "time": ["NetCDF"],
+    "band": ["GeoTIFF", "NetCDF"],
+    "nodata": ["GeoTIFF", "ESRI ASCII", "NetCDF", _PLAIN],
+    "bounds": ["GeoTIFF", _PLAIN],
+    "south_up": ["GeoTIFF", _PLAIN],
+}
 
 
 def map_format(path: Path) -> MapFormat | None:
@@ -27,12 +52,42 @@ def is_netcdf(path: Path) -> bool:
     return map_format(path) == "NetCDF"
 
 
+def checked_format(path: Path, spec: MapFile) -> MapFormat | None:
+    """`map_format`, which refuses a format that is not read, and an option that it would ignore."""
+    if (form := map_format(path)) is None:
+        beginning = first_bytes(path)
+        for name in (name for name, mark in _NOT_READ.items() if re.match(mark, beginning)):
+            raise InputError(
+                f"it is {name}, which is not read; save a raster as GeoTIFF, polygons as GeoJSON, "
+                "and a table as CSV"
+            )
+        if spec.crs is not None and not spec.bounds:
+            raise InputError(f"`crs` applies to {_PLAIN} only with its `bounds`; give them too")
+    spec.refuse(TABLE_OPTIONS if form else (), str(form))
+    for option, forms in _FORMATS_OF_OPTION.items():
+        if getattr(spec, option) is not None and (form or _PLAIN) not in forms:
+            raise InputError(f"`{option}` applies only to {' or '.join(forms)}; remove it")
+    return form
+
+
 def map_files(path: Path) -> list[Path]:
     """A file, and those beside it from which GDAL takes its place, system or no-data value."""
     if (path / ".zgroup").exists() or (path / "zarr.json").exists():  # Zarr is a folder.
         return sorted(filter(Path.is_file, path.rglob("*")))
-    if path.suffix.lower() in (".csv", ".tsv", ".npy", ".npz", ".nc"):
+    if path.suffix.lower() in (".csv", ".tsv", ".npy", ".npz", ".nc", ".geojson"):
         return [path]
-    names = [path.stem + suffix for suffix in _SIDECAR_SUFFIXES]
-    names += [f"{path.name}.aux.xml", f"{path.name}.msk"]
-    return [path, *filter(Path.is_file, (path.parent / name for name in names))]
+    world_files = f"{path.suffix[:2]}{path.suffix[-1:]}w", f"{path.suffix}w", ".tfw", ".wld"
+    names = [path.stem + suffix for suffix in (".prj", *world_files, ".tab", ".aux")]
+    names += [path.name + suffix for suffix in (".aux.xml", ".msk", ".aux")]
+    return [path, *beside(path, names)]
+
+
+def beside(path: Path, names: Iterable[str]) -> list[Path]:
+    """The files of these names in its folder, in capitals or not, since GDAL finds either."""
+    wanted = [name.lower() for name in names if name != path.name]
+    try:
+        found = [file for file in path.parent.iterdir() if file.name.lower() in wanted]
+    except (OSError, ValueError):
+        return []
+    found.sort(key=lambda file: (wanted.index(file.name.lower()), file.name))
+    return list(filter(Path.is_file, found))

@@ -1,7 +1,10 @@
 """GeoTIFF and ESRI ASCII files, through rasterio."""
 
+import re
 import warnings
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import networkx as nx
@@ -12,49 +15,106 @@ from .._errors import InputError
 from .._files import accessing
 from .._limits import check_array_size
 from .._messages import within
+from .._notes import warn
 from ..graphs import raster_shape
 from ._extra import library
-from ._formats import MapFormat
+from ._formats import MapFormat, beside
 from ._grid import Grid, grid_of
 from ._raster import Raster
+from ._spec import MapFile
 
 _OPENING = {
     "GeoTIFF": {"driver": "GTiff"},
     "ESRI ASCII": {"driver": "AAIGrid", "DATATYPE": "Float64"},
 }
+_WARP = "warp it to a regular grid first, as gdalwarp does"
+_ASCII_HEADER = re.compile(
+    rb"(?i)\s*(ncols|nrows|[xy]ll(corner|center)|cellsize|d[xy]|nodata\w*)\s"
+)
+_NO_NUMBER = re.compile(
+    rb"(?i)(?<!\S)(?!(?:[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|null)(?!\S))\S+"
+)
+# GDAL believes these files beside a GeoTIFF more than the GeoTIFF itself.
+_OVERRIDING = (".aux.xml", ".ovr", ".msk", ".msk.ovr", ".ovr.aux.xml")
 
 
-def read_band(path: Path, form: MapFormat, band: int | None) -> Raster:
-    """One band, unpacked by its scale and offset. `band` may be None if there is only one."""
+def read_band(path: Path, form: MapFormat, spec: MapFile, key: str) -> Raster:
+    """The band that `spec` names, or the only one. For the key `area` any will do."""
     rasterio = library("rasterio")
     try:
         with (
             warnings.catch_warnings(action="ignore"),
             rasterio.open(path.absolute(), **_OPENING[form]) as source,
         ):
-            return _band(source, form, band)
+            check_array_size(source.height * source.width)
+            if form == "ESRI ASCII":
+                _check_ascii_values(path, *source.shape)
+            raster = _band(source, form, spec.band or (1 if key == "area" else None))
+            return raster if spec.bounds else replace(raster, grid=_grid(source))
     except rasterio.errors.RasterioError as error:
         raise InputError(f"not readable as {form}: {error.__cause__ or error}") from None
 
 
 def _band(source: Any, form: str, band: int | None) -> Raster:
-    check_array_size(source.height * source.width)
-    bands = [n for n, kind in enumerate(source.colorinterp, start=1) if kind.name != "alpha"]
-    if band is None and len(bands) == 1:
-        band = bands[0]
+    alphas = [n for n, kind in enumerate(source.colorinterp, start=1) if kind.name == "alpha"]
+    if band is None and source.count - len(alphas) == 1:
+        (band,) = set(source.indexes) - set(alphas)
     if band is None or band not in source.indexes:
         raise InputError(f"its bands run from 1 to {source.count}; give a `band` beside `file:`")
     if "complex" in source.dtypes[band - 1]:
         raise InputError("it holds complex numbers")
     values = source.read(band, masked=True).astype(np.float64).filled(np.nan)
-    values = values * source.scales[band - 1] + source.offsets[band - 1]
+    # GDAL's mask heeds an alpha band only in some layouts, and only one of 8 or 16 bits.
+    for alpha in alphas if band not in alphas else ():
+        values[~(source.read(alpha) > 0)] = np.nan
     form += f", band {band}" if source.count > 1 else ""
+    return Raster(form, values, packing=(source.scales[band - 1], source.offsets[band - 1]))
+
+
+def _grid(source: Any) -> Grid | None:
+    transform, crs = tuple(source.transform)[:6], source.crs
     if source.transform.is_identity:
-        return Raster(form, values)
-    if source.transform.is_degenerate:
+        points, crs = source.gcps
+        if points:
+            transform = _through(points)
+        elif source.rpcs or source.tags(ns="GEOLOCATION"):
+            raise InputError(f"it is placed by RPCs or by arrays of coordinates; {_WARP}")
+        else:
+            return None
+    if transform[0] * transform[4] == transform[1] * transform[3]:
         raise InputError("its cells have no size")
-    crs = source.crs.to_wkt() if source.crs else None
-    return Raster(form, values, Grid(crs, tuple(source.transform)[:6], source.shape))
+    return Grid(crs.to_wkt() if crs else None, transform, source.shape)
+
+
+def _through(points: list[Any]) -> tuple[float, ...]:
+    """The affine transform that meets each control point within a quarter of a pixel."""
+    pixels = np.array([(point.col, point.row, 1) for point in points])
+    places = np.array([(point.x, point.y) for point in points])
+    fit, _, rank, _ = np.linalg.lstsq(pixels, places - places[0], rcond=None)
+    misses = np.hypot(*(pixels @ fit - (places - places[0])).T)
+    if rank < 3 or not misses.max() <= np.hypot(*fit[:2].T).min() / 4:
+        raise InputError(f"its control points lie on no regular grid; {_WARP}")
+    fit[2] += places[0]
+    return tuple(fit.T.ravel().tolist())
+
+
+def _check_ascii_values(path: Path, rows: int, columns: int) -> None:
+    """GDAL takes the first rows x columns words, wherever lines end, and any other text as 0."""
+    widths: list[int] = []
+    with accessing(), path.open("rb") as stream:
+        for number, line in enumerate(stream, start=1):
+            if not widths and _ASCII_HEADER.match(line):
+                continue
+            if word := _NO_NUMBER.search(line):
+                text = word[0][:20].decode(errors="replace")
+                raise InputError(f"line {number} has {text!r} among its values, which is no number")
+            if width := len(line.split()):
+                widths.append(width)
+    size = f"nrows {rows} and ncols {columns}"
+    if sum(widths) != rows * columns:
+        raise InputError(f"it has {sum(widths):,} values, but {size} make {rows * columns:,}")
+    if rows != columns and min(rows, columns) > 1 and set(widths) == {rows}:
+        warn(path, f"its lines have {rows} values each; check that {size} are not swapped")
 
 
 def write_raster(graph: nx.Graph, values: ArrayLike, file: str | Path) -> None:
@@ -63,7 +123,7 @@ def write_raster(graph: nx.Graph, values: ArrayLike, file: str | Path) -> None:
     Args:
         graph: A problem's graph: an area, a `grid:` or a `king:`.
         values: The numbers, in index order or in the lattice's shape. NaN marks no data.
-        file: The file to write.
+        file: The file to write. Overviews and statistics beside an older one are removed.
 
     Example:
         >>> import tempfile, rasterio
@@ -82,8 +142,11 @@ def write_raster(graph: nx.Graph, values: ArrayLike, file: str | Path) -> None:
         raise InputError(f"give a value for each of {shape[0]} x {shape[1]} cells")
     # With no place of its own, the lattice lies as `positions` draws it.
     grid = grid_of(graph) or Grid(None, (1, 0, -0.5, 0, -1, 0.5), shape)
-    with rasterio.MemoryFile() as memory:
-        with memory.open(
+    file = Path(file)
+    with within(file), accessing(), TemporaryDirectory() as folder:
+        with rasterio.open(
+            draft := Path(folder, "draft.tif"),
+            "w",
             driver="GTiff",
             height=shape[0],
             width=shape[1],
@@ -95,5 +158,10 @@ def write_raster(graph: nx.Graph, values: ArrayLike, file: str | Path) -> None:
             compress="deflate",
         ) as raster:
             raster.write(array.reshape(shape), 1)
-        with within(file), accessing():
-            Path(file).write_bytes(memory.read())
+        file.write_bytes(draft.read_bytes())
+        for stale in beside(file, [file.name + suffix for suffix in _OVERRIDING]):
+            stale.unlink()
+        if (system := Path(f"{draft}.aux.xml")).exists():
+            Path(f"{file}.aux.xml").write_bytes(system.read_bytes())
+            doubt = "a GeoTIFF cannot hold the map's coordinate system"
+            warn(file, f"{doubt}, so keep {file.name}.aux.xml beside it")

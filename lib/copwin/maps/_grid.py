@@ -1,7 +1,8 @@
 """Where the cells of a raster or a lattice lie."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
+from math import hypot
 from typing import Any, Self
 
 import networkx as nx
@@ -17,6 +18,7 @@ Floats = NDArray[np.float64]
 Transform = tuple[float, float, float, float, float, float]
 
 LON_LAT = "EPSG:4326"
+EARTH_RADIUS = 6.371e6
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,13 @@ class Grid:
         crs: The system, as text that PROJ reads, or None if it is unknown.
         transform: (a, b, c, d, e, f), where x = a column + b row + c and y = d column + e row + f.
             The top left corner of the first cell is at row 0, column 0.
+        laid_over: For an area's cells, the grid of its raster, which the outer cells may overhang.
     """
 
     crs: str | None
     transform: Transform
     shape: tuple[int, int]
+    laid_over: "Grid | None" = field(default=None, compare=False, repr=False)
 
     @property
     def on_earth(self) -> bool:
@@ -55,16 +59,55 @@ class Grid:
         with np.errstate(invalid="ignore"):
             return np.stack([np.where(np.abs(lon) > 180, wrapped(lon), lon), lat], axis=-1)
 
+    @property
+    def middle(self) -> tuple[float, float]:
+        """The coordinates of its centre."""
+        x, y = self.xy(self.shape[0] / 2, self.shape[1] / 2)
+        return float(x), float(y)
+
+    @property
+    def period(self) -> float | None:
+        """How far x runs in one turn of the globe, if it repeats as longitudes do."""
+        return _period(self.crs) if self.on_earth else None
+
     def rows_columns(self, lon: ArrayLike, lat: ArrayLike) -> tuple[Floats, Floats]:
         """The fractional rows and columns of points, which may be off the grid or NaN."""
-        points = np.asarray(lon, float), np.asarray(lat, float)
-        x, y = map(np.asarray, transformer(LON_LAT, self.crs).transform(*points))
+        return self.from_xy(*self.projected(lon, lat, LON_LAT))
+
+    def projected(self, x: ArrayLike, y: ArrayLike, crs: str | None) -> tuple[Floats, Floats]:
+        """Points of another system in its own, on the turn of the globe that is nearest to it."""
+        x, y = np.asarray(x, float), np.asarray(y, float)
+        if crs != self.crs:
+            x, y = map(np.asarray, transformer(crs, self.crs).transform(x, y))
+        with np.errstate(invalid="ignore"):
+            return (wrapped(x, self.middle[0], self.period) if self.period else x), y
+
+    def from_xy(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """The inverse of `xy`."""
         a, b, c, d, e, f = self.transform
         with np.errstate(invalid="ignore"):
-            if self.system.is_geographic:
-                x = wrapped(x, around=self.xy(self.shape[0] / 2, self.shape[1] / 2)[0])
             x, y, determinant = x - c, y - f, a * e - b * d
             return (a * y - d * x) / determinant, (e * x - b * y) / determinant
+
+    def extent_in(self, other: "Grid") -> list[tuple[Floats, Floats]]:
+        """Points all over it, as rows and columns of another grid.
+
+        If that grid's x repeats, the points come once for each turn of the globe that it may lie
+        on. Among them is any pole that this grid holds, where its border says least of its inside.
+        """
+        inner = np.indices((33, 33)).reshape(2, -1) / 32 * np.array(self.shape)[:, None]
+        points = [np.array(self.shape)[:, None] / 2, np.array(self.border()), inner]
+        if self.on_earth:
+            poles = np.array(self.rows_columns([0, 0], [-90, 90]))
+            points.append(poles[:, ((poles.T >= 0) & (self.shape >= poles.T)).all(axis=1)])
+        x, y = other.projected(*self.xy(*np.hstack(points)), self.crs)
+        if not (period := other.period):
+            return [other.from_xy(x, y)]
+        with np.errstate(invalid="ignore"):
+            x = wrapped(x, x[0], period)
+            if np.ptp(x) > period / 2:
+                x[1:3] = x[0] - period / 2, x[0] + period / 2
+        return [other.from_xy(x + turn * period, y) for turn in (-1, 0, 1)]
 
     def cells_at(self, lon: ArrayLike, lat: ArrayLike) -> NDArray[np.int32]:
         """The cell that holds each point, or -1."""
@@ -125,6 +168,13 @@ class Grid:
         height, width = _geodesics().inv(*ends[:2].T, *ends[2:].T)[2].tolist()
         return height, width
 
+    def nominal_metres(self) -> tuple[float, float]:
+        """The height and width of a cell by its system's unit, which is a metre if unknown."""
+        a, b, _, d, e, _ = self.transform
+        unit = self.system.axis_info[0].unit_conversion_factor if self.on_earth else 1.0
+        unit *= EARTH_RADIUS if self.on_earth and self.system.is_geographic else 1
+        return hypot(b, e) * unit, hypot(a, d) * unit
+
     def __str__(self) -> str:
         cells = f"{self.shape[0]:,} x {self.shape[1]:,} cells"
         if not self.on_earth:
@@ -142,9 +192,21 @@ def grid_of(graph: nx.Graph) -> Grid | None:
     return graph.graph.get("georeference") if raster_shape(graph) else None
 
 
-def wrapped(lon: ArrayLike, around: ArrayLike = 0.0) -> Floats:
-    """The same longitudes, written within 180 degrees of `around`."""
-    return np.asarray(lon) - 360 * np.round(np.subtract(lon, around) / 360)
+def wrapped(lon: ArrayLike, around: ArrayLike = 0.0, period: float = 360) -> Floats:
+    """The same longitudes, written within half a turn of `around`."""
+    return np.asarray(lon) - period * np.round(np.subtract(lon, around) / period)
+
+
+@cache
+def _period(crs: str) -> float | None:
+    """Besides longitudes, x repeats in a cylindrical projection such as Mercator's."""
+    if system(crs).is_geographic:
+        return round(2 * float(np.pi / system(crs).axis_info[0].unit_conversion_factor), 6)
+    x, _ = transformer(LON_LAT, crs).transform(*np.meshgrid([1.0, 2, 3, 4], [10.0, 50]))
+    with np.errstate(invalid="ignore"):
+        # The median passes over the one step that may cross the projection's seam.
+        low, high = np.median(np.diff(x), axis=1).tolist()
+    return 360 * abs(low) if abs(low - high) < 1e-9 * abs(low) else None
 
 
 def _geodesics() -> Any:

@@ -1,79 +1,118 @@
-"""A regular grid in a NetCDF file."""
+"""One map from a NetCDF file: which variable, which of its times, and which cells have data."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .._errors import InputError
-from ._extra import library
-from ._grid import LON_LAT, Grid
-from ._netcdf import axis_of, numbers, opened
+from .._notes import warn
+from ._grid import Floats
+from ._netcdf import axis_of, opened, packing, stored_numbers, unwritten
+from ._netcdf_places import axes_of, place_of
 from ._raster import Raster
+from ._spec import MapFile
+from ._times import seconds_at, seconds_of, time_text
 
-_METRES = {"km": 1000.0, "kilometer": 1000.0, "kilometre": 1000.0, "kilometers": 1000.0}
 
-
-def read_grid(path: Path, variable: str | None, key: str) -> Raster:
+def read_grid(path: Path, spec: MapFile, key: str) -> Raster:
     """The variable that is named, or else the one called `key`, or else the only gridded one.
 
     For the key `area` any will do, since only its extent counts.
     """
     with opened(path) as dataset:
-        gridded = {str(name): array for name, array in dataset.data_vars.items() if _axes(array)}
-        if not gridded:
+        array = _variable(dataset, spec.variable, key)
+        down, across = axes_of(dataset, array)
+        form = f"NetCDF, variable {array.name!r}"
+        chosen = {name: 0 for name in array.dims if name not in down.dims + across.dims}
+        if spec.time:
+            times = _times(dataset, array, list(chosen))
+            chosen |= dict.fromkeys(times.dims, _index_of(spec.time, times))
+            form += f" at {time_text(seconds_at(spec.time))}"
+        several = [name for name in chosen if array.sizes[name] != 1]
+        several = [name for name in several if not spec.time or name not in times.dims]
+        if spec.band is not None:
+            if len(several) != 1 or not 1 <= spec.band <= array.sizes[several[0]]:
+                sizes = " and ".join(f"{array.sizes[name]} along {name!r}" for name in several)
+                raise InputError(f"`band` picks one map along one dimension; it has {sizes or 1}")
+            chosen[several.pop()] = spec.band - 1
+            form += f", band {spec.band}"
+        if several and key != "area":
             raise InputError(
-                "no variable lies on a regular grid with coordinates lon and lat, or x and y"
+                f"{array.name!r} has {array.sizes[several[0]]} maps along {several[0]!r}; pick one "
+                "beside `file:`, by its `time`, or by its number from 1 as `band`"
             )
-        if variable is None:
-            is_any = len(gridded) == 1 or key == "area"
-            variable = next(iter(gridded)) if is_any else key
-        if variable not in gridded:
-            raise InputError(f"give a `variable` beside `file:`, one of {', '.join(gridded)}")
-        array = gridded[variable]
-        down, across = _axes(array)
-        others = [name for name in array.dims if name not in (down, across)]
-        for name in others:
-            if array.sizes[name] != 1 and key != "area":
-                raise InputError(
-                    f"{variable!r} has {array.sizes[name]} maps along {name!r}; save only one"
-                )
-        values = numbers(array.isel(dict.fromkeys(others, 0)).transpose(down, across))
-        crs = _crs(dataset, array, axis_of(array[across]) == "lon")
-        (f, e), (c, a) = _spacing(array[down]), _spacing(array[across])
-    grid = Grid(crs, (a, 0.0, c, 0.0, e, f), (values.shape[0], values.shape[1]))
-    return Raster(f"NetCDF, variable {variable!r}", values, grid)
+        array = array.isel(chosen).transpose(*down.dims, *across.dims)
+        grid = place_of(dataset, array, down, across, spec.crs, path)
+        stored = _stored(array, spec.nodata, key, path)
+    scale, offset = packing(array)
+    if key == "pod" and str(array.attrs.get("units")).strip().lower() in ("%", "percent"):
+        scale, offset, form = scale / 100, offset / 100, f"{form}, in percent"
+    return Raster(form, stored, grid, (scale, offset), unwritten(array))
 
 
-def _axes(array: Any) -> tuple[Any, ...]:
-    """The dimensions that run north and east, if it has both."""
-    found: dict[Any, Any] = {
-        axis_of(array[name]): name for name in array.dims if name in array.coords
-    }
-    pairs = [pair for pair in (("lat", "lon"), ("y", "x")) if set(pair) <= set(found)]
-    return tuple(found[axis] for axis in pairs[0]) if pairs else ()
+def _variable(dataset: Any, name: str | None, key: str) -> Any:
+    arrays = {str(each): array for each, array in dataset.data_vars.items()}
+    gridded = [each for each, array in arrays.items() if axes_of(dataset, array)]
+    # The longitudes of a projected grid lie on it too, and are no map.
+    gridded = [each for each in gridded if not axis_of(arrays[each])] or gridded
+    if not gridded:
+        if any(v.ndim == 2 and axis_of(dataset[n]) == "lon" for n, v in dataset.variables.items()):
+            raise InputError(
+                "its longitudes vary along two dimensions, as on a curvilinear grid or on tracks, "
+                "which is not read as a raster; regrid it to a regular grid"
+            )
+        raise InputError(
+            "no variable lies on a regular grid with coordinates lon and lat, or x and y; "
+            "unstructured meshes, and variables inside groups, are not read"
+        )
+    if name is None:
+        name = gridded[0] if len(gridded) == 1 or key == "area" else key
+    if name not in arrays or not axes_of(dataset, arrays[name]):
+        raise InputError(f"give a `variable` beside `file:`, one of {', '.join(gridded)}")
+    return arrays[name]
 
 
-def _spacing(coordinate: Any) -> tuple[float, float]:
-    """The outer edge of the first cell, and the step."""
-    centres = numbers(coordinate) * _METRES.get(coordinate.attrs.get("units"), 1.0)
-    if axis_of(coordinate) == "lon":
-        centres = np.unwrap(centres, period=360)
-    if len(centres) < 2:
-        raise InputError(f"{coordinate.name!r} has one value, so its cells have no known size")
-    even, step = np.linspace(centres[0], centres[-1], len(centres), retstep=True)
-    if not step or not np.abs(centres - even).max() <= abs(step) / 10:
-        raise InputError(f"{coordinate.name!r} is not evenly spaced; regrid the map")
-    return float(centres[0] - step / 2), float(step)
+def _times(dataset: Any, array: Any, dimensions: list[Any]) -> Any:
+    """The variable that dates its maps. A forecast also says when it was made, which is not it."""
+    dated = [
+        dataset[name]
+        for name, variable in dataset.variables.items()
+        if " since " in str(variable.attrs.get("units"))
+        and variable.ndim < 2
+        and set(variable.dims) <= set(dimensions)
+        and variable.attrs.get("standard_name") != "forecast_reference_time"
+    ]
+    if not dated:
+        raise InputError(
+            f"{array.name!r} has no times, with units such as 'hours since 2024-01-01'"
+        )
+    return max(dated, key=lambda times: (times.size, times.name == "time"))
 
 
-def _crs(dataset: Any, array: Any, is_geographic: bool) -> str | None:
-    mapping = array.attrs.get("grid_mapping", "spatial_ref")
-    if mapping not in dataset.variables:
-        return LON_LAT if is_geographic else None
-    pyproj = library("pyproj")
-    try:
-        crs = pyproj.CRS.from_cf(dataset[mapping].attrs)
-    except (pyproj.exceptions.CRSError, KeyError) as error:
-        raise InputError(f"its grid mapping {mapping!r} is not understood: {error}") from None
-    return LON_LAT if is_geographic and not crs.is_geographic else crs.to_wkt()
+def _index_of(time: datetime, times: Any) -> int:
+    seconds = np.ravel(seconds_of(times))
+    gaps = np.abs(seconds - seconds_at(time))
+    if np.nanmin(gaps) > 1:
+        first, last = time_text(np.nanmin(seconds)), time_text(np.nanmax(seconds))
+        raise InputError(
+            f"it has no map at {time_text(seconds_at(time))}; its times run from {first} to "
+            f"{last}, and the nearest is {time_text(seconds[np.nanargmin(gaps)])}"
+        )
+    return int(np.nanargmin(gaps))
+
+
+def _stored(array: Any, code: float | None, key: str, path: Path) -> Floats:
+    """An integer that marks an unwritten cell is no data, unless `nodata: nan` keeps it."""
+    fill, is_integer = unwritten(array), array.dtype.kind != "f"
+    stored = stored_numbers(array, keep_unwritten=is_integer)
+    keeps_all = code is not None and np.isnan(code)
+    if fill is None or array.dtype.itemsize == 1 or keeps_all or fill not in stored:
+        return stored
+    stored[stored == fill] = np.nan
+    # A map that is scaled to the whole range of its type has its peak there.
+    if code is None and key != "area" and (key == "mask" or (stored / fill > 0.5).any()):
+        doubt = f"{fill:.0f} is NetCDF's mark for an unwritten cell, and is read as no data"
+        warn(path, f"{doubt}; give `nodata: {fill:.0f}` if so, or `nodata: nan` if it is a value")
+    return stored

@@ -1,6 +1,6 @@
 """A raster as it was read: its values north up, and where they lie."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,11 +9,18 @@ from ._grid import Floats, Grid
 
 @dataclass(frozen=True)
 class Raster:
-    """`values` is NaN where there is no data. `form` tells the user what kind of file it was."""
+    """`values` is NaN where there is no data. `form` tells the user what kind of file it was.
+
+    A reader leaves the values as they are stored, since a no-data code is a stored number. Its
+    `packing` is then the scale and the offset that unpack them, and `unwritten` is a value in it
+    that may only mark the cells that were never written.
+    """
 
     form: str
     values: Floats
     grid: Grid | None = None
+    packing: tuple[float, float] = (1.0, 0.0)
+    unwritten: float | None = None
 
     def north_up(self) -> "Raster":
         """The same map, with y falling down its rows and x rising along them."""
@@ -28,7 +35,7 @@ class Raster:
         if a < 0:
             values, a, c, d, f = values[:, ::-1], -a, c + a * columns, -d, f + d * columns
         grid = Grid(self.grid.crs, (a, b, c, d, e, f), (rows, columns))
-        return Raster(self.form, np.ascontiguousarray(values), grid)
+        return replace(self, values=np.ascontiguousarray(values), grid=grid)
 
     def __str__(self) -> str:
         rows, columns = self.values.shape

@@ -48,7 +48,7 @@ class Ground(NamedTuple):
             raise InputError("the list is empty; give at least one vertex")
         if (closed := closed_cells(self.graph)) is not None and closed[list(indices)].any():
             first = min(index for index in indices if closed[index])
-            raise InputError(f"the mask closes the cell {self.name(first)}, as it is not 0 there")
+            raise InputError(f"the mask closes the cell {self.name(first)}")
         return tuple(sorted(indices))
 
     def searched(self, entry: Any) -> int | None:
@@ -75,10 +75,20 @@ class Ground(NamedTuple):
 
 
 def searchers_moves(graph: nx.Graph) -> sparse.csr_array:
-    """Row c marks c and the heads of its edges. No edge enters or leaves a closed cell."""
+    """Row c marks c and the heads of its edges. No edge enters or leaves a closed cell.
+
+    Under a strict mask, no diagonal move passes the corner of one either.
+    """
     edges = adjacency(graph)
     if (closed := closed_cells(graph)) is not None:
-        edges.data[closed[edges.indices] | closed.repeat(np.diff(edges.indptr))] = False
+        heads = edges.indices
+        tails = np.arange(len(closed), dtype=heads.dtype).repeat(np.diff(edges.indptr))
+        blocked = closed[tails] | closed[heads]
+        if graph.graph.get("corners_closed"):
+            width = graph.graph["raster_shape"][1]
+            sideways = heads % width - tails % width
+            blocked |= closed[tails + sideways] | closed[heads - sideways]
+        edges.data[blocked] = False
         edges.eliminate_zeros()
     return _with_loops(edges)
 

@@ -98,6 +98,7 @@ class SearcherKeys(StrictModel):
 
     start: Annotated[StartSpec | None, Key(read.stops, "value", stop=True, classic=True)] = None
     pod: Annotated[ValuesSpec | None, Key(read.pod, file=True, classic=True)] = None
+    sweep_width: Annotated[Number | None, Key(read.sweep_width, instead_of="pod")] = None
     end: Annotated[StartSpec | None, Key(read.stops, "value", stop=True)] = None
     wait: Annotated[bool | None, Key(read.flag, default=True)] = None
     radius: Annotated[WholeNumber | None, Key(read.radius, default=0)] = None

@@ -49,6 +49,8 @@ class Problem:
             order or, on a grid, a raster of any shape.
         pod: The probability of detection: one number, a mapping by vertex, an array in index
             order or, on a grid, a raster of the grid's shape.
+        sweep_width: On an area, the sensor's sweep width in metres, in place of `pod`, which is
+            then `1 - exp(-sweep_width / cell)`.
         motion: `{"stay": rho}` for a lazy walk, `{"transitions": [(from, to, probability), ...]}`,
             `{"drift": [(rows, columns, probability), ...]}`, or a dense or sparse matrix with a
             row for each vertex that the target leaves. `{"steps": [...], "cycle": False}` has one
@@ -101,6 +103,7 @@ class Problem:
         start: Hashable | Iterable[Hashable] | None = None,
         prior: ArrayLike | Mapping[Any, float] | None = None,
         pod: ArrayLike | Mapping[Any, float] | None = None,
+        sweep_width: float | None = None,
         motion: Mapping[str, Any] | ArrayLike | sparse.sparray | sparse.spmatrix | None = None,
         horizon: int,
         searchers: Sequence[Mapping[str, Any]] | None = None,
@@ -141,7 +144,7 @@ class Problem:
         self.starts = tuple(sorted(starts))
         self._read_target(prior, motion)
         if shared_pod is None and any("pod" not in member.abilities for member in self._team):
-            raise InputError("pod: this is missing; add it")
+            raise InputError("pod: this is missing; add it, or on an area give `sweep_width`")
         self.pod = np.zeros(len(self.vertices)) if shared_pod is None else shared_pod
         self.visibility = per_step("visibility", visibility, self.horizon)
         self.reward = per_step("reward", reward, self.horizon)

@@ -25,7 +25,16 @@ from .._files import (
 from .._messages import within
 from .._notes import count, note_read, warn
 from ..graphs import VertexIndex, raster_shape
-from ..maps import MapFile, check_options, grid_of, map_format, mass_on, mean_on, read_raster
+from ..maps import (
+    MapFile,
+    as_the_area,
+    checked_format,
+    grid_of,
+    mass_on,
+    mean_on,
+    read_polygons,
+    read_raster,
+)
 from ._data_files import CHANCE_HEADINGS, table_entries
 from ._point_lists import AS_POINTS, could_be_cells, lists_points, read_points
 from ._values import Floats, check_chances, check_weights, pod_vector, prior_vector, shape_text
@@ -52,13 +61,17 @@ def read_values(
 ) -> Floats:
     """The values in index order. A georeferenced prior gives a plain lattice its place."""
     with within(path := resolve(spec.file, base)):
-        check_options(spec, form := map_format(path))
+        spec, was_on_a_map = as_the_area(spec, path, graph), grid_of(graph) is not None
+        form = checked_format(path, spec)
+        is_map = bool(form or spec.bounds or spec.south_up)
         spec, is_array = spec.seen_from(base), path.suffix.lower() == ".npy"
-        if (form or spec.columns or spec.header is not None) and spec.labels:
+        if (is_map or spec.columns or spec.header is not None) and spec.labels:
             raise InputError("`labels` is for a plain raster, which has no `columns` or `header`")
         spec.refuse(("delimiter", "decimal", "header") * is_array, "an array")
         values: Any
-        if form:
+        if form == "GeoJSON":
+            values, facts = _from_polygons(path, spec, key, graph)
+        elif is_map:
             values, facts = _from_map(path, spec, key, graph)
         elif lists_points(spec) or (is_array and spec.columns):
             values, facts = read_points(spec, graph, key == "prior")
@@ -69,7 +82,9 @@ def read_values(
         else:
             values, facts = _from_table(spec, key, graph, index)
         vector = (prior_vector if key == "prior" else pod_vector)(values, graph, index)
-    note_read(path, f"the {key}, as {facts}", _stretching(values, path, graph))
+    note_read(path, f"the {key}, as {facts}", stretching := _stretching(values, graph))
+    if stretching and was_on_a_map:
+        warn(path, "it has no place on the Earth, and is stretched over the whole area")
     return vector
 
 
@@ -85,10 +100,19 @@ def _from_map(path: Path, spec: ValuesFile, key: Key, graph: nx.Graph) -> tuple[
         check_weights(np.where(np.isnan(values), 0, values), graph)
         return mass_on(target, source, values, path), f"{raster}{how}"
     check_chances(np.where(np.isnan(values), 0, values), graph)
-    means = mean_on(target, source, values, path)
-    if gaps := int(np.isnan(means).sum()):
-        warn(path, f"it has no data for {count(gaps, 'cell')} of the map, where the pod is then 0")
-    return np.nan_to_num(means).clip(0, 1), f"{raster}{how}"
+    means, known = mean_on(target, source, values, path)
+    if gaps := int((known < 1).sum()):
+        partly = int(((known > 0) & (known < 1)).sum())
+        cells = f"{count(gaps, 'cell')} of the map" + f" ({partly:,} only in part)" * bool(partly)
+        warn(path, f"it has no data for {cells}, and the pod is 0 where it has none")
+    return means.clip(0, 1), f"{raster}{how}"
+
+
+def _from_polygons(path: Path, spec: ValuesFile, key: Key, graph: nx.Graph) -> tuple[Floats, str]:
+    if key != "prior":
+        raise InputError("the properties of GeoJSON polygons are not read; rasterize them in a GIS")
+    polygons = read_polygons(path, spec.crs)
+    return polygons.cover(grid_of(graph)), f"{polygons}, spread evenly over what is on the map"
 
 
 def _from_array(
@@ -160,12 +184,10 @@ def _is_raster(table: Table, shape: tuple[int, int], index: VertexIndex) -> bool
     return True
 
 
-def _stretching(values: Any, path: Path, graph: nx.Graph) -> str:
+def _stretching(values: Any, graph: nx.Graph) -> str:
     shape = raster_shape(graph)
     if not shape or np.ndim(values) != 2 or values.shape == shape:
         return ""
     if max(values.shape) == values.size == len(graph):
         return ""
-    if grid_of(graph) and not map_format(path):
-        warn(path, "it has no place on the Earth, and is stretched over the whole area")
     return f"stretched over the grid's {shape_text(shape)} cells, and pooled by area"

@@ -1,0 +1,150 @@
+"""The polygons of a GeoJSON file, and the share of each cell that they cover."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._errors import InputError
+from .._files import read_text
+from .._limits import check_document_size
+from .._notes import count, warn
+from ._extra import library
+from ._grid import LON_LAT, Floats, Grid, system, transformer
+
+# GeoJSON's lines are straight in the file's own coordinates, so they are cut before they bend.
+_STRAIGHT_METRES = 200.0
+
+
+@dataclass(frozen=True)
+class Polygons:
+    """The union of a file's polygons, as a shapely geometry in the system `crs`."""
+
+    shape: Any
+    crs: str
+    number: int
+
+    def outline(self) -> Floats:
+        """A row of longitude and latitude for each of many points around the polygons."""
+        x, y = library("shapely").get_coordinates(self._with_short_sides(self.shape)).T
+        return np.column_stack(transformer(self.crs, LON_LAT).transform(x, y))
+
+    def cover(self, grid: Grid | None) -> Floats:
+        """The share of each cell that lies inside the polygons."""
+        if grid is None or not grid.on_earth:
+            raise InputError("polygons need an area on the Earth; give the area's `crs`")
+        shapely = library("shapely")
+        shape, cover = self._on(grid), np.zeros(grid.shape)
+        for row, shares in enumerate(cover):
+            strip = shapely.intersection(shape, shapely.box(0, row, len(shares), row + 1))
+            if not strip.area:
+                continue
+            shapely.prepare(strip)
+            columns = np.arange(int(strip.bounds[0]), int(np.ceil(strip.bounds[2])))
+            cells = shapely.box(columns, row, columns + 1, row + 1)
+            shares[columns] = is_inside = shapely.covers(strip, cells)
+            is_cut = ~is_inside & shapely.intersects(strip, cells)
+            shares[columns[is_cut]] = shapely.area(shapely.intersection(strip, cells[is_cut]))
+        # A line along the side of a cell wavers by a hair once it is projected.
+        return np.where(cover > 1e-7, cover, 0)
+
+    def _on(self, grid: Grid) -> Any:
+        """The part near the grid, in its columns and rows. A far part may not project."""
+        shapely = library("shapely")
+        parts = []
+        for y, x in grid.extent_in(self._plane):
+            if not np.isfinite(x + y).all():
+                raise InputError("the map reaches beyond its system; save it in EPSG:4326")
+            margin = max(np.ptp(x), np.ptp(y)) / 100
+            # More than one turn of the globe would be torn when it is projected.
+            aside = min(margin, ((self._plane.period or np.inf) - np.ptp(x)) / 2 - 1e-9)
+            box = shapely.box(x.min() - aside, y.min() - margin, x.max() + aside, y.max() + margin)
+            near = self._with_short_sides(shapely.intersection(self.shape, box))
+            placed = shapely.transform(near, lambda points: self._in_cells(points, grid))
+            parts.append(shapely.make_valid(placed))
+        return shapely.union_all(parts).buffer(0)
+
+    def _in_cells(self, points: Floats, grid: Grid) -> Floats:
+        rows, columns = grid.from_xy(*grid.projected(points[:, 0], points[:, 1], self.crs))
+        return np.column_stack([columns, rows])
+
+    @property
+    def _plane(self) -> Grid:
+        """A grid whose columns and rows are the file's x and y."""
+        return Grid(self.crs, (1, 0, 0, 0, 1, 0), (0, 0))
+
+    def _with_short_sides(self, shape: Any) -> Any:
+        longest = max(_STRAIGHT_METRES / self._plane.nominal_metres()[0], shape.length / 1e5)
+        return shape.segmentize(longest)
+
+    def __str__(self) -> str:
+        return f"GeoJSON with {count(self.number, 'polygon')}"
+
+
+def read_polygons(path: Path, crs: str | int | None) -> Polygons:
+    """The file's polygons, in `crs`, or in the system that it names, or else in degrees."""
+    shapely = library("shapely")
+    text = read_text(path)
+    check_document_size(sum(map(text.count, ",[{")))
+    try:
+        content = json.loads(text)
+        geometries = list(_geometries(content))
+        kinds = [geometry["type"] for geometry in geometries]
+        shapes = [shapely.geometry.shape(g) for g in geometries if g["type"].endswith("Polygon")]
+        if crs is None:
+            crs = content["crs"]["properties"]["name"] if content.get("crs") else LON_LAT
+    except KeyError as error:
+        raise InputError(f"not valid GeoJSON: {error} is missing") from None
+    except (ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
+        raise InputError(f"not valid GeoJSON: {error}") from None
+    except shapely.errors.ShapelyError as error:
+        raise InputError(f"not valid GeoJSON: {error}") from None
+    others = " and ".join(sorted({kind for kind in kinds if not kind.endswith("Polygon")}))
+    remedy = "have no area; give them one with a buffer in a GIS"
+    polygons = shapely.get_parts(shapely.force_2d(shapes)) if shapes else []
+    if not np.isfinite(shapely.get_coordinates(shapes)).all():
+        raise InputError("not valid GeoJSON: a coordinate is no finite number")
+    if not all(shapely.is_valid(polygons)):
+        cause = next(filter("Valid Geometry".__ne__, shapely.is_valid_reason(polygons)))
+        warn(path, f"a polygon is not valid ({cause}), and is mended; check it in a GIS")
+    union = shapely.union_all(shapely.make_valid(polygons)).buffer(0)
+    if not union.area:
+        raise InputError("it holds no polygon" + (f", and its {others} {remedy}" if others else ""))
+    if others:
+        warn(path, f"its features of type {others} are left out, as they {remedy}")
+    if system(crs).is_geographic:
+        _check_degrees(polygons)
+    return Polygons(union, system(crs).to_wkt(), len(polygons))
+
+
+def _geometries(item: Any) -> Iterator[Any]:
+    if item is None:
+        return
+    if item["type"] == "Feature":
+        yield from _geometries(item["geometry"])
+    elif members := {"FeatureCollection": "features", "GeometryCollection": "geometries"}.get(
+        item["type"]
+    ):
+        for member in item[members]:
+            yield from _geometries(member)
+    else:
+        yield item
+
+
+def _check_degrees(polygons: Any) -> None:
+    shapely = library("shapely")
+    points, rings = shapely.get_coordinates(shapely.get_rings(polygons), return_index=True)
+    if (np.abs(points) > (540, 90.001)).any():
+        raise InputError(
+            "its coordinates are not longitude and then latitude; swap them, or give its `crs`"
+        )
+    sides = np.abs(np.diff(points[:, 0]))[np.diff(rings) == 0]
+    # A side of a whole turn is the edge of a map of the globe, as along Antarctica.
+    if ((sides > 180) & (sides < 360 - 1e-6)).any():
+        raise InputError(
+            "a side of a polygon spans more than 180 degrees of longitude; if it crosses the "
+            "antimeridian, cut the polygon there, or write 181 for -179"
+        )
