@@ -1,3 +1,8 @@
+import json
+import os
+import subprocess
+import sys
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -122,3 +127,15 @@ def test_a_layout_parts_all_vertices_and_repeats(graph):
     assert np.isfinite(list(places.values())).all()
     assert len(set(places.values())) == len(graph)
     assert positions(graph) == places
+
+
+def test_a_layout_is_the_same_with_another_processors_arithmetic():
+    names = ["dodecahedron", "hypercube:4", "hypercube:9", "random:40:60:1"]
+    code = (
+        "from copwin.graphs import load_graph, positions\n"
+        f"print([x for n in {names} for xy in positions(load_graph(n)).values() for x in xy])"
+    )
+    older = os.environ | {"OPENBLAS_CORETYPE": "Nehalem"}  # Other libraries ignore it.
+    there = json.loads(subprocess.check_output([sys.executable, "-c", code], env=older))
+    here = [x for name in names for xy in positions(load_graph(name)).values() for x in xy]
+    assert there == pytest.approx(here, abs=1e-6)

@@ -5,7 +5,14 @@ import sys
 import numpy as np
 import pytest
 
-from copwin.pathology import Model, clustering_factor, matching_similarity, measure, threshold
+from copwin.pathology import (
+    Model,
+    _sampler,
+    clustering_factor,
+    matching_similarity,
+    measure,
+    threshold,
+)
 from copwin.pathology._children import Children, decision_errors
 from copwin.pathology._estimate import Tally
 
@@ -164,3 +171,18 @@ def test_progress_counts_the_trees():
     assert len(seen) > 1
     assert seen == sorted(seen)
     assert seen[-1] == 2000
+
+
+@pytest.mark.parametrize("granularity", [2, 3, 4, 10, 300])
+def test_draws_do_not_depend_on_the_last_bits_of_the_shares(granularity, monkeypatch):
+    """Those bits come from `exp`, and differ between processors."""
+    model = Model(3, granularity, 0.5)
+    shares, expected = (
+        _sampler.class_probabilities(model),
+        measure(model, method="sampler", trees=200),
+    )
+    for seed in range(6):
+        ulps = np.random.default_rng(seed).integers(-4, 5, granularity)
+        moved = shares + ulps * np.spacing(shares)
+        monkeypatch.setattr(_sampler, "class_probabilities", lambda _, moved=moved: moved)
+        assert measure(model, method="sampler", trees=200) == expected

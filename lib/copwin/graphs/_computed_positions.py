@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _PIVOTS = 30
+_ITERATIONS = 200
 _MOST_VERTICES_FOR_SPRINGS = 300
 
 
@@ -41,7 +42,14 @@ def _pivot_scaling(graph: nx.Graph) -> NDArray[np.float64]:
         nearest = np.minimum(nearest, distances)
     squares -= squares.mean(axis=0)
     squares -= squares.mean(axis=1, keepdims=True)
-    points = squares @ np.linalg.eigh(squares.T @ squares)[1][:, [-1, -2]]
+    # Subspace iteration from a fixed start. A symmetric graph has equal eigenvalues, and `eigh`
+    # would choose among their vectors by last bits that differ between processors.
+    random = np.random.default_rng(0)
+    axes, scatter = random.normal(size=(_PIVOTS, 2)), squares.T @ squares
+    for _ in range(_ITERATIONS):
+        axes, triangle = np.linalg.qr(scatter @ axes)
+        axes *= np.copysign(1, triangle.diagonal())
+    points = squares @ axes
     # Twins land on one point, where no spring can part them.
-    jitter = np.random.default_rng(0).normal(scale=0.1 / len(graph) ** 0.5, size=points.shape)
-    return points / (np.abs(points).max() or 1) + jitter
+    jitter = random.normal(scale=0.1 / len(graph) ** 0.5, size=points.shape)
+    return (points / (np.abs(points).max() or 1) + jitter).round(8)

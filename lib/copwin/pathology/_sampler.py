@@ -7,7 +7,7 @@ value is the largest v_k with n_k > 0, and the largest of n_k noisy values of cl
 
     v_k + sigma Phi^-1(U^(1/n_k)),    U uniform.
 
-Nothing is approximated: the children have the distribution that they have in the full tree.
+The children have the distribution that they have in the full tree, but for `_nudged`.
 """
 
 import numpy as np
@@ -17,7 +17,10 @@ from scipy.special import ndtri
 from copwin._errors import InputError
 
 from ._children import Children
-from ._model import Model, class_probabilities
+from ._model import Floats, Model, class_probabilities
+
+_NUDGE = 1e-8
+_GOLDEN_RATIO = 0.618033988749895
 
 
 def applies(model: Model) -> bool:
@@ -51,12 +54,24 @@ def _class_counts(model: Model, trees: int, rng: np.random.Generator) -> NDArray
 
     That order gives the rare top class a draw of its own, and not what rounding leaves over.
     """
-    shares = class_probabilities(model)[::-1]
+    shares = _nudged(class_probabilities(model)[::-1])
+    shares /= shares.sum()
+    kept = _nudged(np.array([model.similarity, 1 - model.similarity]))
     block = model.leaves // model.branching
     class_ends = rng.multinomial(model.leaves, shares, size=trees).cumsum(axis=1)
     block_starts = block * np.arange(model.branching)
     ends_in_block = np.clip(class_ends[:, None, :] - block_starts[:, None], 0, block)
     counts = np.diff(ends_in_block, axis=2, prepend=0)
     occupied = counts > 0  # at most b + g of a tree's b g entries
-    counts[occupied] = rng.binomial(counts[occupied], model.similarity)
+    counts[occupied] = rng.binomial(counts[occupied], kept[0] / kept.sum())
     return counts + rng.multinomial(block - counts.sum(axis=2), shares)
+
+
+def _nudged(shares: Floats) -> Floats:
+    """The shares, each changed by a different tiny part, so that none is a simple ratio of others.
+
+    NumPy draws a multinomial as a chain of binomials, and picks each one's algorithm by tests such
+    as p <= 1/2. Equal shares put p exactly on those tests, where the last bit of an `exp`, which
+    differs between processors, would decide this draw and all later ones.
+    """
+    return shares * (1 + _NUDGE * (np.arange(len(shares)) * _GOLDEN_RATIO % 1))
