@@ -12,7 +12,6 @@ import xarray as xr
 
 from copwin import InputError
 from copwin.graphs import VertexIndex
-from copwin.problem import referenced_files
 
 NAN = np.nan
 DAWN = datetime(2030, 5, 1, 6, tzinfo=UTC)
@@ -342,9 +341,3 @@ def test_a_table_by_step_and_vertex_may_have_places_too(pose, tmp_path):
     (tmp_path / "t.csv").write_text("track,step,vertex,time,lon,lat\n1,1,2,2030-05-01,4,60\n")
     problem = pose(graph="path:3", prior=None, motion={"tracks": "t.csv"}, horizon=1)
     assert problem.motion.places.tolist() == [[2]]
-
-
-def test_a_run_depends_on_every_file_of_a_zarr_store(tmp_path):
-    xr.Dataset({"lon": ("obs", [1.0])}).to_zarr(tmp_path / "drift.zarr", consolidated=False)
-    files = referenced_files({"motion": {"tracks": "drift.zarr"}}, base=tmp_path)
-    assert set(files) == {file for file in tmp_path.rglob("*") if file.is_file()}

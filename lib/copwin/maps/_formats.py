@@ -72,8 +72,6 @@ def checked_format(path: Path, spec: MapFile) -> MapFormat | None:
 
 def map_files(path: Path) -> list[Path]:
     """A file, and those beside it from which GDAL takes its place, system or no-data value."""
-    if (path / ".zgroup").exists() or (path / "zarr.json").exists():  # Zarr is a folder.
-        return sorted(filter(Path.is_file, path.rglob("*")))
     if path.suffix.lower() in (".csv", ".tsv", ".npy", ".npz", ".nc", ".geojson"):
         return [path]
     world_files = f"{path.suffix[:2]}{path.suffix[-1:]}w", f"{path.suffix}w", ".tfw", ".wld"

@@ -215,6 +215,8 @@ class Core:
     modes: Modes | None = None
     apart: bool = False
     """Whether a plan is legal only if no two searchers have one of their `claims` in common."""
+    flown: bool = False
+    """Whether `prior` is already conditional on searches that failed. It changes no plan."""
 
     @property
     def horizon(self) -> int:
@@ -345,7 +347,7 @@ class Core:
     def after_done(self, detection: float) -> float | None:
         """A plan's chance of detection given that the searches in `done`, if any, failed."""
         if "done" not in self.extensions:
-            return None
+            return detection if self.flown else None
         spent = float(self.found(self.past()).sum())
         return min(1.0, max(0.0, detection - spent) / (1 - spent)) if spent < 1 - 1e-12 else 0.0
 

@@ -38,7 +38,13 @@ _WORDS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "done": ("Searcher.done", lambda searcher: searcher.done or searcher.past),
 }
 _EXPLAINED = {field for field, _ in _WORDS.values()} | {"Searcher.past", "Kind.memory"}
-_EXPLAINED |= {"Core.prior", "Searcher.kind", "Searcher.starts", "Kind.horizon"}  # always classic
+_EXPLAINED |= {
+    "Core.prior",
+    "Core.flown",
+    "Searcher.kind",
+    "Searcher.starts",
+    "Kind.horizon",
+}  # always classic
 
 EXTENSIONS = frozenset(_WORDS)
 """The words for teams, sensors and change, which every general solver takes."""

@@ -99,7 +99,7 @@ def referenced_files(
 def _files_named(keys: Any) -> Iterator[Path]:
     for key, value in dict(keys).items() if isinstance(keys, Mapping | StrictModel) else ():
         rules = KEYS.get(key, Key())
-        if rules.each and isinstance(value, list | Mapping):
+        if rules.each and isinstance(value, list | Mapping) and not named_file(value):
             for entry in value.values() if isinstance(value, Mapping) else value:
                 is_key = rules.each in KEYS
                 yield from _files_named({rules.each: entry} if is_key else entry)

@@ -9,6 +9,7 @@ two of the greatest are added. Where x is 0 or 1, that is the interval of Agrest
 American Statistician 52, 1998), which does not shrink to a point when all tracks agree.
 """
 
+from collections import deque
 from copy import copy
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -17,7 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._errors import InputError
-from ._core import Floats, Mask
+from ._core import Core, Floats, Mask, Plan
 from ._plan import plan_states
 from ._problem import Problem
 from ._tracks import Tracks
@@ -59,10 +60,8 @@ class Holdout:
                 gains += reward * (before - left)
                 before = left.copy()
             return _weighted_mean(gains, core.prior, float(core.reward.max()))
-        made = np.arange(core.horizon) < [[len(searcher.done)] for searcher in core.searchers]
-        *_, (_, before) = core.replay(np.where(made, plan, -1))
-        *_, (_, left) = core.replay(plan)
-        return _weighted_mean(before - left, before, 1.0)
+        before = _mass_left(core, core.past())
+        return _weighted_mean(before - _mass_left(core, plan), before, 1.0)
 
 
 def hold_out(problem: Problem, share: float, *, seed: int = 0) -> Holdout:
@@ -81,18 +80,19 @@ def hold_out(problem: Problem, share: float, *, seed: int = 0) -> Holdout:
         >>> estimate.low < 0.75 < estimate.high
         True
     """
+    if problem.core.modes:
+        raise InputError("tracks cannot be held out of a problem with `modes`")
     if not isinstance(problem.motion, Tracks):
         raise InputError("only sampled tracks can be held out, and this problem's motion has none")
     if not 0 < share < 1:
         raise InputError(f"the share must lie between 0 and 1, as 0.2 does, not {share:g}")
-    weighty = np.flatnonzero(problem.core.prior)
-    if not 0 < (number := round(share * len(weighty))) < len(weighty):
+    weights = problem.core.prior
+    held = np.random.default_rng(seed).permutation(len(weights)) < round(share * len(weights))
+    if not (weights[held].any() and weights[~held].any()):
         raise InputError(
-            f"{share:g} of {len(weighty):,} tracks leaves none to "
-            f"{'plan on' if number else 'hold out'}; change the share, or sample more tracks"
+            f"{share:g} of {len(weights):,} tracks leaves none to "
+            f"{'plan on' if weights[held].any() else 'hold out'}; change the share, or sample more"
         )
-    held = np.zeros(len(problem.core.prior), dtype=bool)
-    held[np.random.default_rng(seed).permutation(weighty)[:number]] = True
     return Holdout(_with_tracks(problem, ~held), _with_tracks(problem, held))
 
 
@@ -103,6 +103,10 @@ def _with_tracks(problem: Problem, kept: Mask) -> Problem:
     part.prior = part.motion.first_places(len(part.vertices))
     part._unread, part._frozen = part._unread_attributes(), None
     return part
+
+
+def _mass_left(core: Core, plan: Plan) -> Floats:
+    return deque(core.replay(plan), maxlen=1)[0][1]
 
 
 def _weighted_mean(gains: Floats, weights: Floats, most: float) -> Estimate:

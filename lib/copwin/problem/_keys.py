@@ -5,11 +5,12 @@ else copwin must know of it. Problem files, a searcher's entry, a study's axes, 
 and the list of files that a run depends on all follow from that.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from .._files import Number, StrictModel, TableFile, WholeNumber
 from . import _abilities as read
@@ -126,6 +127,24 @@ class ModeKeys(StrictModel):
     seen: Number | None = None
 
 
+class FlownFile(StrictModel):
+    """A GPX file, its sensor, and the seconds of the longest leg that counts as searched."""
+
+    file: Annotated[Path, Key(file=True)]
+    searcher: Annotated[WholeNumber, Field(ge=1)] | None = None
+    pod: Annotated[Number, Field(ge=0, le=1)] | None = None
+    max_gap: Annotated[Number, Field(gt=0)] | None = None
+
+
+def flown_entries(given: Any) -> list[Any]:
+    """One file stands for a list of it, and a file's name for a mapping."""
+    entries = given if isinstance(given, list | tuple) else [given]
+    return [each if isinstance(each, Mapping | FlownFile) else {"file": each} for each in entries]
+
+
+FlownSpec = Annotated[list[FlownFile], BeforeValidator(flown_entries)]
+
+
 class ProblemFile(SearcherKeys):
     """The keys of a problem file. Only their form is checked here; `Problem` checks the rest."""
 
@@ -139,6 +158,7 @@ class ProblemFile(SearcherKeys):
     done: Annotated[list[Any] | None, Key(names="list")] = None
     modes: Annotated[dict[ModeName, ModeKeys] | None, Key(each="mode")] = None
     apart: bool | None = None
+    flown: Annotated[FlownSpec | None, Key(file=True, each="flown")] = None
 
 
 def keys_of(*models: type[StrictModel]) -> dict[str, Key]:
@@ -150,7 +170,7 @@ def keys_of(*models: type[StrictModel]) -> dict[str, Key]:
     }
 
 
-KEYS = keys_of(ProblemFile, Motion, TravelByLength)
+KEYS = keys_of(ProblemFile, Motion, TravelByLength) | {"file": keys_of(FlownFile)["file"]}
 """Those of a problem and of its parts."""
 PROBLEM_KEYS = keys_of(ProblemFile)
 SEARCHER_KEYS = keys_of(SearcherKeys)

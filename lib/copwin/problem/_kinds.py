@@ -22,7 +22,7 @@ def plain_kind(
     """The kind whose states are the vertices and the places under way, and remember nothing."""
     size = len(ground.vertices)
     moves, under_way = _state_graph(abilities, ground.moves, horizon)
-    looks: Any = _looks(abilities, ground.edges, abilities.get("pod", pod))
+    looks: Any = looks_of(abilities, ground, pod)
     if modes:
         looks = _in_modes(looks, abilities.get("seen", {}), modes)
     looks.resize((moves.shape[0], looks.shape[1]))
@@ -134,8 +134,10 @@ def _least_pairs(edges: sparse.csr_array, radius: int) -> int:
     return int(np.max(counts, axis=0).sum())
 
 
-def _looks(abilities: Abilities, edges: sparse.csr_array, pod: Floats) -> sparse.csr_array:
-    sees = _within(edges, abilities.get("radius", 0))
+def looks_of(abilities: Abilities, ground: Ground, pod: Floats) -> sparse.csr_array:
+    """The chance of detection, by the searcher's vertex and the target's."""
+    pod = abilities.get("pod", pod)
+    sees = _within(ground.edges, abilities.get("radius", 0))
     looks = sparse.csr_array(sees, dtype=np.float64)
     if entries := abilities.get("sees"):
         where = tuple(np.array(list(entries), np.int32).T)

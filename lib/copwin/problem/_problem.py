@@ -8,6 +8,7 @@ the sum of `reward[t]` times the probability of finding the target at step t.
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -25,9 +26,11 @@ from ._core import Classic, Core, row_of
 from ._description import description
 from ._digest import digest_of
 from ._edits import GraphWatch, check_edited_motion, check_edited_values
+from ._flown import Clock, prior_after, tracks_after
 from ._graph import own_graph
 from ._ground import Ground, searchers_moves
 from ._keys import MODE_KEYS
+from ._kinds import looks_of
 from ._modes import first_places, read_modes
 from ._motion import read_target_motion, repeats
 from ._searchers import read_searcher_keys, read_team, stops_of
@@ -79,6 +82,9 @@ class Problem:
         turn: The most degrees by which a move's heading may differ from the last move's.
         closed: `[(vertex, first, last), ...]`: steps in which a searcher may not search from there.
         apart: Whether searchers may neither share a vertex nor swap vertices.
+        flown: Searches already made in vain, as the tracks in a GPX file: a path, a mapping with
+            `file` and any of `searcher`, `pod` and `max_gap`, or a list of those. They update the
+            prior, so that every result is from now on.
 
     Attributes:
         vertices: The labels, in index order.
@@ -123,6 +129,7 @@ class Problem:
         turn: float | None = None,
         closed: Iterable[Any] | None = None,
         apart: bool = False,
+        flown: Any = None,
     ) -> None:
         keys = dict(locals())
         self.graph = own_graph(graph, horizon, stops=stops_of(keys))
@@ -148,6 +155,10 @@ class Problem:
         self.pod = np.zeros(len(self.vertices)) if shared_pod is None else shared_pod
         self.visibility = per_step("visibility", visibility, self.horizon)
         self.reward = per_step("reward", reward, self.horizon)
+        self._has_flown = flown is not None
+        if self._has_flown:
+            with within("flown"):
+                self._learn_from(flown, motion)
         self._unread = self._unread_attributes()
         self._graph_watch = GraphWatch(self.graph, [keys, *(searchers or ())])
         self._frozen: tuple[str, Core] | None = None
@@ -172,6 +183,18 @@ class Problem:
                 self.prior = tracks.first_places(size)
             else:
                 self.prior = first_places(modes, self.motion, size)
+
+    def _learn_from(self, flown: Any, motion: Any) -> None:
+        if self._modes:
+            raise InputError("it cannot be used with `modes`; give those searches as `done`")
+        sensors = [looks_of(member.abilities, self.ground, self.pod) for member in self._team]
+        if isinstance(self.motion, Tracks):
+            self.motion = tracks_after(
+                flown, self.ground, sensors, Clock(self.motion, motion, self.visibility)
+            )
+            self.prior = self.motion.first_places(len(self.vertices))
+        else:
+            self.prior = prior_after(flown, self.ground, sensors, self.prior)
 
     @property
     def ground(self) -> Ground:
@@ -202,7 +225,8 @@ class Problem:
                     self._check_edits()
             prior = self.prior if self._has_prior else None
             parts = self.ground, self._team, self._modes, self.horizon, self.starts, prior
-            self._frozen = content, compile_core(*parts, *keys, apart=self._apart)
+            core = compile_core(*parts, *keys, apart=self._apart)
+            self._frozen = content, replace(core, flown=True) if self._has_flown else core
         return self._frozen[1]
 
     def _unread_attributes(self) -> dict[str, str]:
