@@ -10,7 +10,7 @@ import pytest
 from copwin import InputError
 from copwin.graphs import load_graph, positions
 from copwin.graphs._families import FAMILIES
-from copwin.graphs._tube import underground
+from copwin.graphs._named import underground
 
 RANDOM = [
     "random:20:35",

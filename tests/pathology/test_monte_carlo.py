@@ -13,8 +13,8 @@ from copwin.pathology import (
     measure,
     threshold,
 )
-from copwin.pathology._children import Children, decision_errors
 from copwin.pathology._estimate import Tally
+from copwin.pathology._model import Children, decision_errors
 
 # b, g, s, then E_1, E_5 and p, each with its standard error, and the clustering factor.
 REFERENCE = [

@@ -1,5 +1,14 @@
-"""Reading users' files into plain values, with errors that name the line and the cause."""
+"""Reading users' files into plain values, with errors that name the line and the cause.
 
+_access                    finding and opening a file
+_documents, _models        YAML and JSON, and the pydantic types that they are checked against
+_delimited_text            a table's options, its cells and numbers, and the rule for doubt
+_layout                    fills in the options that a table was not given
+_rasters, _raster_forms    a table as a matrix, and what only passes for one
+_arrays, _gpx              NumPy's and SciPy's files; GPS tracks
+"""
+
+# ruff: noqa: F401
 from ._access import accessing, check_size, count_marks, first_bytes, read_text, resolve
 from ._arrays import read_npy, read_sparse
 from ._delimited_text import NO_DATA, TABLE_OPTIONS, Row, Table, TableFile, TableSpec, is_number
@@ -38,52 +47,3 @@ from ._raster_forms import (
     without_no_data,
 )
 from ._rasters import parse_raster
-
-__all__ = [
-    "LATITUDE_HEADINGS",
-    "LONGITUDE_HEADINGS",
-    "NO_DATA",
-    "PLAIN_INTEGER",
-    "TABLE_OPTIONS",
-    "VERTEX_HEADINGS",
-    "Columns",
-    "Labels",
-    "LonLat",
-    "Number",
-    "Places",
-    "Row",
-    "RowCol",
-    "StrictModel",
-    "Table",
-    "TableFile",
-    "TableSpec",
-    "Vertex",
-    "VertexName",
-    "WholeNumber",
-    "accessing",
-    "as_place",
-    "check_size",
-    "column",
-    "count_marks",
-    "doubt_raster",
-    "end_columns",
-    "first_bytes",
-    "first_row",
-    "is_code",
-    "is_number",
-    "parse_raster",
-    "raster_of_points",
-    "read_columns",
-    "read_document",
-    "read_gpx",
-    "read_json",
-    "read_npy",
-    "read_sparse",
-    "read_table",
-    "read_text",
-    "resolve",
-    "validated",
-    "without_labels",
-    "without_no_data",
-    "words",
-]

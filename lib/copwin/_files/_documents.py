@@ -29,7 +29,7 @@ def read_document(path: str | Path) -> Any:
     try:
         if path.suffix.lower() == ".json":
             return read_json(path)
-        return _Loader(read_text(path, MAX_YAML_BYTES)).get_single_data()
+        return _LiteralLoader(read_text(path, MAX_YAML_BYTES)).get_single_data()
     except InputError:
         raise
     except yaml.MarkedYAMLError as error:
@@ -64,7 +64,7 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 # libyaml parses, for speed. Python composes, because libyaml's composer crashes on deep nesting.
-class _Loader(Composer, CParser, SafeConstructor, BaseResolver):
+class _LiteralLoader(Composer, CParser, SafeConstructor, BaseResolver):
     yaml_implicit_resolvers: ClassVar = {  # type: ignore[misc]
         None: [
             ("tag:yaml.org,2002:int", PLAIN_INTEGER),

@@ -2,6 +2,14 @@
 
 The model is that of F. Simard, *Jeux de policiers et voleurs : modèles et applications*, M.Sc.
 thesis, Université Laval, 2016, chapter 3. Long computations report to the logger "copwin.games".
+
+    defining a game   _game is the general one; _variants are those on a graph, built on a _board;
+                      _models are chains and decision processes; _numbers checks the input
+    storing it        _arena holds it as one sparse graph, _placement its opening, _size its limits
+    solving it        _solution is what users get; _rounds solves n rounds; _limit solves no limit,
+                      with _attractors and _linear; _kernels has the compiled loops
+    other questions   _measures has cop numbers, from _bitsets in the classic game; _costs prices
+                      the cops' actions; _chain fixes both strategies
 """
 
 from ._board import JAIL, DynamicPosition, Position

@@ -38,7 +38,7 @@ def _no_indices() -> Indices:
 
 
 @dataclass(frozen=True)
-class Half:
+class Actions:
     """One side's actions, state by state. An action is a state, or ~j for the j-th lottery."""
 
     action_counts: Indices
@@ -53,18 +53,18 @@ class Half:
         return cls(action_counts, actions, _no_indices(), _no_indices(), _no_indices(), ())
 
     @staticmethod
-    def of(rows: Iterable[Iterable[Move]]) -> "Half":
-        builder = HalfBuilder()
+    def of(rows: Iterable[Iterable[Move]]) -> "Actions":
+        builder = ActionsBuilder()
         for row in rows:
             builder.add_state(row)
         return builder.finish()
 
-    def tiled(self, copies: int) -> "Half":
+    def tiled(self, copies: int) -> "Actions":
         """The same actions in each of `copies` consecutive blocks of states."""
         block = np.arange(copies, dtype=np.int32)[:, None]
         states, lotteries = len(self.action_counts), len(self.outcome_counts)
         stride = np.where(self.actions < 0, -lotteries, states).astype(np.int32)
-        return Half(
+        return Actions(
             np.tile(self.action_counts, copies),
             (self.actions + block * stride).ravel(),
             np.tile(self.outcome_counts, copies),
@@ -74,8 +74,8 @@ class Half:
         )
 
 
-class HalfBuilder:
-    """Collects a `Half`, one state at a time."""
+class ActionsBuilder:
+    """Collects a `Actions`, one state at a time."""
 
     def __init__(self) -> None:
         self.action_counts, self.actions = array("i"), array("i")
@@ -97,8 +97,8 @@ class HalfBuilder:
         self.outcome_counts.append(len(states))
         return -len(self.outcome_counts)
 
-    def finish(self) -> Half:
-        return Half(
+    def finish(self) -> Actions:
+        return Actions(
             np.asarray(self.action_counts),
             np.asarray(self.actions),
             np.asarray(self.outcome_counts),
@@ -120,17 +120,17 @@ class Arena:
     fractions: tuple[Fraction, ...]
 
     @classmethod
-    def join(cls, captured: Mask, cops: Half, robber: Half) -> Self:
-        """Both halves as one graph. States past the end of a half must be captured ones."""
+    def join(cls, captured: Mask, cops: Actions, robber: Actions) -> Self:
+        """Both sides' actions as one graph. States past the end of either must be captured."""
         states = len(captured)
         first_robber_lottery = 2 * states + len(cops.outcome_counts)
         counts, edges = [], []
-        for half, other_side, lotteries in (
+        for side, other_side, lotteries in (
             (cops, states, 2 * states),
             (robber, 0, first_robber_lottery),
         ):
-            padded = np.pad(half.action_counts, (0, states - len(half.action_counts)))
-            actions = half.actions[np.repeat(~captured, padded)]
+            padded = np.pad(side.action_counts, (0, states - len(side.action_counts)))
+            actions = side.actions[np.repeat(~captured, padded)]
             random = actions < 0
             actions[random] = ~actions[random] + lotteries - other_side
             actions += other_side

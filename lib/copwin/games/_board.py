@@ -15,7 +15,7 @@ import numpy as np
 
 from copwin._errors import InputError
 
-from ._arena import Arena, Half, Mask, offsets_of
+from ._arena import Actions, Arena, Mask, offsets_of
 from ._game import Game, State, log
 from ._numbers import as_count
 from ._placement import Placement
@@ -167,7 +167,7 @@ class Board:
             log.info("building: team %d of %d", number + 1, self.team_count)
             yield number * self.order, team
 
-    def cop_moves(self, neighbourhoods: list[list[int]] | None = None, shift: int = 0) -> Half:
+    def cop_moves(self, neighbourhoods: list[list[int]] | None = None, shift: int = 0) -> Actions:
         """Every cop moves within his neighbourhood. `shift` is added to the states reached."""
         around = neighbourhoods or self.neighbourhoods
         robber = np.arange(shift, shift + self.order, dtype=np.int32)[:, None]
@@ -179,7 +179,9 @@ class Board:
             targets = np.array(sorted(map(self.team_numbers.__getitem__, moved)), np.int32)
             counts.append(len(targets))
             blocks.append((targets * self.order + robber).ravel())
-        return Half.sure(np.repeat(np.array(counts, np.int32), self.order), np.concatenate(blocks))
+        return Actions.sure(
+            np.repeat(np.array(counts, np.int32), self.order), np.concatenate(blocks)
+        )
 
     def occupied(self) -> Mask:
         """For each position, whether a cop is on the robber's vertex."""
@@ -191,7 +193,7 @@ class Board:
         return np.arange(len(self)) == self.positions
 
     def game(
-        self, captured: Mask, cops: Half, robber: Half, weights: tuple[int, ...] | None = None
+        self, captured: Mask, cops: Actions, robber: Actions, weights: tuple[int, ...] | None = None
     ) -> Game:
         """The game in which any team may start, and the robber on any vertex."""
         offsets = offsets_of(np.full(self.team_count, self.order))

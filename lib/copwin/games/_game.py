@@ -14,7 +14,7 @@ import numpy as np
 
 from copwin._errors import InputError
 
-from ._arena import Arena, HalfBuilder, Move, offsets_of
+from ._arena import ActionsBuilder, Arena, Move, offsets_of
 from ._numbers import as_distribution, check_choice
 from ._placement import Placement
 from ._size import MEMORY_LIMIT, check_exact_size, check_memory, game_bytes
@@ -150,7 +150,7 @@ class Game:
         is_captured = captured if callable(captured) else captured.__contains__
         states = _FoundStates()
         rows = [[states.add(state) for state in row] for row in _placement(start, starts)]
-        cops, robber, ended = HalfBuilder(), HalfBuilder(), []
+        cops, robber, ended = ActionsBuilder(), ActionsBuilder(), []
         for number, state in enumerate(states):  # grows as the actions lead to new states
             ended.append(bool(is_captured(state)))
             cops.add_state([] if ended[-1] else _moves(cop_actions, state, "cop", states))

@@ -17,7 +17,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from copwin._errors import InputError
 
-from ._arena import Half, Move
+from ._arena import Actions, Move
 from ._board import Board, Team, closed_neighbourhoods, numbered
 from ._game import Game
 from ._models import Matrix, matrix_rows
@@ -78,7 +78,7 @@ def classic(graph: nx.Graph, *, cops: int = 1, memory_limit: float = MEMORY_LIMI
     """
     board = Board(graph, cops, memory_limit)
     board.reserve(actions=board.mean_moves)
-    robber = Half.of(board.neighbourhoods).tiled(board.team_count)
+    robber = Actions.of(board.neighbourhoods).tiled(board.team_count)
     return board.game(board.occupied(), board.cop_moves(), robber)
 
 
@@ -102,7 +102,7 @@ def drunk(
     board = Board(graph, cops, memory_limit)
     steps = _steps(board, walk)
     board.reserve(actions=1, outcomes=_mean_length(steps))
-    robber = Half.of([step] for step in steps).tiled(board.team_count)
+    robber = Actions.of([step] for step in steps).tiled(board.team_count)
     return board.game(board.occupied(), board.cop_moves(), robber)
 
 
@@ -152,7 +152,7 @@ def evasive(
         free = {first + x: weight * (p.denominator - p.numerator) for x, weight in step.items()}
         return free | {board.positions: p.numerator * sum(step.values())}
 
-    robber = Half.of(
+    robber = Actions.of(
         [flight(first, step, odds[r] if r in team else 0) for step in options[r]]
         for first, team in board.each_team()
         for r in range(board.order)
@@ -206,7 +206,7 @@ def fast(
             for r in range(board.order):
                 yield [first + x for x in sorted(ends.get(r, ()))]
 
-    return board.game(captured, board.cop_moves(), Half.of(runs()))
+    return board.game(captured, board.cop_moves(), Actions.of(runs()))
 
 
 def fast_evasive(
@@ -259,7 +259,7 @@ def fast_evasive(
                     for x, m in enumerate(fewest.tolist())
                 ]
 
-    return board.game(board.jailed(), board.cop_moves(), Half.of(runs()))
+    return board.game(board.jailed(), board.cop_moves(), Actions.of(runs()))
 
 
 def zombies(
@@ -307,12 +307,12 @@ def zombies(
                     weights[moved] = weights.get(moved, 0) + so_far * weight
         return {board.team_numbers[t] * board.order + r: w for t, w in weights.items()}
 
-    horde = Half.of(
+    horde = Actions.of(
         [] if r in team else [shuffle(team, r)]
         for _, team in board.each_team()
         for r in range(board.order)
     )
-    survivor = Half.of(board.neighbourhoods).tiled(board.team_count)
+    survivor = Actions.of(board.neighbourhoods).tiled(board.team_count)
     orderings = tuple(
         factorial(cops) // prod(map(factorial, Counter(team).values())) for team in board.teams
     )
@@ -352,12 +352,12 @@ def dynamic(
     rows = [_whole(row) for row in matrix_rows(switching, "switching", range(len(graphs)))]
     board.reserve(actions=board.mean_moves, outcomes=board.mean_moves * _mean_length(rows))
     phases = [closed_neighbourhoods(graph, numbers) for graph in graphs]
-    halves = [board.cop_moves(around, j * board.positions) for j, around in enumerate(phases)]
-    team_moves = Half.sure(
-        np.concatenate([half.action_counts for half in halves]),
-        np.concatenate([half.actions for half in halves]),
+    by_phase = [board.cop_moves(around, j * board.positions) for j, around in enumerate(phases)]
+    team_moves = Actions.sure(
+        np.concatenate([moves.action_counts for moves in by_phase]),
+        np.concatenate([moves.actions for moves in by_phase]),
     )
-    robber = Half.of(
+    robber = Actions.of(
         [{j * board.positions + first + x: p for j, p in row.items()} for x in steps]
         for around, row in zip(phases, rows, strict=True)
         for first, _ in board.each_team()

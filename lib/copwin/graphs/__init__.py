@@ -1,8 +1,17 @@
-"""Graphs: built-in families, users' files, and where their vertices lie."""
+"""Graphs: built-in families, users' files, and where their vertices lie.
 
-from ._adjacency import adjacency as adjacency
+_load, _spec         `load_graph`, and what a user may write for it
+_families            the built-ins' names; `_cells`, `_named` and `_random` build them
+_graph_file          chooses a file's reader, which returns a `_listing`:
+    _edge_list, _adjacency_files          delimited text
+    _nested_formats, _numbered_formats    GraphML, GML and JSON; graph6, Pajek and DIMACS
+_names, _places      finding a vertex by its name, or by where it is
+_positions           vertices and edges on the Earth and the page; else `_computed_positions`
+"""
+
 from ._cells import Cells as Cells
 from ._cells import Lattice as Lattice
+from ._cells import adjacency as adjacency
 from ._cells import closed_cells as closed_cells
 from ._cells import raster_shape as raster_shape
 from ._load import GraphLike as GraphLike

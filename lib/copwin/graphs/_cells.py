@@ -1,10 +1,12 @@
-"""Lattices of square cells, which are held as two numbers until networkx needs their edges.
+"""Lattices of square cells, and any graph's edges as a sparse matrix.
 
-networkx takes 700 bytes for a vertex and 280 for an edge, and a search problem needs neither.
+A lattice is held as two numbers until networkx needs its edges. networkx takes 700 bytes for a
+vertex and 280 for an edge, and a search problem needs neither.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import networkx as nx
@@ -121,3 +123,15 @@ def raster_shape(graph: nx.Graph) -> tuple[int, int] | None:
 def closed_cells(graph: nx.Graph) -> NDArray[np.bool_] | None:
     """Whether each cell of an area is closed to the searchers, if it has a mask."""
     return graph.graph.get("closed") if raster_shape(graph) else None
+
+
+def adjacency(graph: nx.Graph) -> sparse.csr_array:
+    """True at [r, s] where an edge leads from r to s, in index order, with sorted int32 indices."""
+    if (cells := unbuilt_cells(graph)) is not None:
+        return cells.adjacency()
+    index = {vertex: position for position, vertex in enumerate(graph)}
+    rows = [sorted(map(index.__getitem__, graph.neighbors(tail))) for tail in graph]
+    indptr = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    indices = np.fromiter(chain.from_iterable(rows), dtype=np.int32)
+    ones = np.ones(len(indices), dtype=bool)
+    return sparse.csr_array((ones, indices, indptr), shape=(len(rows), len(rows)))

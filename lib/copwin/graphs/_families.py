@@ -9,7 +9,8 @@ import networkx as nx
 from .._errors import InputError
 from .._limits import MAX_VERTICES, check_graph_size, check_lattice_size
 from .._messages import suggestion
-from . import _lattices, _named, _random, _tube
+from . import _named, _random
+from ._cells import Cells, Lattice
 
 
 class Family(NamedTuple):
@@ -25,9 +26,10 @@ class Family(NamedTuple):
     check_size: Callable[[int, int], None] = check_graph_size
 
 
-def _of_cells(
-    build: Callable[..., nx.Graph], edges: Callable[[int, int], int], least: int = 1
-) -> Family:
+def _of_cells(edges: Callable[[int, int], int], least: int = 1, **kind: bool) -> Family:
+    def build(rows: int, columns: int) -> nx.Graph:
+        return Lattice.of(Cells(rows, columns, **kind))
+
     return Family("RxC", build, lambda r, c: (r * c, edges(r, c)), least, check_lattice_size)
 
 
@@ -47,19 +49,19 @@ def _hex_spokes_size(r: int, c: int) -> tuple[int, int]:
 
 
 FAMILIES = {
-    "grid": _of_cells(_lattices.grid, lambda r, c: 2 * r * c - r - c),
-    "king": _of_cells(_lattices.king, lambda r, c: 4 * r * c - 3 * (r + c) + 2),
-    "torus": _of_cells(_lattices.torus, lambda r, c: 2 * r * c, least=2),
-    "hex": Family("RxC", _lattices.hexagons, _hex_size),
-    "hex-spokes": Family("RxC", _lattices.hexagons_with_spokes, _hex_spokes_size),
-    "tube": Family("", _tube.tube),
+    "grid": _of_cells(lambda r, c: 2 * r * c - r - c),
+    "king": _of_cells(lambda r, c: 4 * r * c - 3 * (r + c) + 2, diagonals=True),
+    "torus": _of_cells(lambda r, c: 2 * r * c, least=2, wrap=True),
+    "hex": Family("RxC", _named.hexagons, _hex_size),
+    "hex-spokes": Family("RxC", _named.hexagons_with_spokes, _hex_spokes_size),
+    "tube": Family("", _named.tube),
     "tunnels": Family("", _named.tunnels),
     "path": Family("N", _named.path, lambda n: (n, n - 1)),
     "cycle": Family("N", _named.cycle, lambda n: (n, n), least=3),
     "complete": Family("N", _named.complete, lambda n: (n, n * (n - 1) // 2)),
     "hypercube": Family("N", _named.hypercube, _hypercube_size),
     "petersen": Family("", _named.petersen),
-    "dodecahedron": Family("", _named.dodecahedron),
+    "dodecahedron": Family("", nx.dodecahedral_graph),
     "heawood": Family("", _named.heawood),
     "robertson": Family("", _named.robertson),
     "random": Family("N:EDGES:SEED", _random.connected, lambda n, m, _: (n, m)),

@@ -12,12 +12,10 @@ from .._files import TABLE_OPTIONS, first_bytes
 from .._notes import count, note_read
 from ._adjacency_files import read_adjacency_list, read_adjacency_matrix
 from ._edge_list import read_edge_list
-from ._gml import read_gml
 from ._listing import Listing, check_ids, simple_graph
-from ._node_link import read_node_link
+from ._nested_formats import read_gexf, read_gml, read_graphml, read_node_link
 from ._numbered_formats import read_dimacs, read_graph6, read_matrix_market, read_pajek
 from ._spec import Format, GraphFile
-from ._xml_formats import read_gexf, read_graphml
 
 
 class _Reader(NamedTuple):

@@ -1,16 +1,20 @@
 """What a file lists, whatever its format, and the simple graph that this makes."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 from math import inf, isfinite
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
+from xml.etree.ElementTree import ParseError
 
 import networkx as nx
 
 from .._errors import InputError
+from .._files import accessing
 from .._limits import check_graph_size
 from .._notes import warn
 from ._names import VertexIndex, labels, vertex_text
@@ -91,6 +95,29 @@ def numbered_nodes(order: int, first: int = 0) -> dict[Hashable, Mapping[str, An
     """Nodes without attributes, numbered from `first`."""
     check_graph_size(order, 0)
     return dict.fromkeys(range(first, first + order), NOTHING)
+
+
+@contextmanager
+def parsing(kind: str) -> Iterator[None]:
+    """networkx reports a malformed file with whatever exception it happens to meet."""
+    try:
+        with accessing(), warnings.catch_warnings(action="ignore"):
+            yield
+    except InputError:
+        raise
+    except KeyError as error:
+        raise InputError(f"not valid {kind}: {error} is missing or unknown") from None
+    except (
+        nx.NetworkXError,
+        ParseError,
+        AttributeError,
+        LookupError,
+        OverflowError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as error:
+        raise InputError(f"not valid {kind}: {' '.join(str(error).split())[:200]}") from None
 
 
 def edges_of(graph: nx.Graph) -> list[Edge]:

@@ -1,9 +1,14 @@
-"""Small graphs with names of their own."""
+"""Graphs with names of their own: classic small ones, honeycombs, and the London Underground."""
 
 from collections.abc import Sequence
+from importlib.resources import files
+from itertools import pairwise
 from math import cos, sin, tau
+from typing import Any
 
 import networkx as nx
+import numpy as np
+import yaml
 
 _ROBERTSON_CHORDS = [8, 4, 7, 4, 8, 5, 7, 4, 7, 8, 4, 5, 7, 8, 4, 8, 4, 8, 4]
 _TUNNEL_BRANCHES = [
@@ -63,12 +68,6 @@ def petersen() -> nx.Graph:
     return _on_rings(nx.petersen_graph(), range(5), range(5, 10))
 
 
-def dodecahedron() -> nx.Graph:
-    """The corners and edges of the solid with twelve faces."""
-    graph: nx.Graph = nx.dodecahedral_graph()
-    return graph
-
-
 def heawood() -> nx.Graph:
     """The 3-regular graph of girth 6 with the fewest vertices."""
     return _on_rings(nx.heawood_graph(), range(14))
@@ -85,3 +84,58 @@ def _on_rings(graph: nx.Graph, *rings: Sequence[int]) -> nx.Graph:
             angle = tau * place / len(ring)
             graph.nodes[vertex]["pos"] = (sin(angle) / depth, cos(angle) / depth)
     return graph
+
+
+def hexagons(rows: int, columns: int) -> nx.Graph:
+    """The corners and sides of a honeycomb, numbered column by column from the bottom left."""
+    return _numbered(nx.hexagonal_lattice_graph(rows, columns))
+
+
+def hexagons_with_spokes(rows: int, columns: int) -> nx.Graph:
+    """A honeycomb, and after its corners one vertex for each hexagon, joined to all six."""
+    lattice = nx.hexagonal_lattice_graph(rows, columns)
+    number = {corner: index for index, corner in enumerate(sorted(lattice))}
+    graph = _numbered(lattice)
+    for column in range(columns):
+        for bottom in range(column % 2, 2 * rows, 2):
+            corners = [number[column + i, bottom + j] for i in range(2) for j in range(3)]
+            middle = np.mean([graph.nodes[corner]["pos"] for corner in corners], axis=0)
+            centre = len(graph)
+            graph.add_node(centre, pos=tuple(middle.tolist()))
+            graph.add_edges_from((centre, corner) for corner in corners)
+    return graph
+
+
+def _numbered(lattice: nx.Graph) -> nx.Graph:
+    number = {corner: index for index, corner in enumerate(sorted(lattice))}
+    graph: nx.Graph = nx.Graph()
+    graph.add_nodes_from((index, lattice.nodes[corner]) for corner, index in number.items())
+    graph.add_edges_from((number[a], number[b]) for a, b in lattice.edges)
+    return graph
+
+
+def underground() -> nx.Graph:
+    """All 268 stations, joined where a train calls at one and next at the other."""
+    graph: nx.Graph = nx.Graph()
+    for routes in _data("tube_lines.yaml").values():
+        for route in routes:
+            graph.add_edges_from(pairwise(route))
+    return graph
+
+
+def tube() -> nx.Graph:
+    """The Underground with stations of degree 2 bypassed, alphabetically, until none is left."""
+    network = underground()
+    while passing := [station for station, degree in network.degree if degree == 2]:
+        station = min(passing)
+        network.add_edge(*network[station])
+        network.remove_node(station)
+    graph: nx.Graph = nx.Graph()
+    places = _data("tube_positions.yaml")
+    graph.add_nodes_from((name, {"pos": tuple(places[name])}) for name in sorted(network))
+    graph.add_edges_from(sorted((min(edge), max(edge)) for edge in network.edges))
+    return graph
+
+
+def _data(name: str) -> dict[str, Any]:
+    return yaml.load(files(__package__).joinpath(name).read_bytes(), yaml.CSafeLoader)

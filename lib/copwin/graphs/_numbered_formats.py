@@ -13,8 +13,7 @@ from .._limits import MAX_TABLE_BYTES, check_array_size, check_graph_size
 from .._messages import within
 from .._notes import warn
 from ._adjacency_files import matrix_listing
-from ._listing import Edge, Listing, edges_of, numbered_nodes
-from ._parsing import parsing
+from ._listing import Edge, Listing, edges_of, numbered_nodes, parsing
 from ._spec import GraphFile
 
 _GRAPH6_EDGES_IN_BYTE = bytes(max(byte - 63, 0).bit_count() for byte in range(256))

@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._errors import InputError
 from .._files import LonLat, RowCol
-from ._adjacency import adjacency
-from ._cells import raster_shape
+from ._cells import adjacency, raster_shape
 from ._positions import coordinates, georeference
 
 _EARTH_RADIUS = 6_371_008.8

@@ -2,6 +2,11 @@
 
 After A. Tavčar, M. Luštrek and M. Gams, "Patologija minimin preiskovanja".
 
+    random trees   _model defines them; _measure chooses among _exact, _sampler and _simulation;
+                   _threshold finds the granularity at which depth begins to help
+    the 8-puzzle   _puzzle defines its variants; _board numbers its positions; _lookahead searches
+    both           _estimate has the result and its standard errors; _checks has the ranges
+
 >>> round(measure(Model(branching=3, granularity=10)).pathology, 4)
 1.5047
 """

@@ -8,9 +8,8 @@ from copwin._errors import InputError
 
 from . import _exact, _sampler
 from ._checks import MAX_SEED, one_of, real, whole
-from ._children import Children, decision_errors
 from ._estimate import Estimate, Tally, exact_estimate, generator
-from ._model import Model
+from ._model import Children, Model, decision_errors
 
 METHODS = ("exact", "sampler", "simulation")
 TREES = 30_000

@@ -16,6 +16,7 @@ maxima and picks the child that looks best. It errs if another child is truly be
 
 import math
 from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -115,3 +116,24 @@ def class_probabilities(model: Model, leaves: int = 1) -> Floats:
 
 def _log_top_border(model: Model) -> float:
     return math.log1p(-model.top_share) / (model.leaves // model.branching)
+
+
+class Children(NamedTuple):
+    """The values of the root's children, with a row for each tree."""
+
+    true: Floats
+    shallow: Floats
+    deep: Floats
+    # The clustering factor's two sums of squares over these trees, if they were built in full.
+    within_siblings: float = 0.0
+    within_trees: float = 0.0
+
+
+def decision_errors(model: Model, children: Children) -> Floats:
+    """For each search and tree, the share of the best-looking children that are not best."""
+    seen = np.stack([children.shallow, children.deep])
+    if model.requantise:  # rounding is monotone, so it commutes with backing up maxima
+        seen = np.clip(np.floor(seen * model.granularity), 0, model.granularity - 1)
+    picked = seen == seen.max(axis=2, keepdims=True)
+    wrong = children.true < children.true.max(axis=1, keepdims=True)
+    return (picked & wrong).sum(axis=2) / picked.sum(axis=2)

@@ -16,8 +16,7 @@ from scipy.special import ndtri
 
 from copwin._errors import InputError
 
-from ._children import Children
-from ._model import Floats, Model, class_probabilities
+from ._model import Children, Floats, Model, class_probabilities
 
 _NUDGE = 1e-8
 _GOLDEN_RATIO = 0.618033988749895

@@ -9,8 +9,7 @@ import numpy as np
 
 from copwin._jit import allocating_kernel
 
-from ._children import Children
-from ._model import Floats, Model
+from ._model import Children, Floats, Model
 
 
 def draw(model: Model, trees: int, rng: np.random.Generator) -> Children:

@@ -56,7 +56,7 @@ class CopNumbers(Section):
     """Larger teams are not tried."""
 
 
-class Family(Section):
+class GraphSeries(Section):
     """Graphs that share a line in the figure."""
 
     name: str = Field(min_length=1)
@@ -66,7 +66,7 @@ class Family(Section):
 class Randomness(Section):
     """The cost of randomness, by family of graphs."""
 
-    families: Named[Family]
+    families: Named[GraphSeries]
     walk: Literal["simple", "lazy"]
 
 

@@ -24,7 +24,7 @@ _PUZZLE_CURVE = ["moves", "heuristic"]
 
 
 @dataclass(frozen=True)
-class Finding:
+class Comparisons:
     """The comparisons for and against one claim."""
 
     agree: int = 0
@@ -33,7 +33,7 @@ class Finding:
     evidence: str = ""
 
     @classmethod
-    def of(cls, signs: pd.Series, evidence: str = "") -> "Finding":
+    def of(cls, signs: pd.Series, evidence: str = "") -> "Comparisons":
         """From comparisons that are positive if they agree and negative if they disagree."""
         counts = (signs > 0).sum(), (signs == 0).sum(), (signs < 0).sum()
         return cls(int(counts[0]), int(counts[1]), int(counts[2]), evidence)
@@ -113,17 +113,17 @@ def _steps(rows: pd.DataFrame, axis: str, fixed: list[str]) -> pd.DataFrame:
     return steps.assign(sign=rise.astype(int) - fall.astype(int))
 
 
-def _trend(rows: pd.DataFrame, axis: str, direction: int) -> Finding:
+def _trend(rows: pd.DataFrame, axis: str, direction: int) -> Comparisons:
     fixed = [name for name in _SYMBOLS if name in rows and name != axis]
     steps = _steps(rows, axis, fixed)
     signs = direction * steps["sign"]
     against = steps[signs < 0]
     if against.empty:
-        return Finding.of(signs, f"No exception in {len(steps):,} pairs." if len(steps) else "")
+        return Comparisons.of(signs, f"No exception in {len(steps):,} pairs." if len(steps) else "")
     worst = against.iloc[int((against["value"] - against["value_before"]).abs().argmax())]
     place = ", ".join(f"{_SYMBOLS[name]} = {worst[name]:g}" for name in fixed)
     least = against["similarity"].min()
-    return Finding.of(
+    return Comparisons.of(
         signs,
         (f"No exception below s = {least:g}. " if least > steps["similarity"].min() else "")
         + f"At {place} it goes from {worst['value_before']:.3g} to {worst['value']:.3g} as "
@@ -131,34 +131,34 @@ def _trend(rows: pd.DataFrame, axis: str, direction: int) -> Finding:
     )
 
 
-def _coarsest(independent: pd.DataFrame) -> Finding:
+def _coarsest(independent: pd.DataFrame) -> Comparisons:
     if independent.empty:
-        return Finding()
+        return Comparisons()
     least = independent["granularity"].min()
     ratios = independent.loc[independent["granularity"] == least, "value"]
     evidence = f"At g = {least}, p lies between {ratios.min():.3g} and {ratios.max():.3g}."
-    return Finding.of(ratios - 1, evidence)
+    return Comparisons.of(ratios - 1, evidence)
 
 
-def _exponential(thresholds: pd.DataFrame) -> Finding:
+def _exponential(thresholds: pd.DataFrame) -> Comparisons:
     laws = fit_laws(thresholds)
     if laws is None:
-        return Finding(evidence=f"This needs {MIN_POINTS} thresholds of independent trees.")
+        return Comparisons(evidence=f"This needs {MIN_POINTS} thresholds of independent trees.")
     exponential, power = laws
-    return Finding.of(
+    return Comparisons.of(
         pd.Series([power.misfit - exponential.misfit]),
         f"The root mean square error in log g* is {exponential.misfit:.2f} for the best "
         f"exponential, and {power.misfit:.2f} for a power law with exponent {power.rate:.1f}.",
     )
 
 
-def _same_course(real: pd.DataFrame, model: pd.DataFrame) -> Finding:
+def _same_course(real: pd.DataFrame, model: pd.DataFrame) -> Comparisons:
     puzzle_steps, model_steps = (
         _steps(rows, "granularity", _PUZZLE_CURVE) for rows in (real, model)
     )
     steps = puzzle_steps.merge(model_steps, on=["moves", "granularity", "granularity_before"])
     evidence = "Compares the direction of change between every two granularities."
-    return Finding.of(steps["sign_x"] * steps["sign_y"], evidence)
+    return Comparisons.of(steps["sign_x"] * steps["sign_y"], evidence)
 
 
 def _gaps(real: pd.DataFrame, model: pd.DataFrame) -> pd.DataFrame:
@@ -169,25 +169,25 @@ def _gaps(real: pd.DataFrame, model: pd.DataFrame) -> pd.DataFrame:
     return pairs.assign(factor=high / low, difference=high - low)
 
 
-def _closeness(real: pd.DataFrame, model: pd.DataFrame) -> Finding:
+def _closeness(real: pd.DataFrame, model: pd.DataFrame) -> Comparisons:
     factors = _gaps(real, model)["factor"]
     if factors.empty:
-        return Finding()
-    return Finding.of(
+        return Comparisons()
+    return Comparisons.of(
         _CLOSE_FACTOR - factors,
         f"Close means within a factor of {_CLOSE_FACTOR}. "
         f"The median factor is {factors.median():.1f}.",
     )
 
 
-def _worse_when_coarse(real: pd.DataFrame, model: pd.DataFrame) -> Finding:
+def _worse_when_coarse(real: pd.DataFrame, model: pd.DataFrame) -> Comparisons:
     gaps = _gaps(real, model).sort_values("granularity")
     curves = gaps.groupby(_PUZZLE_CURVE).filter(lambda curve: len(curve) > 1)
     if curves.empty:
-        return Finding()
+        return Comparisons()
     differences = curves.groupby(_PUZZLE_CURVE)["difference"]
     coarse, fine = differences.first(), differences.last()
-    return Finding.of(
+    return Comparisons.of(
         coarse - fine,
         f"The median difference in p is {coarse.median():.2f} at a curve's lowest usable g, "
         f"and {fine.median():.2f} at its highest.",
