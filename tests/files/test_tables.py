@@ -153,6 +153,8 @@ def test_a_slip_in_a_cell_or_a_name_is_named(read, caplog):
     assert "'Bank' and 'bank'" in caplog.text
     read("track,step,vertex\nbuoy,1,0\nBuoy,2,1\n", "tracks")
     assert "'buoy' and 'Buoy' look like one track" in caplog.text
+    composed = read("track,step,vertex\nbou\xe9e,1,0\nboue\u0301e,2,1\n", "tracks")
+    assert len(composed.core.prior) == 1
 
 
 @pytest.mark.parametrize("corner", ['"",', ""])

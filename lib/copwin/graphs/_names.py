@@ -75,7 +75,7 @@ class VertexIndex:
 def check_look_alikes(names: Iterable[str], place: object, noun: str = "vertex") -> None:
     """Refuse two names that differ only as pasting or a spreadsheet would make them differ.
 
-    Two that differ only in case may be meant, and get a warning.
+    Two that differ only in case, width or a final stop may be meant, and get a warning.
     """
     seen: dict[str, str] = {}
     for name in map(vertex_text, dict.fromkeys(names)):
@@ -84,8 +84,9 @@ def check_look_alikes(names: Iterable[str], place: object, noun: str = "vertex")
             raise InputError(_look_alike(seen[plain], name, noun))
     folded: dict[str, str] = {}
     for name in seen.values():
-        if folded.setdefault(name.casefold(), name) != name:
-            warn(place, _look_alike(folded[name.casefold()], name, noun))
+        loose = unicodedata.normalize("NFKC", name).casefold().removesuffix(".")
+        if folded.setdefault(loose, name) != name:
+            warn(place, _look_alike(folded[loose], name, noun))
             return
 
 

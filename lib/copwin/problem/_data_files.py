@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from typing import Any
+from unicodedata import normalize
 
 from scipy import sparse
 
@@ -79,7 +80,8 @@ def read_pairs(file: TableFile, third: str, index: VertexIndex) -> dict[Any, flo
 def read_tracks(file: TableFile) -> Iterator[tuple[str, list[Any]]]:
     """Each row's line, and its track, step, vertex and, if it has one, weight."""
     table = read_columns(file, TRACK_COLUMNS)
-    names, (steps,) = table.text("track"), table.numbers("step").tolist()
+    names = [normalize("NFC", name) for name in table.text("track")]
+    (steps,) = table.numbers("step").tolist()
     # Its sums may well pass for a step and a vertex.
     if names and names[-1].lower().rstrip(":") in ("total", "totals", "sum", "grand total"):
         raise InputError(f"line {table.lines[-1]} looks like a row of totals; remove it")

@@ -107,7 +107,9 @@ class Result(Progress):
         if self.detection not in (None, self.value):
             lines["detection"] = f"{self.detection:.6f}"
         if self.detection_after_done is not None:
-            lines["from now on"] = f"{self.detection_after_done:.6f}, given that past searches failed"
+            lines["from now on"] = (
+                f"{self.detection_after_done:.6f}, given that past searches failed"
+            )
         for number, (start, path) in enumerate(zip(self.starts, self.paths, strict=True), 1):
             which = f" {number}" if len(self.paths) > 1 else ""
             lines[f"start{which}"] = str(start)

@@ -1,4 +1,8 @@
-"""The games study, and the drawing of played-out strategies."""
+"""The games study, and the drawing of played-out strategies.
+
+`_config` is its section of the config, `_grid` lists its runs, and `_jobs` makes them. `_results`
+turns them into tables and findings, `_figures` plots those, and `_play` draws one game.
+"""
 
 import lazy_loader
 

@@ -1,12 +1,12 @@
-from ._check import check_config as check_config
 from ._config import GamesConfig as GamesConfig
 from ._figures import capture_figure as capture_figure
 from ._figures import cop_number_figure as cop_number_figure
 from ._figures import randomness_figure as randomness_figure
 from ._figures import seeing_figure as seeing_figure
-from ._findings import findings as findings
 from ._grid import batches as batches
+from ._grid import check_config as check_config
 from ._play import draw_play as draw_play
 from ._play import play_figure as play_figure
 from ._results import GamesResults as GamesResults
+from ._results import findings as findings
 from ._results import load_games as load_games

@@ -1,4 +1,8 @@
-"""The lookahead-pathology study: its grid, tables, figures and verdicts."""
+"""The lookahead-pathology study: its grid, tables, figures and verdicts.
+
+`_config` is its section of the config, `_grid` lists its runs, and `_jobs` makes them. `_results`
+turns them into tables, `_figures` plots those, and `_claims` judges the paper, helped by `_growth`.
+"""
 
 import lazy_loader
 

@@ -1,10 +1,10 @@
+from ._claims import findings as findings
 from ._claims import verdicts as verdicts
 from ._config import PathologyConfig as PathologyConfig
 from ._figures import plot_dependent as plot_dependent
 from ._figures import plot_independent as plot_independent
 from ._figures import plot_puzzles as plot_puzzles
 from ._figures import plot_thresholds as plot_thresholds
-from ._findings import findings as findings
 from ._grid import batches as batches
 from ._grid import check_config as check_config
 from ._results import Study as Study

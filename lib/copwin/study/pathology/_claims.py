@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
+from ...experiment import Finding
 from ._growth import MIN_POINTS, fit_laws
 from ._results import Study
 
@@ -192,3 +193,26 @@ def _worse_when_coarse(real: pd.DataFrame, model: pd.DataFrame) -> Comparisons:
         f"The median difference in p is {coarse.median():.2f} at a curve's lowest usable g, "
         f"and {fine.median():.2f} at its highest.",
     )
+
+
+def findings(study: Study) -> list[Finding]:
+    """How often the deeper search is the worse one, and how the paper's claims fare.
+
+    Args:
+        study: What `read_study` returns.
+
+    Example:
+        >>> import copwin
+        >>> from copwin.study import pathology
+        >>> pathology.findings(copwin.load_results("results").pathology)[0].evidence
+        ['pathology-verdicts']
+    """
+    ratios = study.cells.loc[study.cells["reliable"], "pathology"]
+    counts = verdicts(study)["verdict"].value_counts()
+    tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
+    text = (
+        f"A deeper search errs more often than a shallow one on {(ratios > 1).sum():,} of the "
+        f"{len(ratios):,} kinds of random tree that could be measured. "
+        f"The paper's {counts.sum()} claims: {tally}."
+    )
+    return [Finding(text, ["pathology-verdicts"])]
