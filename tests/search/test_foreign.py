@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 from itertools import count, product
 from pathlib import Path
@@ -15,8 +16,10 @@ import networkx as nx
 import numpy as np
 import psutil
 import pytest
+from process_harness import assert_ended, needs_fork, posix_only
 
 from copwin import InputError, Problem, score, solve
+from copwin._processes import _family, _functions
 from copwin.cli import main
 from copwin.search import program_method, write_json
 
@@ -37,21 +40,24 @@ GENERAL = {
 }
 
 
-def shell(script, problem=LINE, **limits):
-    method = program_method(["sh", "-c", script], {})
+PYTHON = [sys.executable, "-S", "-u", "-c"]
+PRINT_GOOD = """print('{"path": [1, 2, 2]}')"""
+
+
+def program(script, problem=LINE, **limits):
+    method = program_method([*PYTHON, f"import sys\n{script}"], {})
     return solve(problem, method=method, **{"time_limit": LONG} | limits)
 
 
-def assert_ended(pid):
-    for _ in range(200):
-        try:
-            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
-                return
-        except psutil.NoSuchProcess:
-            return
-        time.sleep(0.05)
-    os.kill(pid, signal.SIGKILL)
-    pytest.fail("the process outlived its run")
+def printing(line):
+    return f"print({line!r})"
+
+
+@pytest.fixture(params=["fork", "new Python"][not _functions.CAN_FORK :])
+def either_way(request, monkeypatch):
+    """Run the test as Linux starts a function, and as macOS and Windows do."""
+    monkeypatch.setattr(_functions, "CAN_FORK", request.param == "fork")
+    monkeypatch.setattr(_family, "KNOWS_SHARING", request.param == "fork")
 
 
 @pytest.mark.parametrize(
@@ -63,6 +69,7 @@ def test_a_function_returns_a_plan_in_any_form_and_we_score_it(plan):
     assert (result.path, result.value, result.status) == (tuple(GOOD), 0.75, "limit")
 
 
+@pytest.mark.usefixtures("either_way")
 def test_the_best_of_what_is_yielded_counts_and_a_bound_is_only_a_claim():
     def solver(problem, *, seed, time_limit, claim):
         assert (seed, time_limit) == (7, 10)
@@ -111,7 +118,11 @@ def then_yields(second):
         (then_yields(lambda: {"upper_bound": float("nan")}), "upper_bound is no number"),
         (then_yields(lambda: 1 / 0), "raised ZeroDivisionError"),
         (then_yields(lambda: sys.exit("no licence")), "status 1.*no licence"),
-        (then_yields(lambda: os.kill(os.getpid(), signal.SIGKILL)), "by a signal .Killed"),
+        pytest.param(
+            then_yields(lambda: os.kill(os.getpid(), signal.SIGKILL)),
+            "by a signal .Killed",
+            marks=posix_only,
+        ),
         (lambda problem, mass, vertex, left: 1.0, "cannot be called as a solver"),
     ],
 )
@@ -123,37 +134,38 @@ def test_a_function_that_fails_is_told_why(solver, message):
 @pytest.mark.parametrize(
     ("script", "message"),
     [
-        ("echo searching", "gave no plan; its last line was: searching"),
-        ("echo '{\"path\": [1, 2, 2]}'; echo broken >&2; exit 3", "status 3.*broken"),
-        ("echo '{\"path\": [1, 2, -1]}'", "-1 is no index"),
-        ("echo '{\"path\": [1, 2, true]}'", "True is no index"),
-        ("echo '{\"path\": [1, 2]}'", "has 2 steps"),
-        ("echo '{\"path\": [1, 2, 2,]}'", "not valid JSON"),
+        (printing("searching"), "gave no plan; its last line was: searching"),
+        (f"{PRINT_GOOD}; print('broken', file=sys.stderr); sys.exit(3)", "status 3.*broken"),
+        (printing('{"path": [1, 2, -1]}'), "-1 is no index"),
+        (printing('{"path": [1, 2, true]}'), "True is no index"),
+        (printing('{"path": [1, 2]}'), "has 2 steps"),
+        (printing('{"path": [1, 2, 2,]}'), "not valid JSON"),
     ],
 )
 def test_a_program_that_fails_is_told_why(script, message):
     with pytest.raises(InputError, match=message):
-        shell(script)
+        program(script)
 
 
 def test_other_lines_go_to_the_log_and_the_last_needs_no_newline(capsys):
-    result = shell(
-        """printf 'h\\377llo\\n{"heat": 1}\\n{"path": [1,1,2]}\\r\\n{"path": [1,2,2]}'"""
-    )
+    output = b'h\377llo\n{"heat": 1}\n{"path": [1,1,2]}\r\n{"path": [1,2,2]}'
+    result = program(f"sys.stdout.buffer.write({output})")
     assert [each.value for each in result.trace] == [0.5, 0.75]
     assert capsys.readouterr().err == 'h\ufffdllo\n{"heat": 1}\n'
 
 
 def test_arguments_are_filled_in_and_no_shell_reads_them(capsys):
-    script = """echo "$@"; echo '{"path": [1, 2, 2]}'"""
-    command = ["sh", "-c", script, "-", "-s{seed}", "{time_limit}", "{word}", "{kept}"]
+    script = f"import sys; print(*sys.argv[1:]); {PRINT_GOOD}"
+    command = [*PYTHON, script, "-s{seed}", "{time_limit}", "{word}", "{kept}"]
     solve(LINE, method=program_method(command, {"word": "$(a) {seed}"}), seed=3, time_limit=LONG)
     assert capsys.readouterr().err == "-s3 60 $(a) {seed} {kept}\n"
 
 
+@pytest.mark.usefixtures("either_way")
 def test_a_hanging_solver_is_ended_with_its_children_and_keeps_its_plan(tmp_path):
     def solver(problem):
-        children = [subprocess.Popen(["sleep", "600"], start_new_session=new) for new in (0, 1)]
+        sleep = [*PYTHON, "import time; time.sleep(600)"]
+        children = [subprocess.Popen(sleep, start_new_session=new) for new in (0, 1)]
         (tmp_path / "pids").write_text(json.dumps([os.getpid(), *(c.pid for c in children)]))
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         yield POOR
@@ -166,7 +178,9 @@ def test_a_hanging_solver_is_ended_with_its_children_and_keeps_its_plan(tmp_path
 
 
 def test_a_child_left_behind_neither_delays_the_run_nor_outlives_it(capsys):
-    assert shell("""sleep 600 & echo $!; echo '{"path": [1, 2, 2]}'""").stopped_by is None
+    sleep = [*PYTHON, "import time; time.sleep(600)"]
+    leave = f"import subprocess; print(subprocess.Popen({sleep}, stdout=1, stderr=2).pid)"
+    assert program(f"{leave}; {PRINT_GOOD}").stopped_by is None
     assert_ended(int(capsys.readouterr().err))
 
 
@@ -196,16 +210,19 @@ def test_a_late_plan_counts_only_from_a_solver_that_is_winding_up(monkeypatch, a
 
 
 @pytest.mark.parametrize(
-    "flood", ["yes", "yes >&2", "cat /dev/zero", """yes '{"path": [1, 1, 2]}'""", "yes '{'"]
+    ("stream", "text"),
+    [(1, b"y\n"), (2, b"y\n"), (1, b"\0"), (1, b'{"path": [1, 1, 2]}\n'), (1, b"{\n")],
 )
-def test_a_flood_leaves_the_plan_and_a_short_log(capsys, flood):
-    result = shell(f"""echo '{{"path": [1, 2, 2]}}'; {flood}""", time_limit=0.3)
+def test_a_flood_leaves_the_plan_and_a_short_log(capsys, stream, text):
+    flood = f"import os\nwhile True: os.write({stream}, {text} * 4096)"
+    result = program(f"{PRINT_GOOD}\n{flood}", time_limit=0.3 if os.name == "posix" else 3)
     assert (result.value, result.stopped_by) == (0.75, "time")
     assert len(capsys.readouterr().err) < 41_000
 
 
+@pytest.mark.usefixtures("either_way")
 def test_a_solver_that_eats_memory_is_ended_but_what_it_shares_with_us_is_free():
-    ours = np.ones(20_000_000)
+    ours = np.ones(20_000_000)  # A new Python gets a copy, before its run begins.
 
     def solver(problem, hungry):
         yield POOR
@@ -220,6 +237,113 @@ def test_a_solver_that_eats_memory_is_ended_but_what_it_shares_with_us_is_free()
     assert [(end.value, end.stopped_by) for end in ends] == [(0.5, "memory"), (0.75, None)]
 
 
+@needs_fork
+@pytest.mark.parametrize(("limit", "stopped_by"), [(0.1, "memory"), (0.25, None)])
+def test_memory_that_a_solver_shares_with_its_forks_counts_once(limit, stopped_by):
+    ours = np.ones(20_000_000)
+
+    def solver(problem):
+        yield POOR
+        pieces = []
+        for _ in range(8):  # In pieces, so that it never holds much that no fork shares.
+            pieces.append(np.ones(2_500_000))
+            if not os.fork():
+                time.sleep(600)
+        time.sleep(600 if stopped_by else 0.5)
+        yield GOOD[: len(ours)]
+
+    assert solve(LINE, method=solver, memory_limit=limit, time_limit=LONG).stopped_by == stopped_by
+
+
+WARMS_UP = {
+    "Numba": """
+import numba, numpy as np
+
+@numba.njit(parallel=True)
+def total(numbers):
+    return numbers.sum()
+
+def work():
+    assert total.signatures, "it would be compiled in the solver's time"
+    total(np.ones(1000))
+
+total(np.ones(1000))
+""",
+    "HiGHS": """
+import highspy
+
+def work():
+    highs = highspy.Highs()
+    highs.silent()
+    highs.setOptionValue("threads", 4)
+    highs.setOptionValue("parallel", "on")
+    x = highs.addBinaries(30)
+    for row in 3, 7, 11:
+        highs.addConstr(sum((i * row % 17 + 1) * x[i] for i in range(30)) <= 60)
+    highs.maximize(sum((i * i % 23 + 1) * x[i] for i in range(30)))
+
+work()
+""",
+    "Python": """
+from concurrent.futures import ThreadPoolExecutor
+
+pool = ThreadPoolExecutor(1)
+
+def work():
+    pool.submit(int).result()
+
+work()
+""",
+}
+SOLVES = f"""
+def solver(problem):
+    work()
+    return [1, 2, 5, 5]
+
+if __name__ == "__main__":
+    import copwin
+    problem = copwin.Problem("grid:3x3", **{BASE})
+    print(*copwin.solve(problem, method=solver, time_limit={LONG}).path)
+"""
+
+
+@pytest.mark.parametrize("threads", WARMS_UP)
+def test_a_solver_may_start_threads_when_it_is_imported(tmp_path, threads):
+    (tmp_path / "warm.py").write_text(WARMS_UP[threads])
+    (tmp_path / "mine.py").write_text(f"from warm import work\n{SOLVES}")
+    (tmp_path / "p.json").write_text(json.dumps(BASE | {"graph": "grid:3x3"}))
+    command = [sys.executable, "-m", "copwin", "solve", tmp_path / "p.json", "--json"]
+    output = subprocess.check_output([*command, "--method", f"{tmp_path}/mine.py:solver"])
+    assert json.loads(output)["path"] == [1, 2, 5, 5]
+
+
+def test_a_solver_from_a_notebook_may_start_threads_too():
+    code = f"import IPython; IPython.InteractiveShell().run_cell({WARMS_UP['Numba'] + SOLVES!r})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "1 2 5 5\n"
+
+
+def test_a_function_that_cannot_be_pickled_is_forked_or_else_refused(monkeypatch):
+    lock = threading.Lock()
+
+    def solver(problem):
+        with lock:
+            return GOOD
+
+    if _functions.CAN_FORK:
+        monkeypatch.setattr(_functions, "_has_thread_pool", lambda: True)
+        assert solve(LINE, method=solver).value == 0.75
+    monkeypatch.setattr(_functions, "CAN_FORK", False)
+    with pytest.raises(InputError, match=r"solver cannot be sent .*_thread.lock.*FILE.py:FUNCTION"):
+        solve(LINE, method=solver)
+
+
+@pytest.mark.usefixtures("either_way")
+def test_the_milp_runs_either_way():
+    result = solve(LINE, method="milp", time_limit=LONG)
+    assert (result.status, result.value) == ("optimal", 0.75)
+
+
+@pytest.mark.usefixtures("either_way")
 def test_ctrl_c_keeps_the_best_plan():
     def solver(problem):
         yield GOOD
@@ -234,11 +358,12 @@ def test_ctrl_c_keeps_the_best_plan():
     assert (result.status, result.value) == ("interrupted", 0.75)
 
 
+@posix_only
 def test_no_descriptor_is_left_open():
     before = psutil.Process().num_fds()
     solve(LINE, method=lambda problem: GOOD)
     with pytest.raises(InputError):
-        shell("exit 1")
+        program("sys.exit(1)")
     assert psutil.Process().num_fds() == before
 
 
@@ -277,7 +402,7 @@ def test_the_exported_file_is_the_whole_problem(tmp_path, case):
         named = [[data["vertices"][x] if x < 9 else None for x in path] for path in plan]
         assert score(problem, named) == pytest.approx(value_by_the_manual(data, plan), abs=1e-12)
     best = max(plans, key=lambda plan: value_by_the_manual(data, plan))
-    printed = shell(f"echo '{json.dumps({'paths': best})}'", problem)
+    printed = program(printing(json.dumps({"paths": best})), problem)
     assert printed.value == pytest.approx(solve(problem, method="milp").value, abs=1e-6)
 
 
@@ -287,7 +412,7 @@ def test_the_example_program_plans_and_scores_any_problem(tmp_path, case):
     problem = Problem("grid:3x3", **BASE | GENERAL[case])
     write_json(problem, file := tmp_path / "p.json")
     line = subprocess.check_output(["node", EXAMPLE / "walks.js", file, "0", "1"], text=True)
-    assert shell(f"echo '{line}'", problem).value == pytest.approx(json.loads(line)["value"])
+    assert program(printing(line), problem).value == pytest.approx(json.loads(line)["value"])
 
 
 def copwin(capsys, *arguments):

@@ -1,9 +1,9 @@
-import resource
-import signal
 from dataclasses import replace
 
 import pytest
+from process_harness import posix_only
 
+from copwin._processes import _functions
 from copwin.experiment import Record, Run
 from copwin.experiment._batch import run_batch
 from copwin.experiment._store import Store
@@ -12,7 +12,7 @@ from copwin.study._readers import _built, _extension, read_problem
 from copwin.study.search import batches
 
 RUN = Run(function="builtins:dict", settings={"a": 1, "b": {0: 1, "x": 2}}, sources=("graphs",))
-FILE_SIZES = resource.getrlimit(resource.RLIMIT_FSIZE)
+FILL_THE_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))"
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def keyed(*runs):
 
 def executing(*codes):
     """Runs that execute the given code, by key."""
-    common = {"setup": "import os, resource, signal", "number": 1}
+    common = {"setup": "import os, signal", "number": 1}
     settings = (common | {"stmt": f"{code}  # {place}"} for place, code in enumerate(codes))
     return keyed(*(Run(function="timeit:timeit", settings=s, sources=()) for s in settings))
 
@@ -55,7 +55,7 @@ def test_a_key_follows_the_function_settings_source_and_files(tmp_path):
         ("1 / 0", "ZeroDivisionError"),
         ("os._exit(3)", "exited with status 3"),
         ("raise SystemExit", "exited with status 0"),
-        ("signal.raise_signal(signal.SIGKILL)", "signal: Killed"),
+        pytest.param("signal.raise_signal(signal.SIGKILL)", "signal (Killed", marks=posix_only),
     ],
 )
 def test_a_crash_is_stored_against_its_run_alone_and_retried(store, tmp_path_factory, code, error):
@@ -77,8 +77,8 @@ def test_a_crash_is_stored_against_its_run_alone_and_retried(store, tmp_path_fac
     "code",
     [
         "raise KeyboardInterrupt",
-        f"signal.raise_signal({signal.SIGTERM})",
-        f"resource.setrlimit(resource.RLIMIT_FSIZE, (10, {FILE_SIZES[1]}))",  # Like a full disk.
+        pytest.param("signal.raise_signal(signal.SIGTERM)", marks=posix_only),
+        pytest.param(FILL_THE_DISK, marks=posix_only),
     ],
 )
 def test_an_interruption_or_a_failed_write_loses_only_the_run_in_progress(store, code):
@@ -86,6 +86,17 @@ def test_an_interruption_or_a_failed_write_loses_only_the_run_in_progress(store,
     with pytest.raises(SystemExit, match="1"):
         run_batch(runs, store)
     assert [path.name for path in store.folder.iterdir()] == [f"{next(iter(runs))}.json"]
+
+
+@pytest.mark.parametrize("forks", {False, _functions.CAN_FORK})
+def test_what_runs_say_reaches_the_log_however_they_are_started(store, monkeypatch, caplog, forks):
+    monkeypatch.setattr(_functions, "CAN_FORK", forks)
+    warn = "import logging; logging.getLogger('copwin').warning('dou\u0142t')"
+    runs = executing(warn, "os._exit(3)", "import sys; print('remark', file=sys.stderr)")
+    with caplog.at_level("INFO", "copwin"):
+        run_batch(runs, store)
+    assert list(map(store.has, runs)) == [True, False, True]
+    assert [message.split()[-1] for message in caplog.messages[1:]] == ["dou\u0142t", "3", "remark"]
 
 
 @pytest.mark.parametrize("remains", ["", '{"format": 1, "lab', "[]", "\0\0"])

@@ -1,6 +1,8 @@
 """`copwin reproduce`: the packaged workflow, run in the current folder."""
 
 import os
+import signal
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -32,8 +34,13 @@ def reproduce(context: typer.Context) -> None:
     """
     home = _workflow_home()
     arguments = [_packaged_or_own(argument, home) for argument in context.args]
-    snakemake = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(home / "Snakefile")]
-    os.execv(sys.executable, snakemake + arguments)
+    python = [sys.executable, "-P", "-X", "utf8"]
+    command = [*python, "-m", "snakemake", "--snakefile", str(home / "Snakefile"), *arguments]
+    if os.name == "posix":
+        os.execv(sys.executable, command)
+    # On Windows `execv` would return to the prompt at once. Snakemake hears Ctrl-C by itself.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    raise typer.Exit(subprocess.call(command))
 
 
 def _workflow_home() -> Path:
@@ -44,7 +51,7 @@ def _workflow_home() -> Path:
 
 
 def _packaged_or_own(argument: str, home: Path) -> str:
-    names_a_part = argument.startswith(("config/", "workflow/profiles/"))
+    names_a_part = Path(argument).as_posix().startswith(("config/", "workflow/profiles/"))
     if names_a_part and not Path(argument).exists() and (home / argument).exists():
         return str(home / argument)
     return argument

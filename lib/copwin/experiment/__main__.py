@@ -1,27 +1,29 @@
-"""A job of the workflow: `python -m copwin.experiment PARENT PLAN LOG`.
+"""A job of the workflow: `python -m copwin.experiment PLAN LOG`.
 
 PLAN names a function, which is called with the results folder and the plan's arguments. The job
-ends if the process PARENT does.
+ends if Snakemake does, whose process id is in the variable COPWIN_WORKFLOW_PID.
 """
 
 import json
 import logging
+import os
 import sys
 from pathlib import Path
 from pkgutil import resolve_name
 
 from .._errors import InputError
-from ._batch import end_with
+from .._processes import end_with
 from ._folder import ResultsFolder
 from ._logs import LOGGER, log_to
 
 
-def main(parent: str, plan: str, log: str) -> int:
-    end_with(int(parent))
+def main(plan: str, log: str) -> int:
+    if workflow := os.environ.get("COPWIN_WORKFLOW_PID"):
+        end_with(int(workflow))
     log_to(logging.StreamHandler(), logging.ERROR)  # The config's check has shown the rest.
     try:
         log_to(logging.FileHandler(log, "w", encoding="utf-8"))
-        orders = json.loads(Path(plan).read_text().partition("\n")[0])
+        orders = json.loads(Path(plan).read_text("utf-8").partition("\n")[0])
         resolve_name(orders["function"])(ResultsFolder(), **orders["arguments"])
     except KeyboardInterrupt:
         return 130

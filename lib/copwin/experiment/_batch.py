@@ -4,21 +4,20 @@ A child process makes the runs and stores each as it ends. If the child dies, sa
 fault or for want of memory, that is recorded against the run in progress and a new child goes on.
 """
 
-import multiprocessing
-import os
+import logging
 import signal
 import sys
-import time
 import traceback
 from collections.abc import Mapping, Sequence
 from contextlib import redirect_stderr
 from dataclasses import asdict, replace
+from functools import partial
 from io import StringIO
 from pkgutil import resolve_name
-from threading import Thread
 from typing import Any
 
 from .._errors import InputError
+from .._processes import INTERRUPTED, Send, ending, start_function
 from ._folder import ResultsFolder
 from ._logs import LOGGER
 from ._provenance import cpu_name
@@ -27,7 +26,9 @@ from ._store import Store
 from ._writing import write_json
 
 CANNOT_STORE = 74
-STOPPED = (-signal.SIGINT, -signal.SIGTERM, -signal.SIGHUP, CANNOT_STORE)
+_STOP_SIGNALS = (each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP"))
+STOPPED = (CANNOT_STORE, INTERRUPTED, *(-each for each in _STOP_SIGNALS))
+"""The exit statuses that are no fault of a run."""
 
 
 def batch(results: ResultsFolder, study: str, runs: dict[str, Any], warm_up: str | None) -> None:
@@ -48,33 +49,31 @@ def run_batch(runs: Mapping[str, Run], store: Store, warm_up: str | None = None)
     LOGGER.info(f"runs to make: {len(pending):,} of {len(runs):,}")
     if pending and warm_up:
         resolve_name(warm_up)()
-    context = multiprocessing.get_context("fork")
     while pending:
-        position = context.RawValue("i", 0)
-        child = context.Process(target=_run_all, args=(pending, store, position, os.getpid()))
-        child.start()
-        child.join()
-        if position.value == len(pending):
-            return
-        if child.exitcode in STOPPED:
+        with start_function(partial(_run_all, pending, store)) as child:
+            for message in filter(None, child.messages()):
+                if "log" in message:
+                    LOGGER.log(*message["log"])
+                else:
+                    pending = pending[1:]
+        if pending and child.status in STOPPED:
             sys.exit(1)
-        _save(store, *pending[position.value], error=_cause_of_death(child.exitcode or 0))
-        pending = pending[position.value + 1 :]
+        if pending:
+            _save(store, *pending.pop(0), error=f"The process {ending(child.status or 0)}")
 
 
-def end_with(parent: int) -> None:
-    """End this process when its parent ends, even by `kill -9`."""
+class _ToParent(logging.Handler):
+    def __init__(self, send: Send) -> None:
+        super().__init__()
+        self._send = send
 
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.25)
-        os._exit(1)
-
-    Thread(target=watch, daemon=True).start()
+    def emit(self, record: logging.LogRecord) -> None:
+        self._send({"log": [record.levelno, self.format(record)]})
 
 
-def _run_all(runs: Sequence[tuple[str, Run]], store: Store, position: Any, parent: int) -> None:
-    end_with(parent)
+def _run_all(runs: Sequence[tuple[str, Run]], store: Store, send: Send) -> None:
+    LOGGER.handlers, LOGGER.propagate = [_ToParent(send)], False
+    LOGGER.setLevel(logging.INFO)
     for key, run in runs:
         output = StringIO()
         try:
@@ -83,16 +82,13 @@ def _run_all(runs: Sequence[tuple[str, Run]], store: Store, position: Any, paren
             if run.files:  # The function opened these itself, at some time since.
                 _arguments(key, run)
             _save(store, key, run, result=result)
-        except KeyboardInterrupt:
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
-            signal.raise_signal(signal.SIGINT)
         except InputError as error:
             _save(store, key, run, error=str(error))
         except Exception:
             _save(store, key, run, error=traceback.format_exc())
         if text := output.getvalue().rstrip():
             LOGGER.info(f"The run {run.labels} wrote:\n{text}")
-        position.value += 1
+        send({"done": key})
 
 
 def _arguments(key: str, run: Run) -> dict[str, Any]:
@@ -116,9 +112,3 @@ def _save(
     except OSError as failure:
         LOGGER.error(f"Cannot store a run in {store.folder}: {failure.strerror}")
         sys.exit(CANNOT_STORE)
-
-
-def _cause_of_death(code: int) -> str:
-    if code < 0:
-        return f"The process was ended by a signal: {signal.strsignal(-code)}"
-    return f"The process exited with status {code}"

@@ -112,10 +112,10 @@ def declare(
     """Add to the list, if the workflow keeps one."""
     if path := os.environ.get(LIST_VARIABLE):
         part = Contribution(list(exhibits), list(findings), dict(terms or {}))
-        with Path(path).open("a") as stream:
+        with Path(path).open("a", encoding="utf-8") as stream:
             print(json.dumps(part.as_json()), file=stream)
 
 
 def declared(path: Path) -> Contribution:
     """What a list holds."""
-    return Contribution.gather([json.loads(line) for line in path.read_text().splitlines()])
+    return Contribution.gather([json.loads(line) for line in path.read_bytes().splitlines()])

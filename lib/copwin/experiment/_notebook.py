@@ -27,7 +27,7 @@ def notebook(results: ResultsFolder, name: str, source: str) -> None:
         for exhibit in declared(listing).exhibits:
             for path in results.files_of(exhibit).values():
                 path.unlink(missing_ok=True)
-    listing.write_text("")
+    listing.write_bytes(b"")
     os.environ[LIST_VARIABLE] = str(listing)
     execute_notebook(Path(source), results.notebook_file(name), {"folder": str(results.folder)})
     page = notebook_page(name, read_json(results.notebook_file(name)))
@@ -38,9 +38,10 @@ def notebook(results: ResultsFolder, name: str, source: str) -> None:
 
 def execute_notebook(source: Path, target: Path, parameters: dict[str, Any]) -> None:
     """Run `source` in this Python environment, and save it with its outputs as `target`."""
-    is_short = len(os.fsencode(gettempdir())) <= _LONGEST_SOCKET_FOLDER
+    has_sockets = os.name == "posix"  # On Windows the kernel listens on ports of 127.0.0.1.
+    too_long = has_sockets and len(os.fsencode(gettempdir())) > _LONGEST_SOCKET_FOLDER
     with (
-        TemporaryDirectory(dir=None if is_short else "/tmp") as sockets,
+        TemporaryDirectory(dir="/tmp" if too_long else None) as sockets,
         replacing(target) as draft,
     ):
 
@@ -49,8 +50,9 @@ def execute_notebook(source: Path, target: Path, parameters: dict[str, Any]) -> 
                 # Without kernel_dirs, a user's own "python3" kernel cannot win over this one.
                 # Local sockets spare parallel jobs a race for ports.
                 specs = KernelSpecManager(kernel_dirs=[])
-                address = str(Path(sockets) / "kernel")
-                super().__init__(kernel_spec_manager=specs, transport="ipc", ip=address, **options)
+                if has_sockets:
+                    options |= {"transport": "ipc", "ip": str(Path(sockets) / "kernel")}
+                super().__init__(kernel_spec_manager=specs, **options)
 
         executed = Path(sockets) / target.name
         papermill.execute_notebook(

@@ -5,7 +5,6 @@ its content changes. A plan holds hashes of all that the job depends on. So Snak
 change as a newer input, and needs none of its own records to tell what is out of date.
 """
 
-import fcntl
 import json
 import logging
 import math
@@ -19,6 +18,7 @@ from pathlib import Path
 from time import time_ns
 from typing import Any
 
+from filelock import FileLock, Timeout
 from snakemake.logging import logger
 
 from .._errors import InputError
@@ -66,8 +66,10 @@ class Pipeline:
         self.results = ResultsFolder()
         self.batches: dict[str, dict[str, Batch]] = {}
         self.notebooks: list[Notebook] = []
-        # After `exec` the job is Snakemake's own child, and can tell when Snakemake is killed.
-        self.command = f"exec {shlex.quote(sys.executable)} -P -m copwin.experiment $PPID"
+        # After `exec`, the signals with which Snakemake stops a job reach more than a shell.
+        python = f'"{sys.executable}"' if os.name == "nt" else f"exec {shlex.quote(sys.executable)}"
+        self.command = f"{python} -P -m copwin.experiment"
+        os.environ["COPWIN_WORKFLOW_PID"] = str(os.getpid())
         log_to(_ToSnakemake())
         try:
             self.config = self._read_config(model)
@@ -166,7 +168,7 @@ class Pipeline:
         if self.workflow.is_main_process:
             function = f"{__package__}{function}" if function.startswith(".") else function
             line = json.dumps({"function": function, "arguments": arguments, "content": content})
-            if renew or not path.exists() or path.read_text().partition("\n")[0] != line:
+            if renew or not path.exists() or path.read_text("utf-8").partition("\n")[0] != line:
                 # The time makes the content new too, since Snakemake compares checksums.
                 write_text(path, f"{line}\n{time_ns()}\n")
         return path
@@ -194,10 +196,10 @@ class Pipeline:
         output can be incomplete, since each is written whole or not at all.
         """
         self.results.state.mkdir(parents=True, exist_ok=True)
-        self._lock = (self.results.state / "lock").open("w")
+        self._lock = FileLock(self.results.state / "lock")
         try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            self._lock.acquire(blocking=False)
+        except Timeout:
             sys.exit(f"Another workflow is running in {Path.cwd()}. Wait for it, or stop it.")
         for leftovers in Path(".snakemake/locks"), Path(".snakemake/incomplete"):
             if leftovers.exists():

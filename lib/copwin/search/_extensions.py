@@ -65,6 +65,11 @@ def read_extension(
     return function, f"{package.name}:{name}"
 
 
+def loaded_extensions() -> list[Loader]:
+    """What a new process must unpickle before it can unpickle a user's function."""
+    return [finder for finder in sys.meta_path if isinstance(finder, _Package)]
+
+
 class _Package(Loader):
     """A plug-in's code as it was read, and the importer that serves it."""
 
@@ -74,6 +79,10 @@ class _Package(Loader):
         self._read((), path)
         content = sorted((parts, code.splitlines()) for parts, (_, code) in self.modules.items())
         self.name = f"copwin_extension_{sha256(repr(content).encode()).hexdigest()[:32]}"
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        sys.meta_path.insert(0, self)
 
     def load(self) -> ModuleType:
         """Run the plug-in afresh."""

@@ -81,8 +81,9 @@ class Meter:
     def stopped_by(self) -> StopReason | None:
         return self._stopped_by
 
-    def restart_clock(self) -> None:
-        self._began = self._reported = self._checked = perf_counter()
+    def restart_clock(self, seconds: float = 0.0) -> None:
+        self._reported = self._checked = perf_counter()
+        self._began = self._checked - seconds
 
     @property
     def work_left(self) -> float:

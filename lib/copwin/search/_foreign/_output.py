@@ -30,6 +30,7 @@ class Log:
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
 
     def write(self, data: bytes) -> None:
+        data = data.replace(b"\r\n", b"\n")  # On Windows, standard error adds its own.
         if self._size < LOG_BYTES:
             sys.stderr.write(self._decode(data[: LOG_BYTES - self._size]))
         self._size += len(data)

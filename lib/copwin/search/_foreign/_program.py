@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import subprocess
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,10 +10,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..._errors import InputError
+from ..._processes import Child, start_program
 from .._meter import Meter
 from .._method import Method
 from ._export import write_json
-from ._referee import Launch, foreign_method, referee
+from ._referee import foreign_method, referee
 
 _OURS = ("problem", "seed", "time_limit", "memory_limit")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -25,16 +25,19 @@ def program_method(command: Sequence[str], options: Mapping[str, Any]) -> Method
     """The method that runs `command`, with each `{name}` of ours or of `options` filled in."""
     _check(command, options)
 
-    def search(meter: Meter) -> bool:
-        with TemporaryDirectory(prefix="copwin-") as folder:
+    def search(meter: Meter) -> None:
+        with TemporaryDirectory(prefix="copwin-", ignore_cleanup_errors=True) as folder:
             write_json(meter.problem, file := Path(folder, "problem.json"))
 
-            def start(launch: Launch) -> subprocess.Popen[bytes]:
-                ours = str(file), meter.seed, launch.seconds, meter.limits.gigabytes
+            def start(seconds: float) -> Child:
+                ours = str(file), meter.seed, seconds, meter.limits.gigabytes
                 values = dict(zip(_OURS, ours, strict=True)) | dict(options)
-                return _start([_filled(argument, values) for argument in command], launch)
+                try:
+                    return start_program([_filled(argument, values) for argument in command])
+                except OSError as error:
+                    raise InputError(f"{command[0]} does not start: {error.strerror}") from None
 
-            return referee(meter, start)
+            referee(meter, start)
 
     return foreign_method(search)
 
@@ -42,13 +45,17 @@ def program_method(command: Sequence[str], options: Mapping[str, Any]) -> Method
 def program_files(command: Sequence[str]) -> list[str]:
     """The code that a command plainly runs: the program, if given by its path, and scripts."""
     scripts = [a for a in command[1:] if len(a) < 255 and Path(a).suffix.lower() in _SCRIPTS]
-    return [command[0]] * ("/" in command[0]) + [name for name in scripts if Path(name).is_file()]
+    return [command[0]] * _is_path(command[0]) + [name for name in scripts if Path(name).is_file()]
+
+
+def _is_path(program: str) -> bool:
+    return Path(program).name != program
 
 
 def _check(command: Sequence[str], options: Mapping[str, Any]) -> None:
     program = command[0]
     if not shutil.which(program):
-        hint = f"; write ./{program}" if "/" not in program else "; make it executable"
+        hint = "; make it executable" if _is_path(program) else f"; write ./{program}"
         raise InputError(f"no program {program!r} can be run" + hint * Path(program).is_file())
     used = {name for argument in command for name in _PLACEHOLDER.findall(argument)}
     known = [*_OURS, *options]
@@ -70,16 +77,3 @@ def _filled(argument: str, values: Mapping[str, Any]) -> str:
         return value if isinstance(value, str) else json.dumps(value)
 
     return _PLACEHOLDER.sub(text, argument)
-
-
-def _start(arguments: list[str], launch: Launch) -> subprocess.Popen[bytes]:
-    try:
-        return subprocess.Popen(
-            arguments,
-            stdin=subprocess.DEVNULL,
-            stdout=launch.plans,
-            stderr=launch.log,
-            process_group=launch.family.group,
-        )
-    except OSError as error:
-        raise InputError(f"{arguments[0]} does not start: {error.strerror}") from None

@@ -4,13 +4,9 @@ HiGHS can go for seconds without a look at its clock, so it runs in a child proc
 its plans and bounds as it goes, and is ended at a limit.
 """
 
-import os
-import signal
-import traceback
+from functools import partial
 from importlib import import_module
 from math import inf
-from multiprocessing import Pipe
-from multiprocessing.connection import Connection
 from pathlib import Path
 from shutil import copyfile
 from tempfile import TemporaryDirectory
@@ -19,7 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._errors import InputError
-from ...problem import Plan, Problem
+from ..._processes import Child, Send, ending, start_function
+from ...problem import Problem
 from .._baselines import offer_greedy_plan
 from .._meter import Limits, Meter
 from .._method import GENERAL, Method
@@ -36,31 +33,27 @@ _OPTIONS = {
 }
 _SLACK = 5e-7  # Added to HiGHS's bounds, for its tolerances.
 _PROGRAM_SHARE = 0.05  # A program in HiGHS takes about twenty times the memory of its network.
-_POLL_SECONDS = 0.05
 
 
 class _Report(NamedTuple):
-    plan: Plan | None
+    plan: list[list[int]] | None
     bound: float
     nodes: int
     proved: bool | None = None  # once HiGHS has ended
 
 
-def _report_on(network: Network, seed: int, pipe: Connection) -> None:
+def _report_on(network: Network, seed: int, send: Send) -> None:
     top_gain = (network.looks.weight * network.mass[network.looks.index]).max(initial=1e-200)
     scale = _LARGEST_GAIN / top_gain
     program = Program(network, scale)
     highs = program.in_highs()
-    highs.resetGlobalScheduler(False)  # Threads that the parent may have started are not here.
+    highs.resetGlobalScheduler(False)  # A fork inherits the parent's number of threads.
     for option, value in (_OPTIONS | {"random_seed": seed % 2**31}).items():
         highs.setOptionValue(option, value)
 
     def report(state: Any, solution: Any = None, proved: bool | None = None) -> None:
-        plan = None if solution is None else program.plan(np.asarray(solution))
-        try:
-            pipe.send(_Report(plan, state.mip_dual_bound / scale, state.mip_node_count, proved))
-        except BrokenPipeError:  # The parent is gone.
-            os._exit(0)
+        plan = None if solution is None else program.plan(np.asarray(solution)).tolist()
+        send(_Report(plan, state.mip_dual_bound / scale, state.mip_node_count, proved))
 
     highs.cbMipImprovingSolution += lambda event: report(
         event.data_out, event.data_out.mip_solution
@@ -72,25 +65,23 @@ def _report_on(network: Network, seed: int, pipe: Connection) -> None:
     report(highs.getInfo(), highs.getSolution().col_value, proved=True)
 
 
-def _follow(meter: Meter, pipe: Connection) -> None:
+def _follow(meter: Meter, child: Child) -> None:
     unit = float(meter.core.reward[0])
-    while not meter.must_stop():
-        if not pipe.poll(_POLL_SECONDS):
+    for message in child.messages():
+        if meter.must_stop():
+            return
+        if not message:
             continue
-        try:
-            report = pipe.recv()
-        except EOFError:
-            raise RuntimeError(
-                "HiGHS ended without an answer, perhaps for want of memory"
-            ) from None
+        report = _Report(*message)
         if report.plan is not None:
-            meter.offer(meter.core.value(report.plan), report.plan)
+            meter.offer(meter.core.value(np.array(report.plan)), report.plan)
         meter.nodes = max(meter.nodes, report.nodes)
         if report.proved:  # What is left between its bound and the plan is its own tolerance.
             meter.tighten(-inf, max(0.0, unit * (report.bound + _SLACK) - meter.value))
             return
         if -inf < report.bound < inf:
             meter.tighten(unit * report.bound, unit * _SLACK)
+    raise RuntimeError(f"HiGHS {ending(child.status or 0)}, perhaps for want of memory")
 
 
 def _solve(meter: Meter) -> None:
@@ -100,23 +91,11 @@ def _solve(meter: Meter) -> None:
     except TooLarge:
         meter.stop("memory")
         return
-    reader, writer = Pipe(duplex=False)
-    if (child := os.fork()) == 0:
-        try:
-            reader.close()
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-            _report_on(network, meter.seed, writer)
-        except Exception:
-            traceback.print_exc()
-        finally:
-            os._exit(0)
-    writer.close()
-    try:
-        _follow(meter, reader)
-    finally:
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
-        reader.close()
+    seconds, work = meter.seconds, partial(_report_on, network, meter.seed)
+    highspy = import_module("highspy")
+    with start_function(work, lambda: meter.stopped_by is not None, needs=highspy) as child:
+        meter.restart_clock(seconds)  # Starting a new Python counts no more than compiling does.
+        _follow(meter, child)
 
 
 def write_mps(problem: Problem, file: str | Path) -> None:

@@ -1,0 +1,133 @@
+"""A process and all that it starts: their memory, and their end."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import psutil
+
+KNOWS_SHARING = sys.platform == "linux"
+"""Windows has no forks to share pages, and macOS tells only root what a process shares."""
+
+# It waits for its input to close, which happens even if we are killed, and then ends its group.
+_KEEPER = ["/bin/sh", "-c", "read _; kill -s KILL 0"]
+
+if sys.platform == "win32":
+    import ctypes
+    from ctypes.wintypes import DWORD, HANDLE
+
+    _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+    _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = HANDLE
+    _SUSPENDED, _EXTENDED_LIMITS, _KILL_ON_CLOSE, _MAY_ASSIGN = 0x4, 9, 0x2000, 0x101
+
+    class _Group:
+        """A job object. Windows ends its processes when we close it, or die."""
+
+        def __init__(self) -> None:
+            # A new group gets no Ctrl-C. Suspended, it can start nothing outside the job.
+            self.options = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | _SUSPENDED}
+            self._job = HANDLE(_kernel.CreateJobObjectW(None, None))
+            limits = (DWORD * 36)(0, 0, 0, 0, _KILL_ON_CLOSE)
+            size = ctypes.sizeof(limits)
+            if not _kernel.SetInformationJobObject(self._job, _EXTENDED_LIMITS, limits, size):
+                raise ctypes.WinError(ctypes.get_last_error())
+
+        def admit(self, pid: int) -> None:
+            process = HANDLE(_kernel.OpenProcess(_MAY_ASSIGN, False, pid))
+            _kernel.AssignProcessToJobObject(self._job, process)
+            _kernel.CloseHandle(process)
+            psutil.Process(pid).resume()
+
+        def end(self) -> None:
+            _kernel.CloseHandle(self._job)
+
+else:
+
+    class _Group:
+        """A process group, led by a keeper that ends it if we die."""
+
+        def __init__(self) -> None:
+            watched, self._lifeline = os.pipe()
+            self._keeper = subprocess.Popen(_KEEPER, stdin=watched, process_group=0)
+            os.close(watched)
+            self.options: dict[str, Any] = {"process_group": self._keeper.pid}
+
+        def admit(self, pid: int) -> None:
+            """A fork calls this too, with 0 for itself, since either side may come first."""
+            with suppress(OSError):
+                os.setpgid(pid, self._keeper.pid)
+            if not pid:
+                os.close(self._lifeline)
+
+        def end(self) -> None:
+            with suppress(ProcessLookupError, PermissionError):  # macOS, if all are zombies
+                os.killpg(self._keeper.pid, signal.SIGKILL)
+            os.close(self._lifeline)
+            self._keeper.wait()
+
+
+class Family:
+    """Processes that cannot outlive this one. `adopt` the first once it has started."""
+
+    def __init__(self, *, forked: bool) -> None:
+        self.group = _Group()
+        self._forked = forked
+        self._members: set[psutil.Process] = set()
+        self._discount = 0.0
+
+    def adopt(self, pid: int) -> None:
+        with suppress(psutil.NoSuchProcess):  # On macOS, one that has already exited.
+            self._members.add(psutil.Process(pid))
+        self.group.admit(pid)
+
+    def discount_memory(self) -> None:
+        """Leave what they now hold out of `exceeds`, as what a fork inherits is left out."""
+        self._look_for_members()
+        self._discount = self._held()
+
+    def exceeds(self, limit: float) -> bool:
+        """Whether they hold more bytes than this."""
+        self._look_for_members()
+        # The resident sizes are never less, and far quicker to read.
+        resident = sum(each.rss for each in self._ask("memory_info"))
+        return resident > limit and self._held() - self._discount > limit
+
+    def end(self, *, running: bool) -> None:
+        """End them all. If the first is still `running`, look for its descendants once more."""
+        if running:
+            self._look_for_members()
+        for member in self._members:
+            with suppress(psutil.Error):
+                if member.cmdline() != _KEEPER:  # That has a group of its own to end first.
+                    member.kill()
+        self.group.end()
+
+    def _look_for_members(self) -> None:
+        """Those that leave the group or lose their parent stay members, once they are seen."""
+        self._members = {each for each in self._members if each.is_running()}
+        seen: set[psutil.Process] = set()
+        for member in sorted(self._members, key=psutil.Process.create_time):
+            with suppress(psutil.Error):
+                seen.update(() if member in seen else member.children(recursive=True))
+        self._members |= seen
+
+    def _ask(self, question: str) -> Iterator[Any]:
+        for member in self._members:
+            with suppress(psutil.Error):
+                yield getattr(member, question)()
+
+    def _held(self) -> float:
+        """On Linux a page that they share counts once, and not at all if it came from us."""
+        if not KNOWS_SHARING:
+            return sum(each.rss for each in self._ask("memory_info"))
+        # The proportional size, pss, divides each page among those that hold it.
+        theirs, inherited = list(self._ask("memory_full_info")), 0
+        if self._forked:
+            # Of our pages they hold at most what we do not, and each at most as much as we do.
+            ours = psutil.Process().memory_full_info()
+            inherited = min(ours.rss - ours.pss, len(theirs) * (ours.pss - ours.uss))
+        return max(sum(each.uss for each in theirs), sum(each.pss for each in theirs) - inherited)
