@@ -40,7 +40,7 @@ def routes_in(file):
 
 
 def test_the_manual_shows_the_example_as_it_is():
-    manual = (ROOT / "docs" / "maps.md").read_text()
+    manual = (ROOT / "docs" / "drift.md").read_text()
     for text in (*COMMANDS, (EXAMPLE / "first.yaml").read_text()):
         assert text in manual
 
