@@ -17,6 +17,7 @@ Reading the tracks of drifting particles:
     _track_layouts.py   how such a file lays out its tracks
     _track_reading.py   where each particle is when, and what became of it
     _drift.py           what that gives, and the cell of each particle at each search
+    _passes.py          the cells that a GPS track passes through, and when
 Laying cells on the Earth:
     _grid.py            rows and columns in a coordinate system
     _area.py            the lattice over a raster, polygons or tracks
