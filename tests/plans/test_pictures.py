@@ -62,7 +62,7 @@ def test_on_any_mix_the_moments_are_those_of_the_steps():
         slow, wanted = list(steps(problem, plan)), range(problem.horizon, 0, -1 - seed % 2)
         snapshots = list(ScoredPlan(problem, plan).snapshots(wanted))
         assert [snapshot.number for snapshot in snapshots] == sorted(wanted)
-        for number, mass, _, value in snapshots:
+        for number, mass, _, value, _ in snapshots:
             np.testing.assert_allclose(mass, slow[number - 1].mass, err_msg=str(seed))
             assert value == pytest.approx(sum(step.gain for step in slow[:number])), seed
 

@@ -94,7 +94,8 @@ def draw_plan(problem: Problem, path: Any, *, panels: int = 6) -> Figure:
     Args:
         problem: The problem.
         path: A plan, in any form that `score` takes.
-        panels: The most steps to draw. They begin after those that all searchers have `done`.
+        panels: The most steps to draw. They begin after those that all searchers have `done`, and
+            leave out those at either end in which nobody is on duty.
 
     Example:
         >>> keys = dict(start=0, prior={1: 1}, pod=0.5, motion={"stay": 1}, horizon=2)
@@ -141,7 +142,9 @@ def _new_figure(**options: Any) -> Figure:
 
 def _draw_panels(figure: Figure, scored: ScoredPlan, panels: int) -> Figure:
     chart, horizon = _chart(scored), scored.core.horizon
-    first = min(horizon, 1 + min(len(searcher.done) for searcher in scored.core.searchers))
+    first = min(horizon, 1 + int(scored.made.min()))
+    if len(busy := np.flatnonzero(scored.on_duty[:, first - 1 :].any(axis=0)) + first):
+        first, horizon = int(busy[0]), int(busy[-1])
     steps = _spread(first, horizon, panels)
     columns = 2 if len(steps) == 4 else min(len(steps), 3)
     rows = ceil(len(steps) / columns)
@@ -153,7 +156,7 @@ def _draw_panels(figure: Figure, scored: ScoredPlan, panels: int) -> Figure:
         panel.show(snapshot)
     width = columns * (inches + 0.7)
     legend = _add_legend(figure, panel, width, "outside lower center")
-    figure.set_size_inches(width, rows * (inches * chart.aspect + 0.55) + legend)
+    figure.set_size_inches(width, rows * (inches * chart.aspect + _title_inches(scored)) + legend)
     return figure
 
 
@@ -165,7 +168,7 @@ def _frames(scored: ScoredPlan) -> Iterator[Image.Image]:
     panel = Panel(ax, chart, _FRAME_INCHES * _POINTS_PER_INCH, scored)
     width, tall = _FRAME_INCHES + 1.1, _FRAME_INCHES * chart.aspect
     below = _add_legend(figure, panel, width, "lower center") + 0.15
-    figure.set_size_inches(width, height := below + tall + 0.55)
+    figure.set_size_inches(width, height := below + tall + _title_inches(scored))
     ax.set_position((0.2 / width, below / height, _FRAME_INCHES / width, tall / height))
     for snapshot in scored.snapshots(_spread(1, scored.core.horizon, _MOST_FRAMES)):
         panel.show(snapshot)
@@ -177,10 +180,13 @@ def _frames(scored: ScoredPlan) -> Iterator[Image.Image]:
 
 def _chart(scored: ScoredPlan) -> BaseMap:
     """A map that holds the routes, and all that is seen from them."""
-    shown: list[Any] = [scored.stops(searcher)[1] for searcher in range(len(scored.paths))]
-    for searcher, states in zip(scored.core.searchers, scored.states, strict=True):
-        shown.append(searcher.kind.looks[np.unique(states)].indices)
+    team = range(len(scored.paths))
+    shown = [part for who in team for part in (scored.stops(who)[1], scored.in_sight(who))]
     return BaseMap(scored.problem.graph, around=np.concatenate(shown))
+
+
+def _title_inches(scored: ScoredPlan) -> float:
+    return 0.7 if scored.core.modes else 0.55
 
 
 def _spread(first: int, last: int, count: int) -> set[int]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -16,15 +17,18 @@ from ._searcher_layer import SearcherLayer
 PLAIN_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 
 _LONGEST_NAME = 28
+_MOST_MODES_NAMED = 3
 _KEY_ORDER = (
     "start",
     "already done",
     "route so far",
     "searcher",
     "under way",
+    "off duty",
     "in sight",
     "route ahead",
     "end",
+    "closed now",
 )
 
 
@@ -76,12 +80,20 @@ def _title(scored: ScoredPlan, snapshot: Snapshot) -> str:
         where.append(f"{time:%Y-%m-%d %H:%M}{f':{time:%S}' if time.second else ''} UTC")
     elif not scored.is_team:
         vertex = scored.paths[0][step - 1]
-        name = " ".join(str(vertex).split())
-        if len(name) > _LONGEST_NAME:
-            name = f"{name[: _LONGEST_NAME - 1]}\N{HORIZONTAL ELLIPSIS}"
-        where.append("under way" if vertex is None else f"at {name}")
+        where.append(scored.without_search(0, step - 1) if vertex is None else f"at {_short(vertex)}")
     if "reward" in core.extensions:
         scores.append(f"value {snapshot.value:.4g}")
     if "visibility" in core.extensions:
         scores.append(f"visibility {core.visibility[step - 1]:.2g}")
-    return f"{', '.join(where)}\n{', '.join(scores)}"
+    lines = [", ".join(where), ", ".join(scores)]
+    if core.modes and snapshot.by_mode is not None:
+        largest = sorted(np.argsort(-snapshot.by_mode, kind="stable")[:_MOST_MODES_NAMED])
+        longest = _LONGEST_NAME // len(largest)
+        shares = [f"{_short(core.modes.names[m], longest)} {snapshot.by_mode[m]:.0%}" for m in largest]
+        lines.append("blue: " + ", ".join(shares + ["..."] * (len(largest) < len(snapshot.by_mode))))
+    return "\n".join(lines)
+
+
+def _short(name: object, longest: int = _LONGEST_NAME) -> str:
+    text = " ".join(str(name).split())
+    return text if len(text) <= longest else f"{text[: longest - 1]}\N{HORIZONTAL ELLIPSIS}"

@@ -34,7 +34,7 @@ _POINT_NAME = re.compile(r"S(\d+)-(\d+|start)")
 _SAME_PLACE = 1e-5
 
 Searches = dict[tuple[int, int], Hashable]
-"""The vertex by searcher, from 1, and step. Step 0 is the start, and None is under way."""
+"""The vertex by searcher, from 1, and step. Step 0 is the start, and None is no search."""
 
 
 def read_plan(problem: Problem, file: str | Path) -> Any:
@@ -57,18 +57,21 @@ def read_plan(problem: Problem, file: str | Path) -> Any:
     with within(file := Path(file)):
         beginning = first_bytes(file).lstrip()
         if beginning.startswith(b"<"):
-            return _plan(problem, _from_gpx(problem, file))
+            # A GPX file has no point for a step off duty, so it may end before the horizon.
+            may_rest = not {"ready", "endurance"}.isdisjoint(problem.core.extensions)
+            return _plan(problem, _from_gpx(problem, file), may_end_early=may_rest)
         if file.suffix.lower() in (".csv", ".tsv") and not beginning.startswith(b"{"):
             return _plan(problem, _from_table(problem, file))
         return read_document(file)
 
 
-def _plan(problem: Problem, searches: Searches) -> dict[str, Any]:
+def _plan(problem: Problem, searches: Searches, *, may_end_early: bool = False) -> dict[str, Any]:
     team, steps = range(1, len(problem.core.searchers) + 1), range(1, problem.horizon + 1)
     if (found := sorted({searcher for searcher, _ in searches})) != list(team):
         numbers = ", ".join(map(str, found)) or "none"
         raise InputError(f"the problem's team is of {len(team)}, but its searchers are: {numbers}")
-    if (last := max(step for _, step in searches)) != problem.horizon:
+    last = max(step for _, step in searches)
+    if last > problem.horizon or (last < problem.horizon and not may_end_early):
         raise InputError(f"its last step is {last:,}, but the horizon is {problem.horizon:,}")
     plan: dict[str, Any] = {"paths": [[searches.get((s, step)) for step in steps] for s in team]}
     if all((searcher, 0) in searches for searcher in team):

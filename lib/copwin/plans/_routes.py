@@ -109,7 +109,7 @@ def routes_of(scored: ScoredPlan, *, simplify: bool = False) -> list[Route]:
         places = lon_lat(problem.graph, vertices)
         assert places is not None
         start = {"step": 0, "vertex": problem.vertices[vertices[0]]}
-        if time := scored.times[0]:
+        if time := scored.times[steps[0]]:
             start["time"] = time_text(time)
         stops = [start, *(rows[(step - 1) * team + searcher] for step in steps[1:].tolist())]
         waypoints = [Waypoint(tuple(places[0].tolist()), start)]

@@ -14,12 +14,16 @@ Floats = NDArray[np.float64]
 
 
 class Snapshot(NamedTuple):
-    """A step from 1, the undetected mass by vertex that it meets, and the scores by its end."""
+    """A step from 1, the undetected mass by vertex that it meets, and the scores by its end.
+
+    With modes, `by_mode` is that mass again, summed for each mode.
+    """
 
     number: int
     mass: Floats
     detection: float
     value: float
+    by_mode: Floats | None
 
 
 class ScoredPlan:
@@ -27,14 +31,21 @@ class ScoredPlan:
 
     Attributes:
         states: The core's states, by searcher and step.
-        paths: The same in the names of vertices, with None under way.
+        vertices: The vertex of each of those, or -1 under way and off duty.
+        on_duty: Whether the searcher is then on duty, as it is under way.
+        paths: The same in the names of vertices, with None for -1.
+        made: For each searcher, how many of its steps are in `done`.
         starts: The index of each searcher's start.
     """
 
     def __init__(self, problem: Problem, plan: Any) -> None:
         self.problem, self.core = problem, problem.core
         self.states = plan_states(problem, plan, self.core)
-        self.paths = plan_paths(problem, self.states)
+        self.paths = plan_paths(problem, self.states, self.core)
+        own = [(s.kind.sites, row) for s, row in zip(self.core.searchers, self.states, strict=True)]
+        self.vertices = np.array([sites.searches[row] for sites, row in own], np.int64)
+        self.on_duty = np.array([sites.on_duty[row] for sites, row in own])
+        self.made = (self.core.past() >= 0).sum(axis=1)
         self.is_team = len(self.paths) > 1
         named = _named_starts(plan) or [None] * len(self.paths)
         firsts = zip(self.core.searchers, self.states[:, 0].tolist(), named, strict=True)
@@ -71,21 +82,35 @@ class ScoredPlan:
     def snapshots(self, wanted: Collection[int]) -> Iterator[Snapshot]:
         """The wanted steps in order. Only their masses are copied."""
         core, detection, value = self.core, 0.0, 0.0
-        met = core.by_vertex(core.prior, 0)
+        met = core.by_spot(core.prior, 0)
         replay = zip(range(1, max(wanted) + 1), core.replay(self.states), strict=False)
         for number, (found, left) in replay:
             detection += sum(found)
             value += sum(found) * core.reward[number - 1]
             if number in wanted:
-                yield Snapshot(number, met, detection, value)
+                rows = met.reshape(-1, core.size)
+                by_mode = rows.sum(axis=1) if core.modes else None
+                yield Snapshot(number, rows.sum(axis=0), detection, value, by_mode)
             if number + 1 in wanted:
-                met = core.by_vertex(core.move(left, number - 1), number)
+                met = core.by_spot(core.move(left, number - 1), number)
 
     def stops(self, searcher: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """The steps at which a searcher is on a vertex, with 0 for its start, and the vertices."""
-        states = np.append(self.starts[searcher], self.states[searcher])
-        steps = np.flatnonzero(states < self.core.size)
-        return steps, states[steps]
+        """The steps at which a searcher is on a vertex, and the vertices.
+
+        The first is its start, at the step before it sets out: 0, unless it sets out late.
+        """
+        (steps,) = np.nonzero(self.vertices[searcher] >= 0)
+        leaves = self.on_duty[searcher].argmax()
+        return np.append(leaves, steps + 1), np.append(self.starts[searcher], self.vertices[searcher, steps])
+
+    def in_sight(self, searcher: int, steps: Any = slice(None)) -> NDArray[np.integer]:
+        """The vertices on which a searcher may find the target in these steps, counted from 0."""
+        looks = self.core.searchers[searcher].kind.looks[np.unique(self.states[searcher, steps])]
+        return np.unique(looks.indices % self.core.size)
+
+    def without_search(self, searcher: int, step: int) -> str:
+        """Why a searcher searches nothing at a step, counted from 0."""
+        return "under way" if self.on_duty[searcher, step] else "off duty"
 
     @cached_property
     def times(self) -> list[datetime | None]:

@@ -10,6 +10,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
+from ..problem import team_of
 from ._base_map import BaseMap
 from ._colours import searcher_colour
 from ._scored import ScoredPlan
@@ -31,9 +32,8 @@ class SearcherLayer:
         self, ax: Axes, chart: BaseMap, size: float, scored: ScoredPlan, searcher: int
     ) -> None:
         self._ax, self._chart, self._colour = ax, chart, searcher_colour(searcher)
-        self._states, self._kind = scored.states[searcher], scored.core.searchers[searcher].kind
-        self._made = len(scored.core.searchers[searcher].done)
-        self._size = scored.core.size
+        self._scored, self._searcher, self._made = scored, searcher, scored.made[searcher]
+        self._rules = team_of(scored.problem)[searcher].abilities
         steps, vertices = scored.stops(searcher)
         every = np.arange(scored.core.horizon + 1)
         self._route = np.column_stack(
@@ -52,8 +52,8 @@ class SearcherLayer:
         self._seen = LineCollection([], color=self._colour, zorder=3.5, label="in sight")
         self._seen.set(linewidth=0.6, path_effects=[withStroke(linewidth=1.8, foreground="white")])
         ax.add_collection(self._seen, autolim=False)
-        looks = self._kind.looks[self._states].tocoo()
-        self._sees_far = bool((looks.col != self._states[looks.row]).any())
+        looks = scored.core.searchers[searcher].kind.looks[scored.states[searcher]].tocoo()
+        self._sees_far = bool((looks.col % scored.core.size != scored.vertices[searcher, looks.row]).any())
         if self._sees_far:
             shape: Any = "s" if chart.shape else "o"
             self.keys["in sight"] = Line2D([], [], ls="", marker=shape, ms=10, mfc="none", mew=0.6)
@@ -61,16 +61,25 @@ class SearcherLayer:
 
     def show(self, step: int) -> None:
         """Show the searcher at a step counted from 1."""
-        made, state = min(self._made, step), self._states[step - 1]
+        made, now = min(self._made, step), self._doing(step - 1)
         self._past.set_data(self._route[: made + 1].T)
         self._so_far.set_data(self._route[made : step + 1].T)
         self._ahead.set_data(self._route[step : step + _MOST_STEPS_DRAWN_AHEAD + 1].T)
-        for mark in (self._searching, self._under_way):
+        for label, mark in self._marks.items():
             mark.set_data(self._route[[step]].T)
-            mark.set_visible((mark is self._searching) == (state < self._size))
+            mark.set_visible(label == now)
+        closed = [v for v, first, last in self._rules.get("closed", ()) if first <= step <= last]
+        self._closed.set_data((self._chart.points[closed] + self._aside).T)
         self._number.xy = tuple(self._route[step])
         if self._sees_far:
-            self._seen.set_segments(self._chart.outline(self._kind.looks[[state]].indices))
+            seen = self._scored.in_sight(self._searcher, step - 1)
+            self._seen.set_segments(self._chart.outline(seen))
+
+    def _doing(self, step: int) -> str:
+        """The label of its mark at a step counted from 0."""
+        if self._scored.vertices[self._searcher, step] >= 0:
+            return "searcher"
+        return self._scored.without_search(self._searcher, step)
 
     def _draw_routes(self, gap: float, *, is_long: bool) -> None:
         """`gap` is the room between neighbouring vertices, in points."""
@@ -91,8 +100,11 @@ class SearcherLayer:
     def _draw_marks(self, gap: float, number: str) -> None:
         spot: dict[str, Any] = {"ls": "", "zorder": 4, "mec": "white", "mew": 0.5}
         self._line("start", marker="s", ms=5.5, **spot).set_data(self._route[:1].T)
-        ends = np.flatnonzero(self._kind.ends)
-        if len(ends) < self._size and len(ends) <= _MOST_ENDS_MARKED:
+        cross: dict[str, Any] = {"ls": "", "marker": "x", "mew": 1.2, "zorder": 3.5}
+        cross["ms"] = float(np.clip(0.45 * gap, 2, 9))
+        self._closed = self._line("closed now", keyed="closed" in self._rules, **cross)
+        ends = list(self._rules.get("end", ()))
+        if 0 < len(ends) < self._scored.core.size and len(ends) <= _MOST_ENDS_MARKED:
             mark = self._line("end", ls="", marker="*", ms=11, mfc="white", mew=0.9, zorder=4.5)
             mark.set_data((self._chart.points[ends] + self._aside).T)
         diameter = 8 if self._in_crowd else float(np.clip(0.85 * gap, 8, 18))
@@ -101,9 +113,12 @@ class SearcherLayer:
         ring |= {"path_effects": [withStroke(linewidth=3, foreground="white")]}
         if self._in_crowd:
             ring |= {"mfc": "white", "mew": 0.8, "path_effects": []}
-        self._searching = self._line("searcher", marker="o", ms=diameter, **ring)
-        travels = bool((self._states >= self._size).any())
-        self._under_way = self._line("under way", keyed=travels, marker="D", ms=5, **ring)
+        shown = {"searcher", *map(self._doing, range(self._scored.core.horizon))}
+        shapes = {"searcher": ("o", diameter), "under way": ("D", 5), "off duty": ("v", 7)}
+        self._marks = {
+            label: self._line(label, keyed=label in shown, marker=marker, ms=size, **ring)
+            for label, (marker, size) in shapes.items()
+        }
         self._number = self._ax.annotate(
             number,
             (0, 0),

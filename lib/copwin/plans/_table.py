@@ -26,7 +26,8 @@ def plan_table(problem: Problem, path: Any) -> "pd.DataFrame":
 
     A team's table is indexed by `step` and `searcher`. Rewards add `reward` and `detection`, the
     probability of a find so far; `done` adds whether the search is one of those; drift tracks
-    add the `time`; and an area adds the `row`, `column`, `lon` and `lat`.
+    add the `time`; and an area adds the `row`, `column`, `lon` and `lat`. `ready` and `endurance`
+    add `on_duty`. Each mode adds `found_NAME`, the chance that this search finds the target in it.
 
     Args:
         problem: The problem.
@@ -89,19 +90,22 @@ def search_columns(scored: ScoredPlan) -> Columns:
     if "reward" in core.extensions:
         columns["reward"] = core.reward[steps].tolist()
         columns["detection"] = scored.found.T.cumsum().tolist()
+    if core.modes:
+        found = core.found_in_modes(scored.states)[searchers, steps].T.tolist()
+        columns |= {f"found_{name}": x for name, x in zip(core.modes.names, found, strict=True)}
+    if not {"ready", "endurance"}.isdisjoint(core.extensions):
+        columns["on_duty"] = scored.on_duty.T.ravel().tolist()
     if "done" in core.extensions:
-        made = np.array([len(searcher.done) for searcher in core.searchers])
-        columns["done"] = (steps < made[searchers]).tolist()
+        columns["done"] = (steps < scored.made[searchers]).tolist()
     if scored.problem.times is not None:
         columns["time"] = [scored.times[step] for step in columns["step"]]
     return columns
 
 
 def place_columns(scored: ScoredPlan) -> Columns:
-    """Where each row of `search_columns` lies, as far as the graph says. None is under way."""
-    graph, states = scored.problem.graph, scored.states.T.ravel()
-    searching = states < scored.core.size
-    vertices = np.where(searching, states, 0)
+    """Where each row of `search_columns` lies, as far as the graph says; None if nowhere."""
+    graph, searching = scored.problem.graph, scored.vertices.T.ravel() >= 0
+    vertices = scored.vertices.T.ravel().clip(0)
     columns: dict[str, Any] = {}
     if shape := raster_shape(graph):
         columns["row"], columns["column"] = np.divmod(vertices, shape[1])
@@ -125,7 +129,10 @@ def time_text(time: datetime) -> str:
 def printed_columns(scored: ScoredPlan) -> dict[str, list[str]]:
     """The table as text to read. A small team has one row a step, and a column for each."""
     columns, team = plain(search_columns(scored)), len(scored.paths)
-    names = ["(under way)" if vertex is None else str(vertex) for vertex in columns["vertex"]]
+    names = [
+        f"({scored.without_search(row % team, row // team)})" if vertex is None else str(vertex)
+        for row, vertex in enumerate(columns["vertex"])
+    ]
     if georeference(scored.problem.graph):
         places = place_columns(scored)
         names = [

@@ -42,6 +42,7 @@ from ._plan import Step, score, steps
 from ._plan import plan_paths as plan_paths
 from ._plan import plan_states as plan_states
 from ._problem import Problem
+from ._problem import team_of as team_of
 from ._tracks import Tracks
 
 __all__ = [

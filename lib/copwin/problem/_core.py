@@ -297,15 +297,24 @@ class Core:
         """What a legal plan is worth."""
         return float((self.found(plan) * self.reward).sum())
 
+    def found_in_modes(self, plan: Plan) -> Floats:
+        """`found` with a last axis for the mode that the target is in as it is found."""
+        assert self.modes
+        of_state, modes = self.modes.of_state, len(self.modes.names)
+        found, mass = np.zeros((len(self.searchers), self.horizon, modes)), self.prior.copy()
+        for step, states in enumerate(np.transpose(plan).tolist()):
+            mass = self.move(mass, step - 1) if step else mass
+            for who, (searcher, state) in enumerate(zip(self.searchers, states, strict=True)):
+                seen, chances = self.look(step, searcher.kind, state)
+                found[who, step] = np.bincount(of_state[seen], chances * mass[seen], modes)
+                mass[seen] *= 1 - chances
+        return found
+
     def found_by_mode(self, plan: Plan) -> dict[str, float]:
         """The chance that the target is found while it is in each mode. Empty without modes."""
         if not self.modes:
             return {}
-        found, before = np.zeros(len(self.prior)), self.prior
-        for step, (_, left) in enumerate(self.replay(plan)):
-            found += before - left
-            before = self.move(left, step).copy()
-        shares = np.bincount(self.modes.of_state, found, len(self.modes.names))
+        shares = self.found_in_modes(plan).sum(axis=(0, 1))
         return dict(zip(self.modes.names, shares.tolist(), strict=True))
 
     def claims(self, kind: Kind, tails: Any, heads: Any) -> tuple[Plan, Plan]:

@@ -12,7 +12,7 @@ from ._compile import clash_text, of_searcher
 from ._core import Core, Floats, Plan, Searcher
 from ._ground import Ground
 from ._paths import Entries, breach, path_states
-from ._problem import Problem
+from ._problem import Problem, team_of
 from ._searchers import Member, paths_in
 
 Paths = tuple[tuple[Hashable | None, ...], ...]
@@ -89,9 +89,11 @@ def plan_states(problem: Problem, given: Any, core: Core | None = None) -> Plan:
     core, ground = core or problem.core, problem.ground
     paths, named = _paths_and_starts(given, len(core.searchers), ground)
     options = []
-    for who, (searcher, member) in enumerate(zip(core.searchers, problem._team, strict=True)):
+    for who, (searcher, member) in enumerate(zip(core.searchers, team_of(problem), strict=True)):
         with of_searcher(who, len(paths)):
             starts = _starting_on(searcher, named[who], ground) if named else searcher.starts
+            if getattr(given, "starts", None):
+                starts = _preferring(given.starts[who], starts, ground)
             path = _entries(paths[who], member, ground, core.horizon)
             # Only under `apart` can the choice of a start matter to the others.
             tries = [(start,) for start in starts] if core.apart else [starts]
@@ -154,6 +156,12 @@ def _starting_on(searcher: Searcher, name: Any, ground: Ground) -> tuple[int, ..
     if (start := ground.indices[name]) not in searcher.starts:
         raise InputError(f"it may not start on {ground.name(start)}")
     return (start,)
+
+
+def _preferring(name: Any, starts: tuple[int, ...], ground: Ground) -> tuple[int, ...]:
+    """A result's start goes first. It binds nothing, as the result may be another problem's."""
+    first = ground.indices[name] if name in ground.indices else None
+    return tuple(sorted(starts, key=lambda start: start != first))
 
 
 def _entries(path: list[Any], member: Member, ground: Ground, horizon: int) -> Entries:

@@ -33,7 +33,7 @@ from ._keys import MODE_KEYS
 from ._kinds import looks_of
 from ._modes import first_places, read_modes
 from ._motion import read_target_motion, repeats
-from ._searchers import read_searcher_keys, read_team, stops_of
+from ._searchers import Member, read_searcher_keys, read_team, stops_of
 from ._tracks import Tracks
 from ._values import prior_vector
 
@@ -284,6 +284,11 @@ class Problem:
 
     def _repr_html_(self) -> str:
         return fields_html("Problem", description(self.core, self.ground, self.times))
+
+
+def team_of(problem: Problem) -> list[Member]:
+    """Each searcher's keys, for messages and pictures. Solvers have only the core."""
+    return problem._team
 
 
 def _one_of(value: Any, other: Any, other_name: str) -> None:

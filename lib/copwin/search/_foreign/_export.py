@@ -1,4 +1,8 @@
-"""A problem's core as plain JSON, for solvers in other languages. docs/programs.md describes it."""
+"""A problem's core as plain JSON, for solvers in other languages. docs/programs.md describes it.
+
+Version 1 holds teams, sensors and change. Version 2 adds the variants, and keeps all under the key
+`problem`, so that a program written for version 1 fails on it instead of misreading it.
+"""
 
 import json
 from itertools import pairwise
@@ -9,17 +13,36 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ...problem import Problem
+from ..._errors import InputError
+from ...problem import EXTENSIONS, STATE_WORDS, Problem
 
-FORMAT_VERSION = 1
+FORMAT_HOLDS = {1: EXTENSIONS, 2: EXTENSIONS | STATE_WORDS | {"modes", "apart"}}
+"""The extensions that each version of the format can state."""
 
 
-def problem_json(problem: Problem) -> dict[str, Any]:
-    """All that a solver needs, with vertices as indices."""
+def problem_json(problem: Problem, version: int | None = None) -> dict[str, Any]:
+    """All that a solver needs, by default in the oldest version that can state the problem."""
+    core = problem.core
+    fit = [number for number, holds in FORMAT_HOLDS.items() if holds.issuperset(core.extensions)]
+    if (version := min(fit, default=2) if version is None else version) not in FORMAT_HOLDS:
+        raise InputError(f"the format has the versions 1 and 2, not {version}")
+    if version not in fit:
+        unknown = ", ".join(word for word in core.extensions if word not in FORMAT_HOLDS[version])
+        raise InputError(f"version {version} of the format cannot state a problem with {unknown}")
+    content = _content(problem)
+    if version == 1:
+        return {"format_version": 1} | content
+    kinds = dict.fromkeys(searcher.kind for searcher in core.searchers)
+    for entry, kind in zip(content["kinds"], kinds, strict=True):
+        entry |= {"searches": kind.sites.searches.tolist(), "leaves": kind.sites.leaves.tolist()}
+    content |= {"modes": list(core.modes.names) if core.modes else None, "apart": core.apart}
+    return {"format_version": version, "problem": content}
+
+
+def _content(problem: Problem) -> dict[str, Any]:
     core = problem.core
     kinds = list(dict.fromkeys(searcher.kind for searcher in core.searchers))
     return {
-        "format_version": FORMAT_VERSION,
         "vertices": list(map(str, problem.vertices)),
         "horizon": core.horizon,
         "searchers": [
@@ -46,9 +69,9 @@ def problem_json(problem: Problem) -> dict[str, Any]:
     }
 
 
-def write_json(problem: Problem, file: str | PathLike[str]) -> None:
-    """Write the file that a program gets as `{problem}`."""
-    Path(file).write_text(json.dumps(problem_json(problem)) + "\n", encoding="ascii")
+def write_json(problem: Problem, file: str | PathLike[str], version: int | None = None) -> None:
+    """Write the file that a program gets as `{problem}`, or in version 2 as `{problem_v2}`."""
+    Path(file).write_text(json.dumps(problem_json(problem, version)) + "\n", encoding="ascii")
 
 
 def _rows(matrix: sparse.csr_array) -> list[list[tuple[int, Any]]]:

@@ -4,12 +4,14 @@ import codecs
 import json
 import re
 import sys
+from collections.abc import Sequence
+from itertools import pairwise
 from math import inf
 from typing import Any
 
 from ..._errors import InputError
 from ..._messages import within
-from ...problem import Plan, plan_states
+from ...problem import Kind, Plan, plan_states
 from .._meter import Meter
 from .._result import Incumbent
 
@@ -104,14 +106,39 @@ class Plans:
 
     def _states(self, message: dict[str, Any]) -> Plan:
         problem, core = self.meter.problem, self.meter.core
-        states = max(len(searcher.kind.ends) for searcher in core.searchers)
+        given = {key: message[key] for key in ("start", "starts") if key in message}
+        given = {key: _renamed(given[key], problem.vertices) for key in given}
+        for key in message.keys() & {"path", "paths"}:
+            rows = message[key]
+            if not isinstance(rows, list) or not any(isinstance(row, list) for row in rows):
+                given[key] = self._path(rows, core.searchers[0].kind)
+            elif len(rows) != len(core.searchers):
+                given[key] = rows  # which is refused for its length
+            else:
+                team = zip(rows, core.searchers, strict=True)
+                given[key] = [self._path(row, searcher.kind) for row, searcher in team]
+        return plan_states(problem, given, core)
 
-        def named(entry: Any, depth: int = 0) -> Any:
-            if isinstance(entry, list) and depth < 2:
-                return [named(each, depth + 1) for each in entry]
-            if entry is not None and (type(entry) is not int or not 0 <= entry < states):
-                raise InputError(f"{entry!r:.40} is no index from 0 to {states - 1}")
-            return None if entry is None or entry >= core.size else problem.vertices[entry]
+    def _path(self, states: Any, kind: Kind) -> Any:
+        """A path of states in the names of vertices."""
+        vertices = self.meter.problem.vertices
+        path = _renamed(states, vertices, kind.sites.searches)
+        if kind.memory and isinstance(states, list):
+            # Vertices printed in place of states would otherwise pass for some other path.
+            for step, (tail, head) in enumerate(pairwise([None, *states]), start=1):
+                is_move = None in (tail, head) or kind.moves[tail, head]
+                if not is_move or (head is not None and head < len(vertices)):
+                    raise InputError(f"step {step}: no move leads to the state {head}")
+        return path
 
-        keys = message.keys() & {"path", "paths", "start", "starts"}
-        return plan_states(problem, {key: named(message[key]) for key in keys}, core)
+
+def _renamed(given: Any, vertices: Sequence[Any], searches: Any = None) -> Any:
+    """An index, or a list of them, as names. `searches` has the vertex that each stands for."""
+    searches = range(len(vertices)) if searches is None else searches
+
+    def named(entry: Any) -> Any:
+        if entry is not None and (type(entry) is not int or not 0 <= entry < len(searches)):
+            raise InputError(f"{entry!r:.40} is no index from 0 to {len(searches) - 1}")
+        return None if entry is None or searches[entry] < 0 else vertices[searches[entry]]
+
+    return list(map(named, given)) if isinstance(given, list) else named(given)
