@@ -49,11 +49,12 @@ def notes_held() -> Iterator[None]:
 
 
 @contextmanager
-def notes_dropped() -> Iterator[None]:
-    """Say nothing of what the block reads, because it has been said before."""
-    token = _held.set([])
+def notes_dropped() -> Iterator[list[tuple[int, str]]]:
+    """Say nothing of what the block reads. Each note's level and text is put in the list."""
+    notes: list[tuple[int, str]] = []
+    token = _held.set(notes)
     try:
-        yield
+        yield notes
     finally:
         _held.reset(token)
 

@@ -307,3 +307,24 @@ def mine(**keys):
 def test_a_mistake_is_refused_before_any_job(small, changes, message):
     with pytest.raises(InputError, match=re.escape(message)):
         small(**changes).check()
+
+
+def test_a_warning_names_its_instance_and_is_said_once(small, caplog):
+    far = BASE | {"name": "far", "graph": "path:30", "prior": {29: 1}}
+    small(graphs=[BASE, far], horizon=[1, 4], pod=[0.3, 0.6]).check()
+    assert caplog.messages == [
+        "the instance far_pod0.3_rho0.6_T4 and 1 more: start: all of the mass is out of its reach "
+        "within 4 steps; lengthen the horizon, or start nearer to the target"
+    ]
+
+
+def test_the_default_config_gets_no_warning(configure, caplog):
+    search.check_config(configure(pod=[0.6], rho=[0.6]).search)
+    assert not caplog.messages
+
+
+def test_no_axis_is_kept_that_every_mode_overrides(small):
+    entry = BASE | {"modes": {"a": {"motion": {"stay": 1}}}}
+    inherits = BASE | {"name": "h", "modes": {"a": {}}}
+    config = small(graphs=[entry, inherits], rho=[0.3, 0.6]).search
+    assert [instance.name for instance in search.instances(config)] == ["g", "h", "h"]

@@ -80,7 +80,9 @@ def _title(scored: ScoredPlan, snapshot: Snapshot) -> str:
         where.append(f"{time:%Y-%m-%d %H:%M}{f':{time:%S}' if time.second else ''} UTC")
     elif not scored.is_team:
         vertex = scored.paths[0][step - 1]
-        where.append(scored.without_search(0, step - 1) if vertex is None else f"at {_short(vertex)}")
+        where.append(
+            scored.without_search(0, step - 1) if vertex is None else f"at {_short(vertex)}"
+        )
     if "reward" in core.extensions:
         scores.append(f"value {snapshot.value:.4g}")
     if "visibility" in core.extensions:
@@ -89,8 +91,12 @@ def _title(scored: ScoredPlan, snapshot: Snapshot) -> str:
     if core.modes and snapshot.by_mode is not None:
         largest = sorted(np.argsort(-snapshot.by_mode, kind="stable")[:_MOST_MODES_NAMED])
         longest = _LONGEST_NAME // len(largest)
-        shares = [f"{_short(core.modes.names[m], longest)} {snapshot.by_mode[m]:.0%}" for m in largest]
-        lines.append("blue: " + ", ".join(shares + ["..."] * (len(largest) < len(snapshot.by_mode))))
+        shares = [
+            f"{_short(core.modes.names[m], longest)} {snapshot.by_mode[m]:.0%}" for m in largest
+        ]
+        lines.append(
+            "blue: " + ", ".join(shares + ["..."] * (len(largest) < len(snapshot.by_mode)))
+        )
     return "\n".join(lines)
 
 

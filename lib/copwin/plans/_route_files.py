@@ -160,7 +160,9 @@ def write_mission(
             warn(own, f"{doubt}, since the problem does not say how long a step takes")
         duty = scored.on_duty[route.searcher - 1, (made := scored.made[route.searcher - 1]) :]
         if len(duty) and not duty[0]:
-            start = f"start it at step {made + duty.argmax() + 1}" if duty.any() else "do not fly it"
+            start = (
+                f"start it at step {made + duty.argmax() + 1}" if duty.any() else "do not fly it"
+            )
             warn(own, f"the searcher is off duty at step {made + 1}; {start}")
         items = [(_ABOVE_SEA, 0.0, waypoints[0].place, 0.0)]  # Item 0 is home, and is not flown to.
         items += [(_ABOVE_HOME, w.waits * step_seconds, w.place, altitude) for w in waypoints]

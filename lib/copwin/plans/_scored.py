@@ -101,7 +101,9 @@ class ScoredPlan:
         """
         (steps,) = np.nonzero(self.vertices[searcher] >= 0)
         leaves = self.on_duty[searcher].argmax()
-        return np.append(leaves, steps + 1), np.append(self.starts[searcher], self.vertices[searcher, steps])
+        return np.append(leaves, steps + 1), np.append(
+            self.starts[searcher], self.vertices[searcher, steps]
+        )
 
     def in_sight(self, searcher: int, steps: Any = slice(None)) -> NDArray[np.integer]:
         """The vertices on which a searcher may find the target in these steps, counted from 0."""

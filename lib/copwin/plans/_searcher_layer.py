@@ -53,7 +53,9 @@ class SearcherLayer:
         self._seen.set(linewidth=0.6, path_effects=[withStroke(linewidth=1.8, foreground="white")])
         ax.add_collection(self._seen, autolim=False)
         looks = scored.core.searchers[searcher].kind.looks[scored.states[searcher]].tocoo()
-        self._sees_far = bool((looks.col % scored.core.size != scored.vertices[searcher, looks.row]).any())
+        self._sees_far = bool(
+            (looks.col % scored.core.size != scored.vertices[searcher, looks.row]).any()
+        )
         if self._sees_far:
             shape: Any = "s" if chart.shape else "o"
             self.keys["in sight"] = Line2D([], [], ls="", marker=shape, ms=10, mfc="none", mew=0.6)

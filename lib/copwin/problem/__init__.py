@@ -30,6 +30,7 @@ from ._core import Kind as Kind
 from ._core import Plan as Plan
 from ._core import Searcher as Searcher
 from ._core import entries_in as entries_in
+from ._doubts import OUT_OF_REACH as OUT_OF_REACH
 from ._extensions import EXTENSIONS as EXTENSIONS
 from ._extensions import STATE_WORDS as STATE_WORDS
 from ._file import build_problem, read_problem

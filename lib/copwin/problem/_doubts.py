@@ -11,6 +11,8 @@ from .._notes import count, warn
 from ..graphs import raster_shape
 from ._core import Core, Floats
 
+OUT_OF_REACH = "of the mass is out of its reach within"
+
 
 def doubt_pair(key: str, given: object, graph: nx.Graph) -> None:
     """Warn if a list of two vertices of a lattice could be a row and a column."""
@@ -46,7 +48,7 @@ def doubt_reach(core: Core) -> None:
         warn("start", f"{doubt}; check the edges, and which of them are one-way")
     elif (missed := core.prior[~in_time].sum()) > 0.5 + 1e-9:
         horizon = count(core.horizon, "step")
-        doubt = f"{_share(missed)} of the mass is out of its reach within {horizon}"
+        doubt = f"{_share(missed)} {OUT_OF_REACH} {horizon}"
         warn("start", f"{doubt}; lengthen the horizon, or start nearer to the target")
 
 

@@ -1,6 +1,6 @@
 """From a searcher's keys to its plain `Kind`: its places, its moves and what it sees."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,10 @@ from ._modes import Mode
 
 Abilities = Mapping[str, Any]
 """The keys that a searcher has set, but for `start`, as their readers return them."""
+
+# With its largest 65 of 400 counted as 0, a sample's mean exceeds the true mean with a chance
+# below exp(-2 * 65**2 / 400) < 1e-9, by the inequality of Dvoretzky, Kiefer and Wolfowitz.
+_SAMPLE, _SAMPLE_MARGIN = 400, 65
 
 
 def plain_kind(
@@ -93,45 +97,45 @@ def _within(edges: sparse.csr_array, radius: int) -> Any:
         f"radius: more than {MAX_LOOKS:,} pairs of vertices lie within {radius} edges, which is "
         "the limit. Use a coarser graph"
     )
-    if radius > 1 and size**2 > MAX_LOOKS and _least_pairs(edges, radius) > MAX_LOOKS:
-        raise too_many
+    if size**2 > MAX_LOOKS:
+        # Counting up to the limit takes seconds, and a sample shows at once most that are past it.
+        sample = itself[np.random.default_rng(0).integers(size, size=_SAMPLE)]
+        for balls in _growing_balls(sample, edges, radius):
+            if (
+                np.sort(np.diff(balls.indptr))[:-_SAMPLE_MARGIN].sum() * (size / _SAMPLE)
+                > MAX_LOOKS
+            ):
+                raise too_many
     parts, room = [], MAX_LOOKS
     for first in range(0, size, block := max(1, MAX_LOOKS // size * 50)):
-        known = ring = itself[first : first + block]
-        # Only the outermost ring grows. Joining rings to the rest is dear, so they wait in `rings`.
-        rings, inner, waiting = [], ring, 0
-        for distance in range(1, radius + 1):
-            ring, inner = (ring @ edges) > (ring + inner), ring
-            rings.append(ring)
-            waiting += ring.nnz
-            if 2 * waiting > known.nnz or distance == radius or not ring.nnz:
-                ring = ring > known
-                while len(rings) > 1:
-                    rings = [sum(rings[i + 1 : i + 2], rings[i]) for i in range(0, len(rings), 2)]
-                known, waiting = known + rings.pop(), 0
-            if known.nnz > room:
+        for balls in _growing_balls(itself[first : first + block], edges, radius):
+            if balls.nnz > room:
                 raise too_many
-            if not ring.nnz:
-                break
-        parts.append(known)
-        room -= known.nnz
+        parts.append(balls)
+        room -= balls.nnz
     return sparse.vstack(parts, format="csr")
 
 
-def _least_pairs(edges: sparse.csr_array, radius: int) -> int:
-    """A quick lower bound on the pairs within `radius`: those that are so by way of a few hubs."""
-    from scipy.sparse.csgraph import dijkstra
+def _growing_balls(balls: Any, edges: sparse.csr_array, radius: int) -> Iterator[Any]:
+    """The rows of `balls` at ever larger radii, and last at `radius`.
 
-    size = edges.shape[0]
-    spread = np.random.default_rng(0).integers(size, size=min(100, 1_000_000 // size))
-    hubs = [np.diff(edges.indptr).argmax(), *spread]
-    there, back = (
-        dijkstra(way, indices=hubs, unweighted=True, limit=radius) for way in (edges.T, edges)
-    )
-    counts = [
-        np.sort(out).searchsorted(radius - to, "right") for to, out in zip(there, back, strict=True)
-    ]
-    return int(np.max(counts, axis=0).sum())
+    Only the outermost ring is moved on. Joining a ring to the rest costs as much as the rest, so
+    rings wait until they are worth it.
+    """
+    ring = inner = balls
+    rings, waiting = [], 0
+    for distance in range(1, radius + 1):
+        ring, inner = (ring @ edges) > (ring + inner), ring
+        rings.append(ring)
+        waiting += ring.nnz
+        if 2 * waiting > balls.nnz or distance == radius or not ring.nnz:
+            ring = ring > balls
+            while len(rings) > 1:
+                rings = [sum(rings[i + 1 : i + 2], rings[i]) for i in range(0, len(rings), 2)]
+            balls, waiting = balls + rings.pop(), 0
+            yield balls
+        if not ring.nnz:
+            return
 
 
 def looks_of(abilities: Abilities, ground: Ground, pod: Floats) -> sparse.csr_array:

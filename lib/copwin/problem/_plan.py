@@ -160,7 +160,9 @@ def _starting_on(searcher: Searcher, name: Any, ground: Ground) -> tuple[int, ..
 
 def _preferring(name: Any, starts: tuple[int, ...], ground: Ground) -> tuple[int, ...]:
     """A result's start goes first. It binds nothing, as the result may be another problem's."""
-    first = ground.indices[name] if name in ground.indices else None
+    if name not in ground.indices:
+        return starts
+    first = ground.indices[name]
     return tuple(sorted(starts, key=lambda start: start != first))
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import networkx as nx
 
+from .._notes import notes_dropped
 from ..experiment import digest
 from ..graphs import load_graph
 from ..problem import Problem, build_problem
@@ -27,17 +28,23 @@ def _extension(reference: str, _folder: Path) -> tuple[Any, str]:
 
 def read_problem(keys: dict[str, Any]) -> tuple[Problem, str]:
     """The problem with these keys of a problem file. Runs in a row share one, unless edited."""
-    problem, as_built = _built(json.dumps(keys), Path.cwd())
+    problem, as_built, _ = _built(json.dumps(keys), Path.cwd())
     if problem.digest != as_built:
         _built.cache_clear()
         return read_problem(keys)
     return problem, as_built
 
 
+def problem_notes(keys: dict[str, Any]) -> list[tuple[int, str]]:
+    """What reading that problem had to say. The config's check says it, once, with the instance."""
+    return _built(json.dumps(keys), Path.cwd())[2]
+
+
 @lru_cache(maxsize=1)
-def _built(keys: str, _folder: Path) -> tuple[Problem, str]:
-    problem = build_problem(json.loads(keys))
-    return problem, problem.digest
+def _built(keys: str, _folder: Path) -> tuple[Problem, str, list[tuple[int, str]]]:
+    with notes_dropped() as notes:
+        problem = build_problem(json.loads(keys))
+    return problem, problem.digest, notes
 
 
 def read_graph(spec: Any) -> tuple[nx.Graph, str]:

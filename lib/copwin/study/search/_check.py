@@ -3,7 +3,7 @@
 import inspect
 import logging
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from ... import search
@@ -11,14 +11,17 @@ from ..._errors import InputError
 from ..._files import check_size
 from ..._messages import suggestion, within
 from ...experiment import content_digest, digest
+from ...problem import OUT_OF_REACH
 from ...search import METHODS, is_extension
-from .._readers import PROBLEM, read_options, read_problem
+from .._readers import PROBLEM, problem_notes, read_foreign, read_options, read_problem
 from ._config import SearchConfig
 from ._grid import orders_for
 from ._instances import Instance, instances_in_files, instances_on
+from ._literature import PREFIX
 from ._solvers import DFS, Budget, Solver
 
-_warn = logging.getLogger("copwin").warning
+_log = logging.getLogger("copwin")
+_warn = _log.warning
 
 
 def check_config(config: SearchConfig) -> None:
@@ -98,25 +101,55 @@ def _placed_instances(config: SearchConfig) -> Iterator[tuple[str, Instance]]:
 
 def _check_problems(config: SearchConfig) -> None:
     """A solver that takes no instance is a mistake. One that takes some has rows for the rest."""
-    methods = {solver.method for solver in config.solvers if solver.method}
-    refusals: dict[str | None, Counter[str]] = {method: Counter() for method in methods}
-    seen: set[str] = set()
+    methods = {solver.name: _method_of(solver) for solver in config.solvers}
+    refusals: dict[str, Counter[str]] = {name: Counter() for name in methods}
+    seen: dict[str, Instance] = {}
+    notes: dict[tuple[int, str], list[Instance]] = {}
     for place, instance in _placed_instances(config):
         with within(place):
             core = read_problem(instance.problem)[0].core
             content_digest(PROBLEM, instance.problem)  # Now, while the problem is at hand.
-            if instance.id in seen:
+            if seen.setdefault(instance.id, instance) is not instance:
                 raise InputError("two values of an axis are the same; keep one")
-        seen.add(instance.id)
-        for method in methods:
-            refusals[method].update(filter(None, [METHODS[method].refusal(core)]))
+        # Nobody can mend another paper's instance.
+        for note in () if instance.family.startswith(PREFIX) else problem_notes(instance.problem):
+            notes.setdefault(note, []).append(instance)
+        for name, method in methods.items():
+            refusals[name].update(filter(None, [method.refusal(core)]))
+    _say_once(notes, seen.values())
     for position, solver in enumerate(config.solvers):
-        if reasons := refusals.get(solver.method):
+        if reasons := refusals[solver.name]:
             cause = f"search.solvers.{position}: {solver.name} takes no {next(iter(reasons))}"
+            if solver.command:
+                cause += ", unless it reads {problem_v2}"
             if reasons.total() == len(seen):
                 others = ", ".join(name for name in METHODS if not METHODS[name].refusal(core))
                 raise InputError(f"{cause}, so none of these; list others, such as {others}")
             _warn(f"{cause}; {reasons.total():,} of {len(seen):,} instances will read `refused`")
+
+
+def _method_of(solver: Solver) -> search.Method:
+    own = solver.model_dump(include={"python", "command", "options"}, exclude_none=True)
+    return METHODS[solver.method] if solver.method else read_foreign(own)[0]
+
+
+def _say_once(notes: dict[tuple[int, str], list[Instance]], every: Iterable[Instance]) -> None:
+    """Say each note on the problems, and with a warning the instances that it is about.
+
+    A study of several horizons may well begin with some that are too short to reach the target.
+    That is a mistake only if the longest is too.
+    """
+    longest = {each.name: each.horizon for each in sorted(every, key=lambda each: each.horizon)}
+    for (level, text), concerned in notes.items():
+        is_of_reach = OUT_OF_REACH in text
+        named = [
+            each for each in concerned if not is_of_reach or each.horizon == longest[each.name]
+        ]
+        if level < logging.WARNING:
+            _log.log(level, text)
+        elif named:
+            others = f" and {len(named) - 1:,} more" * (len(named) > 1)
+            _warn(f"the instance {Path(named[0].file_name).stem}{others}: {text}")
 
 
 def _warn_of_twins(config: SearchConfig) -> None:

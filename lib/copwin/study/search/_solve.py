@@ -22,12 +22,13 @@ def solve_instance(
     seed: int = 0,
 ) -> dict[str, Any]:
     """The result of `copwin.search.solve` as JSON data, with its plan checked and scored anew."""
+    core, solver = problem.core, METHODS[method] if isinstance(method, str) else method
+    if refusal := solver.refusal(core):
+        name = method if isinstance(method, str) else "a program that reads {problem}"
+        return {"status": "refused", "error": f"{name} takes no {refusal}"}
     if isinstance(method, Method):  # A foreign one, whose referee has scored each plan.
         row = asdict(_finished(problem, method, seed, options | limits))
         return _without_counts(row) | {"upper_bound": None}
-    core, solver = problem.core, METHODS[method]
-    if refusal := solver.refusal(core):
-        return {"status": "refused", "error": f"{method} takes no {refusal}"}
     random.seed(seed)  # For a user's bound or order, which has no argument for it.
     np.random.seed(seed)  # noqa: NPY002
     result = _finished(problem, method, seed, options | limits)
