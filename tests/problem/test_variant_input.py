@@ -155,7 +155,7 @@ def test_a_switch_to_the_same_mode_is_doubted(caplog):
 
 
 def test_tracks_are_not_held_out_under_modes():
-    with pytest.raises(InputError, match="under `modes`"):
+    with pytest.raises(InputError, match="`modes`"):
         hold_out(Problem(**BASE | modes() | {"prior": None, "motion": TRACKS}), 0.5)
 
 

@@ -1,7 +1,8 @@
 """`copwin export`: a problem in a form that other solvers read."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -23,14 +24,21 @@ def export(
             help="NAME.json for the whole problem in indices, or NAME.mps for its MILP.",
         ),
     ],
+    format_version: Annotated[
+        int | None,
+        typer.Option(help="The JSON's version, 1 or 2. By default the oldest that fits."),
+    ] = None,
 ) -> None:
     """Write a problem for a solver in another language, or for another MILP engine."""
     from .. import search
     from .._files import accessing
 
-    writers = {".json": search.write_json, ".mps": search.write_mps}
+    as_json = partial(search.write_json, version=format_version)
+    writers: dict[str, Any] = {".json": as_json, ".mps": search.write_mps}
     if (write := writers.get(target.suffix.lower())) is None:
         raise InputError(f"{target}: end the name in {' or '.join(writers)}")
+    if format_version is not None and write is not as_json:
+        raise InputError("--format-version applies only to a .json file; remove it")
     if target.resolve() == file.resolve():
         raise InputError(f"{target} is the problem itself; choose another name")
     with status_line("exporting the problem"):

@@ -116,7 +116,8 @@ class Kind:
         can, so many moves later.
         """
         size = len(self.ends) - len(self.under_way)
-        moves, goals, delays = self.moves, np.zeros(0, int), np.zeros(0, int)
+        moves: Any = self.moves
+        goals = delays = np.zeros(0, int)
         if len(self.under_way):
             slow = np.unique((heads := moves.indices[: moves.indptr[size]])[heads >= size])
             moves = moves[:size][:, np.append(np.arange(size), slow)]

@@ -50,7 +50,7 @@ def _searcher(searcher: Searcher, ground: Ground) -> str:
     kind, size = searcher.kind, len(ground.vertices)
     words, searches = words_of(kind), kind.sites.searches
     ends = np.unique(searches[kind.ends & (searches >= 0)]).tolist()
-    widest = len(np.unique(row_of(kind.looks, np.diff(kind.looks.indptr).argmax()) % size))
+    widest = len(np.unique(row_of(kind.looks, int(np.diff(kind.looks.indptr).argmax())) % size))
     rules = [word for word in words if word in STATE_WORDS and word != "memory"]
     past = searcher.past or searcher.done
     parts = [

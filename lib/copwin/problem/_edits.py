@@ -37,7 +37,7 @@ class GraphWatch:
 
     def check(self, graph: nx.Graph) -> None:
         # networkx empties this cache whenever a vertex or an edge comes or goes.
-        is_untouched = graph.__networkx_cache__.get("copwin") == self._shape  # type: ignore[attr-defined]
+        is_untouched = graph.__networkx_cache__.get("copwin") == self._shape
         if not is_untouched and self._look_at(graph) != self._shape:
             raise self._refusal("vertices or edges")
         for part, content in self._data_of(graph).items():
@@ -47,7 +47,7 @@ class GraphWatch:
     def _look_at(self, graph: nx.Graph) -> str:
         self._edges = [data for *_, data in graph.edges(data=True)] if self._lengths else []
         shape = digest_of([repr(list(graph)), adjacency(graph)])
-        graph.__networkx_cache__["copwin"] = shape  # type: ignore[attr-defined]
+        graph.__networkx_cache__["copwin"] = shape
         return shape
 
     def _data_of(self, graph: nx.Graph) -> dict[str, Any]:

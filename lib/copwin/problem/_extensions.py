@@ -7,19 +7,16 @@ under its own name, unless it is at its default.
 
 from collections.abc import Callable
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from ._core import Core, Kind
 
-
-def _vertices(kind: "Kind") -> int:
+def _vertices(kind: Any) -> int:
     return len(kind.ends) - len(kind.under_way)
 
 
-def _sees_afar(kind: "Kind") -> Any:
+def _sees_afar(kind: Any) -> Any:
     states = np.arange(len(kind.ends), dtype=np.int32).repeat(np.diff(kind.looks.indptr))
     return (kind.looks.indices % _vertices(kind) != states).any()
 
@@ -37,14 +34,9 @@ _WORDS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "tracks": ("Core.places", lambda core: core.places is not None),
     "done": ("Searcher.done", lambda searcher: searcher.done or searcher.past),
 }
-_EXPLAINED = {field for field, _ in _WORDS.values()} | {"Searcher.past", "Kind.memory"}
-_EXPLAINED |= {
-    "Core.prior",
-    "Core.flown",
-    "Searcher.kind",
-    "Searcher.starts",
-    "Kind.horizon",
-}  # always classic
+_ANY_VALUE_IS_CLASSIC = {"Core.prior", "Core.flown", "Searcher.kind", "Searcher.starts"}
+_EXPLAINED = _ANY_VALUE_IS_CLASSIC | {"Kind.horizon", "Kind.memory", "Searcher.past"}
+_EXPLAINED |= {field for field, _ in _WORDS.values()}
 
 EXTENSIONS = frozenset(_WORDS)
 """The words for teams, sensors and change, which every general solver takes."""
@@ -52,7 +44,7 @@ STATE_WORDS = frozenset({"ready", "endurance", "open_end", "turn", "closed", "me
 """The words of kinds with a `memory`. A solver that takes any graph of states takes them all."""
 
 
-def words_of(kind: "Kind") -> tuple[str, ...]:
+def words_of(kind: Any) -> tuple[str, ...]:
     """The extensions that one kind has. One with a memory was told them as it was built."""
     if kind.memory:
         is_explained = STATE_WORDS.intersection(kind.memory.words)
@@ -60,7 +52,7 @@ def words_of(kind: "Kind") -> tuple[str, ...]:
     return tuple(word for word, (of, holds) in _WORDS.items() if "Kind." in of and holds(kind))
 
 
-def extensions_of(core: "Core") -> tuple[str, ...]:
+def extensions_of(core: Any) -> tuple[str, ...]:
     kinds = dict.fromkeys(searcher.kind for searcher in core.searchers)
     parts: dict[str, Any] = {"Core": [core], "Searcher": core.searchers, "Kind": kinds}
     of_kinds = [word for kind in kinds for word in words_of(kind)]

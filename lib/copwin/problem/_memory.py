@@ -120,7 +120,11 @@ class _Rules:
         self.ends[self._first_home :] = self._is_free or self._ready > self.horizon
         own, (rows, entries) = plain.moves.tocoo(), entries_in(plain.moves, starts)
         firsts = plain.moves.indices[entries] + size
-        arcs = [(own.row + size, own.col + size), (starts[rows], firsts), (homes[rows], firsts)]
+        arcs: Any = [
+            (own.row + size, own.col + size),
+            (starts[rows], firsts),
+            (homes[rows], firsts),
+        ]
         arcs += [(starts, homes), (homes, homes)]
         if self._is_free:
             lasts = np.append(np.flatnonzero(plain.ends) + size, back)

@@ -68,7 +68,7 @@ def _faults(
     """Each fault's step, whether an edge at least leads there, and its cause."""
     ready, endurance = abilities.get("ready", 1), abilities.get("endurance")
     compass = compass_of(ground.graph) if "turn" in abilities else None
-    here, last, heading, sets_out = start, ready - 1, np.nan, 0
+    here, last, heading, sets_out = start, ready - 1, np.array(np.nan), 0
     for step, vertex in enumerate(path, start=1):
         if vertex is None:
             continue

@@ -106,8 +106,8 @@ class Plans:
 
     def _states(self, message: dict[str, Any]) -> Plan:
         problem, core = self.meter.problem, self.meter.core
-        given = {key: message[key] for key in ("start", "starts") if key in message}
-        given = {key: _renamed(given[key], problem.vertices) for key in given}
+        starts = message.keys() & {"start", "starts"}
+        given = {key: _renamed(message[key], problem.vertices) for key in starts}
         for key in message.keys() & {"path", "paths"}:
             rows = message[key]
             if not isinstance(rows, list) or not any(isinstance(row, list) for row in rows):
@@ -126,7 +126,7 @@ class Plans:
         if kind.memory and isinstance(states, list):
             # Vertices printed in place of states would otherwise pass for some other path.
             for step, (tail, head) in enumerate(pairwise([None, *states]), start=1):
-                is_move = None in (tail, head) or kind.moves[tail, head]
+                is_move = tail is None or head is None or kind.moves[tail, head]
                 if not is_move or (head is not None and head < len(vertices)):
                     raise InputError(f"step {step}: no move leads to the state {head}")
         return path

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,10 +14,12 @@ from ..._errors import InputError
 from ..._processes import Child, start_program
 from .._meter import Meter
 from .._method import Method
-from ._export import write_json
+from ._export import FORMAT_HOLDS, write_json
 from ._referee import foreign_method, referee
 
-_OURS = ("problem", "seed", "time_limit", "memory_limit")
+_VERSIONS = {"problem": 1, "problem_v2": 2}
+"""The version of the file that each name stands for. A program gets no other."""
+_OURS = (*_VERSIONS, "seed", "time_limit", "memory_limit")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _SCRIPTS = {".py", ".js", ".mjs", ".jl", ".r", ".rb", ".pl", ".lua", ".m", ".sh", ".jar", ".java"}
 
@@ -24,13 +27,16 @@ _SCRIPTS = {".py", ".js", ".mjs", ".jl", ".r", ".rb", ".pl", ".lua", ".m", ".sh"
 def program_method(command: Sequence[str], options: Mapping[str, Any]) -> Method:
     """The method that runs `command`, with each `{name}` of ours or of `options` filled in."""
     _check(command, options)
+    read = {name: n for name, n in _VERSIONS.items() if any(f"{{{name}}}" in a for a in command)}
 
     def search(meter: Meter) -> None:
         with TemporaryDirectory(prefix="copwin-", ignore_cleanup_errors=True) as folder:
-            write_json(meter.problem, file := Path(folder, "problem.json"))
+            files = {name: Path(folder, f"{name}.json") for name in _VERSIONS}
+            for name, version in read.items():
+                write_json(meter.problem, files[name], version)
 
             def start(seconds: float) -> Child:
-                ours = str(file), meter.seed, seconds, meter.limits.gigabytes
+                ours = *map(str, files.values()), meter.seed, seconds, meter.limits.gigabytes
                 values = dict(zip(_OURS, ours, strict=True)) | dict(options)
                 try:
                     return start_program([_filled(argument, values) for argument in command])
@@ -39,7 +45,8 @@ def program_method(command: Sequence[str], options: Mapping[str, Any]) -> Method
 
             referee(meter, start)
 
-    return foreign_method(search)
+    method = foreign_method(search)
+    return replace(method, takes=FORMAT_HOLDS[min(read.values())]) if read else method
 
 
 def program_files(command: Sequence[str]) -> list[str]:
