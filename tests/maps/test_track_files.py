@@ -284,6 +284,7 @@ def test_searches_may_follow_the_end_of_the_file_once_nothing_drifts(small):
         {"units": "hours since 2030-05-01 01:00", "time_zone": -5, "from": "2030-05-01T01:00"},
         {"units": "hours since 2030-05-01 06:00 UTC", "time_zone": "EST"},
         {"units": "hours since 2030-05-01 HST", "hours": [-4, -3]},
+        {"units": "hours since 2030-05-01T070000+0100"},
         {"units": "hours", "epoch": "2030-05-01T07:00+01:00"},
     ],
 )

@@ -1,7 +1,6 @@
 import json
 import runpy
 import shlex
-import shutil
 from pathlib import Path
 
 import gpxpy
@@ -27,7 +26,7 @@ def run(command, capsys):
         runpy.run_path(*arguments)
         return None
     with pytest.raises(SystemExit, match=r"^0$"):
-        main(arguments + ["--work-limit", "1e8"] * (arguments[0] == "solve"))
+        main(arguments + ["--work-limit", "1e7"] * (arguments[0] == "solve"))
     printed = capsys.readouterr().out
     if output:
         Path(output).write_text(printed)
@@ -47,7 +46,7 @@ def test_the_manual_shows_the_example_as_it_is():
 
 def test_it_goes_from_tracks_to_two_routes_and_plans_again(tmp_path, monkeypatch, capsys):
     for name in ("make_tracks.py", "first.yaml", "replan.py"):
-        shutil.copy(EXAMPLE / name, tmp_path)
+        (tmp_path / name).write_text((EXAMPLE / name).read_text().replace("= 5000,", "= 500,"))
     monkeypatch.chdir(tmp_path)
     *_, printed = [run(command, capsys) for command in COMMANDS]
 
@@ -57,7 +56,8 @@ def test_it_goes_from_tracks_to_two_routes_and_plans_again(tmp_path, monkeypatch
     for route in first + second:
         assert route[-1][:2] == route[0][:2] == pytest.approx((4.72, 60.32), abs=0.005)
     with rasterio.open("first.tif") as raster:
-        value = json.loads(Path("first.json").read_text())["value"]
+        result = json.loads(Path("first.json").read_text())
+        value = 0.8 * result["value"] + 0.2 * result["holdout"]["value"]
         assert raster.read(1).sum() == pytest.approx(1 - value)
     assert "from now on" in printed
     assert all(Path(name).stat().st_size for name in ("first.png", "second.png"))

@@ -15,6 +15,7 @@ from copwin.cli import main
 from copwin.maps import grid_of
 from copwin.plans import write_gpx
 from copwin.problem import build_problem, hold_out, referenced_files
+from copwin.study.search._problem_files import read_keys
 
 NOON = datetime(2030, 5, 1, 12, tzinfo=UTC)
 ROWS, COLUMNS = 6, 8
@@ -163,6 +164,12 @@ def test_files_add_up_and_are_tracked(pose, fly, tmp_path):
     assert prior[0] / prior[1] == pytest.approx(0.5 * 0.1)
     for flown in (one, {"file": one, "pod": 1}, [one], [{"file": one}]):
         assert referenced_files({"flown": flown}, base=tmp_path) == [tmp_path / one]
+
+
+def test_a_study_keeps_the_path_of_the_track_true(pose, fly, tmp_path):
+    problem = pose(flown=fly([(0.5, 0.5, 0)]))
+    (file := tmp_path / "problem.yaml").write_text(yaml.safe_dump(pose.keys))
+    assert build_problem(read_keys(file)).digest == problem.digest != pose().digest
 
 
 def test_passes_at_odd_times_are_queried(pose, fly, drifting, caplog):

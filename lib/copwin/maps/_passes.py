@@ -24,7 +24,7 @@ def passes_of(
 ) -> Passes:
     """A track goes straight from each fix to the next, where `joined` says so for that leg."""
     fixes = np.column_stack(grid.rows_columns(lon, lat))
-    is_placed = np.isfinite(fixes).all(axis=1)
+    is_placed = np.isfinite(fixes.sum(axis=1))
     fixes[~is_placed] = -1
     joined = joined & is_placed[:-1] & is_placed[1:]
     # A place along the track is a number: 2.5 lies halfway from fix 2 to fix 3.

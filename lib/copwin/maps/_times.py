@@ -24,7 +24,7 @@ _HOURS_AHEAD = {
 _OFFSET = re.compile(r"(?:UTC|GMT)? *([-+]?)(\d\d?):?([0-5]\d)?")
 _DATE_AND_ZONE = re.compile(
     r"(\d{1,4})[-/](\d\d?)[-/](\d\d?)"
-    r"(?:[T_ ]+(\d\d?)(?::(\d\d?)(?::(\d\d?(?:[.,]\d*)?))?)?)?(?![\d:]) *(.*)"
+    r"(?:[T_ ]+(\d\d?)(?::?(\d\d?)(?::?(\d\d?(?:[.,]\d*)?))?)?)?(?![\d:]) *(.*)"
 )
 
 
@@ -90,8 +90,8 @@ def seconds_of(variable: Any, zone: tzinfo | None = None, epoch: datetime | None
     unit, since, reference = str(variable.attrs.get("units", "seconds")).partition(" since ")
     if not since and epoch is None:
         raise InputError(
-            "its times have no date; if they count seconds or the like from some time, give that "
-            "as `epoch` beside `tracks:`, such as epoch: 2024-01-01T06:00Z"
+            "its times have no date; if they count from some time, in seconds or in units that "
+            "they state, give that as `epoch` beside `tracks:`, such as 2024-01-01T06:00Z"
         )
     reference, zone_name = reference.strip(), ""
     if parts := _DATE_AND_ZONE.fullmatch(reference):

@@ -190,7 +190,7 @@ def _decoded(metadata: Mapping[bytes, bytes] | None) -> dict[str, Any]:
     return {key.decode(): text.decode(errors="replace") for key, text in (metadata or {}).items()}
 
 
-def _names(names: Any) -> tuple[Any, dict[str, str]]:
+def _names(names: Any) -> tuple[Any, dict[str, Any]]:
     """Tracks come in the order of their names, and numbered ones in the order of their numbers."""
     distinct, places = np.unique(names, return_inverse=True)
     if distinct.dtype.kind in "OU" and all(str(name).isdecimal() for name in distinct):

@@ -162,7 +162,8 @@ def _looks(spec: FlownFile, name: str | None, sensors: Sensors) -> sparse.csr_ar
         if spec.searcher:
             raise InputError("give its `searcher` or its `pod`, not both")
         return spec.pod * sparse.eye_array(sensors[0].shape[0], format="csr")
-    if spec.searcher is None and all(not (sensors[0] != other).nnz for other in sensors[1:]):
+    differ = any((sensors[0] - other).count_nonzero() for other in sensors[1:])
+    if spec.searcher is None and not differ:
         return sensors[0]
     named = re.fullmatch(r"Searcher ([1-9]\d*)", name or "")
     if (number := spec.searcher or (int(named[1]) if named else None)) is None:
