@@ -11,11 +11,12 @@ ALL_BUT_SE = "N S W E NW NE SW"
 
 
 def test_the_variants_are_the_move_sets_that_a_full_search_finds():
-    solvable = {
-        moves: int((_board.distances(moves) >= 0).sum())
-        for size in range(1, 9)
-        for moves in combinations(_board.STEPS, size)
-    }
+    solvable = {}
+    for size in range(1, 9):
+        for moves in combinations(_board.STEPS, size):
+            # A further move cannot lose a position, so there is nothing left to search for.
+            has_all = any(solvable.get(fewer) == 362_880 for fewer in combinations(moves, size - 1))
+            solvable[moves] = 362_880 if has_all else int((_board.distances(moves) >= 0).sum())
     kept = {moves: count for moves, count in solvable.items() if count >= 181_440}
     assert {puzzle.moves for puzzle in puzzle_variants()} == set(kept)
     assert Counter(kept.values()) == {181_440: 31, 362_880: 95}
