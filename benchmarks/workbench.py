@@ -13,10 +13,12 @@ from tempfile import TemporaryDirectory
 import copwin
 
 RUNS = 300
+FEW = list(range(15))
 PATH = [0] * 17
 SOLVERS = {
     "Python function": {"python": "idle.py:solve"},
     "program": {"command": ["echo", json.dumps({"path": PATH})]},
+    "Python function that starts threads on import": {"python": "pool.py:solve", "seeds": FEW},
     "built-in (greedy)": {"method": "greedy"},
 }
 
@@ -29,12 +31,14 @@ def milliseconds_per_run(solver: dict) -> float:
     config = {"studies": ["search"], "search": search | {"solvers": [own | solver]}}
     with TemporaryDirectory() as folder:
         Path(folder, "idle.py").write_text(f"def solve(problem): return {PATH}\n")
+        pool = "from multiprocessing.pool import ThreadPool\npool = ThreadPool(2)\n"
+        Path(folder, "pool.py").write_text(f"{pool}from idle import solve\n")
         Path(folder, "config.json").write_text(json.dumps(config))
         command = [sys.executable, "-m", "copwin", "reproduce", "results/runs.csv", "--cores", "1"]
         command += ["--configfile", "config.json"]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
         runs = copwin.load_results(Path(folder, "results")).runs
-        assert runs["value"].count() == RUNS, runs["error"].dropna()
+        assert runs["value"].count() == len((own | solver)["seeds"]), runs["error"].dropna()
         ends = sorted(path.stat().st_mtime for path in Path(folder).glob("results/store/*/*.json"))
     # Over ten runs, since a file's time is kept only to a few milliseconds.
     return 100 * median(later - first for first, later in zip(ends, ends[10:], strict=False))

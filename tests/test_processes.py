@@ -86,6 +86,19 @@ def test_a_slow_start_can_be_cancelled():
     assert child.status
 
 
+@pytest.mark.usefixtures("new_python")
+def test_a_module_that_starts_its_own_function_on_import_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "endless.py").write_text(
+        "from copwin._processes import _functions\n"
+        "def work(send): pass\n"
+        "_functions.CAN_FORK = False\n"
+        "_functions.start_function(work)\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(CannotSend, match="importing its file runs it"):
+        __import__("endless")
+
+
 def test_a_child_of_a_child_ends_with_it():
     def hang(send):
         send([os.getpid()])

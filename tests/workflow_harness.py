@@ -11,7 +11,8 @@ import pandas as pd
 import yaml
 
 ROOT = Path(__file__).parents[1]
-ENVIRONMENT = dict(os.environ)
+# Without bytecode, each job would spend half a second on compiling copwin's source.
+ENVIRONMENT = {name: os.environ[name] for name in os.environ.keys() - {"PYTHONDONTWRITEBYTECODE"}}
 
 TINY_GRID = {
     "graphs": [{"name": "ring", "graph": "ring.csv", "start": "a", "prior": {"c": 1, "d": 2}}],
@@ -21,7 +22,7 @@ TINY_GRID = {
     "solvers": ["copwin", "dmean+td", "sweep"],
 }
 OWN_SOLVERS = """
-import os, random, signal, time
+import os, random, time
 
 def walk(problem, *, seed, time_limit):
     rng, here, path = random.Random(seed), problem.starts[0], []
@@ -35,7 +36,7 @@ def hang(problem):
     time.sleep(600)
 
 def crash(problem):
-    os.kill(os.getpid(), signal.SIGKILL)
+    os.kill(os.getpid(), 9)
 """
 WORKBENCH_GRID = {
     "pod": [0.5],
@@ -44,7 +45,7 @@ WORKBENCH_GRID = {
         "milp",
         {"name": "walk", "python": "own.py:walk", "seeds": [1, 2]},
         {"name": "hang", "python": "own.py:hang", "budget": {"time_limit": 1}},
-        {"name": "program", "command": ["echo", '{"path": [1, 2, 3, 3]}']},
+        {"name": "program", "command": [sys.executable, "-c", """print('{"path": [1,2,3,3]}')"""]},
     ],
 }
 SMALL_STUDY_RULES = """
@@ -92,26 +93,30 @@ class Project:
         (self.folder / "grid.yaml").write_text(yaml.safe_dump(config))
 
     def append(self, file, text):
-        with (self.folder / file).open("a") as stream:
+        with (self.folder / file).open("a", encoding="utf-8") as stream:
             stream.write(text)
 
-    def start(self, *arguments, before=()):
+    def start(self, *arguments, before=(), **variables):
         return subprocess.Popen(
             [*before, sys.executable, "-m", "snakemake", *arguments, "--configfile", "grid.yaml"],
             cwd=self.folder,
-            env=ENVIRONMENT | {"PYTHONPATH": str(self.folder / "lib")},
+            env=ENVIRONMENT | {"PYTHONPATH": str(self.folder / "lib")} | variables,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
+            errors="replace",
             start_new_session=True,
         )
 
-    def run(self, *arguments, succeeds=True, before=()):
+    def run(self, *arguments, succeeds=True, **options):
         """Run the workflow to its end, and return all that it printed."""
-        process = self.start(*arguments, before=before)
+        process = self.start(*arguments, **options)
         output, _ = process.communicate(timeout=900)
         assert (process.returncode == 0) == succeeds, output
         return output
+
+    def report(self):
+        return (self.results / "report.html").read_text("utf-8")
 
     def stored(self):
         """Each finished run, with the time at which it was made."""

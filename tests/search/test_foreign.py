@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import random
 import shutil
 import signal
@@ -18,7 +19,7 @@ import psutil
 import pytest
 from process_harness import assert_ended, needs_fork, posix_only
 
-from copwin import InputError, Problem, score, solve
+from copwin import InputError, Problem, read_problem, score, solve
 from copwin._processes import _family, _functions
 from copwin.cli import main
 from copwin.search import program_method, write_json
@@ -322,7 +323,7 @@ def test_a_solver_from_a_notebook_may_start_threads_too():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "1 2 5 5\n"
 
 
-def test_a_function_that_cannot_be_pickled_is_forked_or_else_refused(monkeypatch):
+def test_a_function_that_cannot_be_pickled_is_forked_or_else_refused(monkeypatch, caplog):
     lock = threading.Lock()
 
     def solver(problem):
@@ -332,6 +333,7 @@ def test_a_function_that_cannot_be_pickled_is_forked_or_else_refused(monkeypatch
     if _functions.CAN_FORK:
         monkeypatch.setattr(_functions, "_has_thread_pool", lambda: True)
         assert solve(LINE, method=solver).value == 0.75
+        assert "so it runs in a fork" in caplog.text
     monkeypatch.setattr(_functions, "CAN_FORK", False)
     with pytest.raises(InputError, match=r"solver cannot be sent .*_thread.lock.*FILE.py:FUNCTION"):
         solve(LINE, method=solver)
@@ -404,6 +406,16 @@ def test_the_exported_file_is_the_whole_problem(tmp_path, case):
     best = max(plans, key=lambda plan: value_by_the_manual(data, plan))
     printed = program(printing(json.dumps({"paths": best})), problem)
     assert printed.value == pytest.approx(solve(problem, method="milp").value, abs=1e-6)
+
+
+@pytest.mark.parametrize("case", [*GENERAL, "harbour", "raster"])
+def test_any_problem_can_be_sent_to_a_new_python(case):
+    if case in GENERAL:
+        problem = Problem("grid:3x3", **BASE | GENERAL[case])
+    else:
+        problem = read_problem(EXAMPLE.parent / case / "problem.yaml")
+    copy = pickle.loads(_functions._pickled(problem))
+    assert (copy.digest, list(copy.graph.edges)) == (problem.digest, list(problem.graph.edges))
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")

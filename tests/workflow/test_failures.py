@@ -1,11 +1,11 @@
 """Mistakes, crashes, kills and wrong bounds."""
 
-import os
-import signal
-import subprocess
 import time
+from contextlib import suppress
 
+import psutil
 import pytest
+from process_harness import assert_ended, posix_only
 
 TROUBLED_BOUND = """
 import time
@@ -54,22 +54,30 @@ def test_a_crash_is_reported_fails_the_workflow_and_is_retried(project):
     runs = project.table()
     assert list(runs.status) == ["optimal"] * 3 + ["error"]
     assert runs.value.isna().sum() == 1
-    assert "ZeroDivisionError: &lt;oops&gt;" in (project.results / "report.html").read_text()
+    assert "ZeroDivisionError: &lt;oops&gt;" in project.report()
 
     assert_recovers(project)
-    assert "oops" not in (project.results / "report.html").read_text()
+    assert "oops" not in project.report()
+
+
+def start_and_hang(project):
+    """Snakemake, and all of its descendants once one of them hangs."""
+    arrange_trouble(project, "Path('waiting').touch(); time.sleep(600)")
+    process = project.start("--cores", "1", "results/runs.csv")
+    while not (project.folder / "waiting").exists():
+        assert process.poll() is None, process.stdout.read()
+        time.sleep(0.1)
+    return process, psutil.Process(process.pid).children(recursive=True)
 
 
 def test_the_same_command_goes_on_after_kill_9(project):
-    arrange_trouble(project, "Path('waiting').touch(); time.sleep(600)")
-    process = project.start("results/runs.csv")
+    process, descendants = start_and_hang(project)
     try:
-        while not (project.folder / "waiting").exists():
-            assert process.poll() is None, process.stdout.read()
-            time.sleep(0.1)
         assert "Another workflow is running" in project.run(succeeds=False)
     finally:
-        os.killpg(process.pid, signal.SIGKILL)
+        for each in process, *descendants:
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
         process.communicate()
     assert list((project.folder / ".snakemake/locks").iterdir())
     assert list((project.folder / ".snakemake/incomplete").iterdir())
@@ -77,24 +85,20 @@ def test_the_same_command_goes_on_after_kill_9(project):
 
 
 def test_workers_end_when_snakemake_alone_is_killed(project):
-    arrange_trouble(project, "Path('waiting').touch(); time.sleep(600)")
-    process = project.start("--cores", "1", "results/runs.csv")
-    while not (project.folder / "waiting").exists():
-        assert process.poll() is None, process.stdout.read()
-        time.sleep(0.1)
-    process.kill()
-    try:
-        process.communicate(timeout=30)  # The pipe closes only once every worker has ended.
-    except subprocess.TimeoutExpired:
-        os.killpg(process.pid, signal.SIGKILL)
-        raise
+    process, descendants = start_and_hang(project)
+    with process:
+        process.kill()
+        assert len(descendants) >= 2
+        for each in descendants:
+            assert_ended(each.pid)
 
 
+@posix_only
 def test_notebooks_run_under_a_long_tmpdir(project):
     long = project.folder / ("t" * 100)
     long.mkdir()
-    project.run("--cores", "1", before=["env", f"TMPDIR={long}"])
-    assert "Count." in (project.results / "report.html").read_text()
+    project.run("--cores", "1", TMPDIR=str(long))
+    assert "Count." in project.report()
 
 
 def test_a_value_above_a_bound_fails_the_workflow(project):

@@ -58,7 +58,7 @@ def test_reordering_renaming_and_editing_readers_plots_and_notebooks_solve_nothi
     assert project.stored() == before
     first = project.table().iloc[0]
     assert (first["name"], first.pod, first.solver) == (graph["name"], 0.9, "sweep")
-    assert "anneau $1 &lt;b&gt;" in (project.results / "report.html").read_text()
+    assert "anneau $1 &lt;b&gt;" in project.report()
 
 
 def test_an_edited_solver_leaves_no_stale_row(project):

@@ -1,5 +1,7 @@
 """Functions and programs in the workflow itself."""
 
+import os
+
 from workflow_harness import WORKBENCH_GRID
 
 
@@ -10,9 +12,9 @@ def test_a_failing_solver_costs_only_its_rows_and_a_new_seed_only_its_runs(proje
     runs = project.table()
     assert list(runs.status) == ["error", "optimal", *["limit"] * 4] * 2
     assert list(runs.stopped_by.dropna()) == ["time"] * 2
-    assert "ended by a signal" in runs.error[0]
+    assert ("status 9" if os.name == "nt" else "ended by a signal") in runs.error[0]
     assert (project.results / "report.html").exists()
-    logs = "".join(log.read_text() for log in project.results.glob("logs/search/batches/*"))
+    logs = "".join(log.read_text("utf-8") for log in project.results.glob("logs/search/batches/*"))
     assert logs.count("walked with the seed 2") == 2
 
     kept, more = project.stored(), {"name": "renamed", "python": "own.py:walk", "seeds": [1, 2, 3]}

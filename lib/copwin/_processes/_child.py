@@ -149,7 +149,9 @@ def end_with(pid: int) -> None:
     def watch() -> None:
         with suppress(psutil.NoSuchProcess):
             other = psutil.Process(pid)
-            while other.is_running() and other.status() != psutil.STATUS_ZOMBIE:
+            if psutil.WINDOWS:
+                other.wait()
+            while psutil.POSIX and other.is_running() and other.status() != psutil.STATUS_ZOMBIE:
                 time.sleep(0.25)
         os._exit(1)
 

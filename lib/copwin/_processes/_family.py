@@ -76,12 +76,12 @@ class Family:
     def __init__(self, *, forked: bool) -> None:
         self.group = _Group()
         self._forked = forked
-        self._members: set[psutil.Process] = set()
+        self._members: list[psutil.Process] = []
         self._discount = 0.0
 
     def adopt(self, pid: int) -> None:
         with suppress(psutil.NoSuchProcess):  # On macOS, one that has already exited.
-            self._members.add(psutil.Process(pid))
+            self._members.append(psutil.Process(pid))
         self.group.admit(pid)
 
     def discount_memory(self) -> None:
@@ -108,12 +108,12 @@ class Family:
 
     def _look_for_members(self) -> None:
         """Those that leave the group or lose their parent stay members, once they are seen."""
-        self._members = {each for each in self._members if each.is_running()}
-        seen: set[psutil.Process] = set()
-        for member in sorted(self._members, key=psutil.Process.create_time):
-            with suppress(psutil.Error):
-                seen.update(() if member in seen else member.children(recursive=True))
-        self._members |= seen
+        known, self._members = self._members, []
+        for member in known:
+            if member not in self._members and member.is_running():
+                self._members.append(member)
+                with suppress(psutil.Error):
+                    self._members += set(member.children(recursive=True)) - set(self._members)
 
     def _ask(self, question: str) -> Iterator[Any]:
         for member in self._members:

@@ -23,6 +23,7 @@ from typing import Any, NoReturn
 
 import psutil
 
+from .._notes import warn
 from ._child import Child, Chunk, ending, start_program
 from ._family import Family
 
@@ -35,6 +36,8 @@ CAN_FORK = sys.platform == "linux"
 _HARMLESS_THREADS = ("ZMQbg", "jemalloc")  # Jupyter's sockets, and Arrow's allocator
 _PYTHON_POOLS = ("concurrent.futures.thread", "multiprocessing.pool")
 _READY = b"copwin is ready\n"
+_LOADING = "COPWIN_LOADING"
+"""This variable has a character for each process, of us and our parents, that is still loading."""
 _BOOT = (
     "import pickle, sys; sys.path[:], sys.argv[:] = pickle.load(sys.stdin.buffer); "
     f"from {__name__} import _serve_orders; _serve_orders(sys.stdin.buffer.read())"
@@ -58,9 +61,11 @@ def start_function(
     if not CAN_FORK or _has_thread_pool():
         try:
             return _start_python(_pickled((needs, function)), cancelled)
-        except CannotSend:
-            if not CAN_FORK:  # A fork still works, unless the function uses that pool.
+        except CannotSend as error:
+            if not CAN_FORK:
                 raise
+            doubt = "so it runs in a fork, where it cannot use threads that were started before"
+            warn("a function cannot be sent to a new Python", f"{error}; {doubt}")
     return Child(partial(_Fork, function), forked=True)
 
 
@@ -108,6 +113,8 @@ class _Fork:
 
 
 def _start_python(pickled: bytes, cancelled: Callable[[], bool]) -> Child:
+    if len(os.environ.get(_LOADING, "")) > 1:
+        raise CannotSend("importing its file runs it, which would start processes without end")
     with TemporaryFile() as orders:
         orders.write(pickle.dumps((sys.path, sys.argv)) + pickled)
         orders.seek(0)
@@ -154,11 +161,13 @@ def _pickled(work: object) -> bytes:
 
 def _serve_orders(orders: bytes) -> NoReturn:
     def load_and_call(output: int) -> None:
+        os.environ[_LOADING] = os.environ.get(_LOADING, "") + "+"
         unpickler = pickle.Unpickler(BytesIO(orders))
         _, function = unpickler.load()
         for kernel, signatures in unpickler.load():
             for signature in set(signatures) - set(kernel.signatures):
                 kernel.compile(signature)
+        del os.environ[_LOADING]
         os.write(output, _READY)
         _call(function, output)
 

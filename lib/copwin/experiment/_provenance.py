@@ -51,8 +51,11 @@ def provenance(results: ResultsFolder, config: Mapping[str, Any]) -> None:
 @cache
 def cpu_name() -> str:
     """This machine's processor."""
+    if platform.system() == "Darwin":  # There `platform.processor()` is only "arm" or "i386".
+        command = ["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]
+        return subprocess.run(command, capture_output=True, encoding="utf-8").stdout.strip()
     info = Path("/proc/cpuinfo")
-    model = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
+    model = re.search(r"model name\s*: (.+)", info.read_text("utf-8")) if info.exists() else None
     return model[1] if model else platform.processor() or platform.machine()
 
 
