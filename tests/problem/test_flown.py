@@ -193,7 +193,6 @@ def test_passes_at_odd_times_are_queried(pose, fly, drifting, caplog):
         ({"flown": {"file": "flown.gpx", "searcher": 2}}, "no searcher 2"),
         ({"searchers": [{}, {"radius": 1}]}, "sensors differ"),
         ({"prior": {0: 1}, "pod": 1}, "could not have missed"),
-        ({"modes": {"open": {}, "hid": {"seen": 0.1}}}, "cannot be used with `modes`"),
     ],
 )
 def test_refusals(pose, fly, tmp_path, keys, message):
@@ -201,3 +200,17 @@ def test_refusals(pose, fly, tmp_path, keys, message):
     write_gpx(pose(), [0, 0, 0], tmp_path / "route.gpx")
     with pytest.raises(InputError, match=message):
         pose(**{"flown": fly([(0.5, 0.5, 0)])} | keys)
+
+
+@pytest.mark.parametrize("flown", ["flown.gpx", {"file": "flown.gpx", "pod": 0.5}])
+def test_a_search_in_vain_shifts_the_weights_of_the_modes(pose, fly, drifting, flown):
+    fly([(0.5, 0.5, 0)])
+    modes = {
+        "open": {"prior": {0: 1, 1: 1}},
+        "hid": {"prior": {0: 1}, "seen": 0.2},
+        "adrift": {"motion": drifting(np.array([[0, 1, 1, 1], [2, 0, 0, 0]]), 1)["motion"]},
+    }
+    left = np.array([0.25 + 0.5, 0.9, 0.25 + 0.5])
+    core = pose(modes=modes, flown=flown).core
+    assert np.bincount(core.modes.of_state, core.prior) == pytest.approx(left / left.sum())
+    assert core.prior[[0, 1, -2, -1]] * left.sum() == pytest.approx([0.25, 0.5, 0.25, 0.5])

@@ -200,12 +200,16 @@ def score(
         scores["detection"] = float(found.sum())
     if (after_done := core.after_done(float(found.sum()))) is not None:
         scores["detection_after_done"] = after_done
+    by_mode = core.found_by_mode(scored.states)
     with outputs.written_after(scored):
         if as_json:
-            print_json(scores | _held_out_fields(parts, given))
+            modes = {"detection_by_mode": by_mode} if by_mode else {}
+            print_json(scores | modes | _held_out_fields(parts, given))
         else:
             _print_plan(scored)
-            print_fields({name.replace("_", " "): f"{x:.6f}" for name, x in scores.items()})
+            shown = {name.replace("_", " "): x for name, x in scores.items()}
+            shown |= {f"found in mode {name}": x for name, x in by_mode.items()}
+            print_fields({name: f"{x:.6f}" for name, x in shown.items()})
             _print_held_out(parts, given)
 
 

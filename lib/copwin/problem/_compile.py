@@ -15,7 +15,7 @@ from ._digest import digest_of
 from ._ground import Ground
 from ._kinds import plain_kind
 from ._memory import MEMORY_KEYS, with_memory
-from ._modes import Mode, lone_target, target_in_modes
+from ._modes import Mode, completed, lone_target, target_in_modes
 from ._paths import breach, traced, walks
 from ._searchers import Member
 from ._values import floats, shape_text
@@ -57,9 +57,10 @@ def compile_core(
 ) -> Core:
     """The core, which shares no array with its arguments."""
     if modes:
-        target = target_in_modes(modes, prior, motion, len(ground.vertices), horizon)
+        size = len(ground.vertices)
+        target = target_in_modes(completed(modes, prior, motion, size), size, horizon)
     else:
-        target = lone_target(np.asarray(prior), motion, horizon)
+        target = lone_target(prior, motion, horizon)
     team = [member._replace(starts=member.starts or tuple(starts)) for member in team]
     apart = apart and len(team) > 1
     searchers = _searchers(team, ground, pod, modes, horizon, apart=apart)

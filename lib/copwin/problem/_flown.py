@@ -28,13 +28,21 @@ from ._core import Floats, entries_in
 from ._drift_tracks import drift_of
 from ._ground import Ground, named_file
 from ._keys import FlownFile, flown_entries
+from ._modes import Mode
 from ._tracks import Tracks, check_track_steps
-
-Sensors = Sequence[sparse.csr_array]
-"""For each searcher, the chance of detection by its vertex and the target's."""
 
 # A leg that takes this many times as long as the median one looks like a loss of the signal.
 _LONG_LEG = 10
+
+
+class Sensors(NamedTuple):
+    """For each searcher, the chance of detection by its vertex and the target's.
+
+    `seen` is the factor of the target's mode, for a flight that has a `pod` of its own.
+    """
+
+    looks: Sequence[Any]
+    seen: float = 1.0
 
 
 class Clock(NamedTuple):
@@ -60,13 +68,44 @@ def prior_after(given: Any, ground: Ground, sensors: Sensors, prior: Floats) -> 
 
 def tracks_after(given: Any, ground: Ground, sensors: Sensors, clock: Clock) -> Tracks:
     """The target's tracks, weighted by the chance that the searches in `given` missed each."""
-    tracks = clock.tracks
-    if tracks.times is None:
-        missed = np.append(_missed_vertices(given, ground, sensors), 1)[tracks.places[:, 0]]
-    else:
-        grid = _grid(ground)
-        missed = _missed_tracks(_flights(given, grid, sensors, is_timed=True), grid, clock)
-    return tracks._replace(weights=_posterior(tracks.weights, missed))
+    missed = _missed_by_track(given, ground, sensors, clock)
+    return clock.tracks._replace(weights=_posterior(clock.tracks.weights, missed))
+
+
+def modes_after(
+    given: Any, ground: Ground, sensors: Sequence[Sensors], modes: Sequence[Mode], visibility: Any
+) -> list[Mode]:
+    """The modes, given that the searches in `given` failed. Their weights change too.
+
+    Each has its `sensors`, and its own prior and motion in place of those that it inherits.
+    """
+    masses, misses = [], []
+    for mode, own in zip(modes, sensors, strict=True):
+        if isinstance(mode.motion, Tracks):
+            masses.append(mode.weight * mode.motion.weights)
+            clock = Clock(mode.motion, mode.motion_as_given, visibility)
+            misses.append(_missed_by_track(given, ground, own, clock))
+        else:
+            masses.append(mode.weight * np.asarray(mode.prior))
+            misses.append(_missed_vertices(given, ground, own))
+    joint = _posterior(np.concatenate(masses), np.concatenate(misses))
+    after = []
+    for mode, mass in zip(modes, np.split(joint, np.cumsum([*map(len, masses)])), strict=False):
+        if not (weight := float(mass.sum())):
+            after.append(mode._replace(weight=0.0))
+        elif isinstance(mode.motion, Tracks):
+            tracks = mode.motion._replace(weights=mass / weight)
+            after.append(mode._replace(weight=weight, motion=tracks))
+        else:
+            after.append(mode._replace(weight=weight, prior=mass / weight))
+    return after
+
+
+def _missed_by_track(given: Any, ground: Ground, sensors: Sensors, clock: Clock) -> Floats:
+    if clock.tracks.times is None:
+        return np.append(_missed_vertices(given, ground, sensors), 1)[clock.tracks.places[:, 0]]
+    grid = _grid(ground)
+    return _missed_tracks(_flights(given, grid, sensors, is_timed=True), grid, clock)
 
 
 def _missed_vertices(given: Any, ground: Ground, sensors: Sensors) -> Floats:
@@ -158,21 +197,21 @@ def _doubt_long_legs(path: Path, places: Any, durations: Floats, joined: NDArray
 
 
 def _looks(spec: FlownFile, name: str | None, sensors: Sensors) -> sparse.csr_array:
+    looks = sensors.looks
     if spec.pod is not None:
         if spec.searcher:
             raise InputError("give its `searcher` or its `pod`, not both")
-        return spec.pod * sparse.eye_array(sensors[0].shape[0], format="csr")
-    differ = any((sensors[0] - other).count_nonzero() for other in sensors[1:])
-    if spec.searcher is None and not differ:
-        return sensors[0]
+        return spec.pod * sensors.seen * sparse.eye_array(looks[0].shape[0], format="csr")
+    if spec.searcher is None and all(not (looks[0] != other).nnz for other in looks[1:]):
+        return looks[0]
     named = re.fullmatch(r"Searcher ([1-9]\d*)", name or "")
     if (number := spec.searcher or (int(named[1]) if named else None)) is None:
         raise InputError(
             "the searchers' sensors differ; give its `searcher` or `pod` beside `file:`"
         )
-    if number > len(sensors):
-        raise InputError(f"there is no searcher {number}, as the team is of {len(sensors)}")
-    return sensors[number - 1]
+    if number > len(looks):
+        raise InputError(f"there is no searcher {number}, as the team is of {len(looks)}")
+    return looks[number - 1]
 
 
 def _miss(missed: Floats, looks: sparse.csr_array, cells: NDArray[np.int64], factor: float) -> None:

@@ -20,7 +20,7 @@ from .._messages import suggestion, within
 from .._notes import warn
 from ._core import Floats, Modes
 from ._ground import Ground
-from ._motion import ROUNDING, read_target_motion, repeats
+from ._motion import ROUNDING, read_target_motion
 from ._tracks import Tracks
 from ._values import floats, prior_vector, probability
 
@@ -34,7 +34,7 @@ class Mode(NamedTuple):
     switch: dict[str, float]
     prior: Floats | None
     motion: Any
-    cycles: bool
+    motion_as_given: Any
 
 
 class Target(NamedTuple):
@@ -111,7 +111,7 @@ def _mode(name: str, entry: Any, keys: Sequence[str], ground: Ground, horizon: i
         read("switch", lambda given: _switch(given, name), {}),
         read("prior", lambda given: prior_vector(given, ground.graph, ground.indices)),
         read("motion", lambda given: read_target_motion(given, ground, horizon)),
-        repeats(entry.get("motion")),
+        entry.get("motion"),
     )
 
 
@@ -145,7 +145,7 @@ def first_places(modes: Sequence[Mode], motion: Any, size: int) -> Floats:
     return mass
 
 
-def lone_target(prior: Floats, motion: Any, horizon: int) -> Target:
+def lone_target(prior: Any, motion: Any, horizon: int) -> Target:
     """A target without modes. It shares no array with its arguments."""
     places = None
     if isinstance(motion, Tracks):
@@ -160,14 +160,18 @@ def lone_target(prior: Floats, motion: Any, horizon: int) -> Target:
     return Target(prior.copy(), motions, places)
 
 
-def target_in_modes(
-    modes: Sequence[Mode], prior: Floats | None, motion: Any, size: int, horizon: int
-) -> Target:
-    """The target whose modes inherit this `prior` and `motion`, either of which may be None."""
-    parts = []
+def completed(modes: Sequence[Mode], prior: Floats | None, motion: Any, size: int) -> list[Mode]:
+    """The modes with what they inherit of this `prior` and `motion`, which may both be None."""
+    whole = []
     for mode in modes:
         with within(f"modes.{mode.name}"):
-            parts.append(_part(mode, modes, prior, motion, size, horizon))
+            whole.append(_completed(mode, modes, prior, motion, size))
+    return whole
+
+
+def target_in_modes(modes: Sequence[Mode], size: int, horizon: int) -> Target:
+    """The target of modes that are `completed`."""
+    parts = [lone_target(mode.prior, mode.motion, horizon) for mode in modes]
     sizes = [len(part.prior) for part in parts]
     places = None
     if any(part.places is not None for part in parts):
@@ -187,9 +191,7 @@ def target_in_modes(
     )
 
 
-def _part(
-    mode: Mode, modes: Sequence[Mode], prior: Any, motion: Any, size: int, horizon: int
-) -> Target:
+def _completed(mode: Mode, modes: Sequence[Mode], prior: Any, motion: Any, size: int) -> Mode:
     if (motion := motion if mode.motion is None else mode.motion) is None:
         raise InputError("motion: this is missing; add it here, or at the top level for all")
     if isinstance(motion, Tracks):
@@ -201,7 +203,7 @@ def _part(
         if mode.weight:
             raise InputError("prior: this is missing; add it here, or at the top level for all")
         prior = np.zeros(size)
-    return lone_target(prior, motion, horizon)
+    return mode._replace(prior=None if isinstance(motion, Tracks) else prior, motion=motion)
 
 
 def _joint_motions(modes: Sequence[Mode], parts: Sequence[Target], horizon: int) -> Any:

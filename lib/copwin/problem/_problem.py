@@ -10,6 +10,7 @@ the sum of `reward[t]` times the probability of finding the target at step t.
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -26,12 +27,12 @@ from ._core import Classic, Core, row_of
 from ._description import description
 from ._digest import digest_of
 from ._edits import GraphWatch, check_edited_motion, check_edited_values
-from ._flown import Clock, prior_after, tracks_after
+from ._flown import Clock, Sensors, modes_after, prior_after, tracks_after
 from ._graph import own_graph
 from ._ground import Ground, searchers_moves
 from ._keys import MODE_KEYS
 from ._kinds import looks_of
-from ._modes import first_places, read_modes
+from ._modes import completed, first_places, read_modes
 from ._motion import read_target_motion, repeats
 from ._searchers import Member, read_searcher_keys, read_team, stops_of
 from ._tracks import Tracks
@@ -185,14 +186,23 @@ class Problem:
                 self.prior = first_places(modes, self.motion, size)
 
     def _learn_from(self, flown: Any, motion: Any) -> None:
+        looks = [looks_of(member.abilities, self.ground, self.pod) for member in self._team]
+        sensors, size = Sensors(looks), len(self.vertices)
         if self._modes:
-            raise InputError("it cannot be used with `modes`; give those searches as `done`")
-        sensors = [looks_of(member.abilities, self.ground, self.pod) for member in self._team]
-        if isinstance(self.motion, Tracks):
+            prior = self.prior if self._has_prior else None
+            modes, by_mode = completed(self._modes, prior, self.motion, size), []
+            for position, mode in enumerate(modes):
+                if mode.motion_as_given is None:
+                    modes[position] = mode._replace(motion_as_given=motion)
+                seen = [m.abilities.get("seen", {}).get(mode.name, mode.seen) for m in self._team]
+                by_mode.append(Sensors(list(map(mul, looks, seen)), mode.seen))
+            self._modes = modes_after(flown, self.ground, by_mode, modes, self.visibility)
+            self.prior, self._has_prior = first_places(self._modes, None, size), False
+        elif isinstance(self.motion, Tracks):
             self.motion = tracks_after(
                 flown, self.ground, sensors, Clock(self.motion, motion, self.visibility)
             )
-            self.prior = self.motion.first_places(len(self.vertices))
+            self.prior = self.motion.first_places(size)
         else:
             self.prior = prior_after(flown, self.ground, sensors, self.prior)
 
@@ -252,7 +262,8 @@ class Problem:
                 owners = target if name in ("prior", "motion") else "each searcher has"
                 raise InputError(f"{name}: it has no effect, as {owners} one; make a new Problem")
         check_edited_values(self.starts, self.prior, self.pod, self.ground)
-        motions = [(self.motion, self._cycles), *((m.motion, m.cycles) for m in self._modes)]
+        motions = [(mode.motion, repeats(mode.motion_as_given)) for mode in self._modes]
+        motions.append((self.motion, self._cycles))
         for motion, cycles in motions:
             if motion is not None:
                 check_edited_motion(motion, self.ground, self.horizon, cycles=cycles)

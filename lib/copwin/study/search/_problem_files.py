@@ -36,7 +36,10 @@ def write_instances(results: ResultsFolder, problems: dict[str, dict[str, Any]])
     draft.mkdir(parents=True)
 
     def seen_from_folder(path: str) -> str:
-        return os.path.relpath(resolve(path, None).resolve(), folder.resolve())
+        file = resolve(path, None).resolve()
+        with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+            file = Path(os.path.relpath(file, folder.resolve()))
+        return file.as_posix()
 
     for file_name, problem in problems.items():
         moved = _with_paths(problem, seen_from_folder)
