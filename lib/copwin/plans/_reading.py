@@ -56,7 +56,7 @@ def read_plan(problem: Problem, file: str | Path) -> Any:
     """
     with within(file := Path(file)):
         beginning = first_bytes(file).lstrip()
-        if beginning.startswith(b"<"):
+        if beginning.startswith(b"<") or file.suffix.lower() == ".gpx":
             # A GPX file has no point for a step off duty, so it may end before the horizon.
             may_rest = not {"ready", "endurance"}.isdisjoint(problem.core.extensions)
             return _plan(problem, _from_gpx(problem, file), may_end_early=may_rest)
