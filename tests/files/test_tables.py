@@ -145,6 +145,14 @@ def test_what_is_left_out_and_cannot_matter_gets_none(read, caplog):
     assert not caplog.messages
 
 
+def test_a_header_in_a_comment_costs_no_row_and_reverses_no_edge_in_silence(read, caplog):
+    assert read("# vertex,prior\n1,1\n2,3\n", "prior", header=True).prior[1] == 0.25
+    assert list(read("# to,from\np,q\n", header=True, directed=True).edges) == [("q", "p")]
+    assert list(read("# from to\n3 2\n0 1\n1 2\n", header=True)) == [0, 1, 2]
+    read("# to,from\np,q\n", directed=True)
+    assert "`columns: [2, 1]`" in caplog.text
+
+
 def test_a_slip_in_a_cell_or_a_name_is_named(read, caplog):
     graph = read("from,to,km\na,b,100\nb,c,l20\n")
     assert list(graph.edges(data="km")) == [("a", "b", 100), ("b", "c", None)]

@@ -185,9 +185,7 @@ def end_columns(cells: Sequence[str]) -> Places | None:
     (length, i, j), *others = sorted(pairs)
     if others and others[0][0] == length:
         rivals = ", ".join(repr(cells[k]) for k in sorted({i, j, *others[0][1:]}))
-        raise InputError(
-            f"any of the columns {rivals} may hold the vertices; give two as `columns`"
-        )
+        raise InputError(f"{rivals} may hold the vertices; give two of these headings as `columns`")
     return {"from": i, "to": j}
 
 
@@ -230,7 +228,7 @@ def _delimiter(text: str, file: TableFile, wanted: Columns, ragged: bool) -> str
 
 
 def _with_commented_header(table: Table, wanted: Columns) -> Table:
-    """NumPy writes the header as a comment. It counts if the columns are not simply in order."""
+    """NumPy writes the header as a comment. It counts if it is stated, or reorders the columns."""
     first = table.rows[0]
     above = [row for row in table.skipped if row.line < first.line]
     if not above or any(wanted.headers(table)):
@@ -239,11 +237,13 @@ def _with_commented_header(table: Table, wanted: Columns) -> Table:
     header = Row(line, next(iter(split([text], table.delimiter))).cells)
     others = [row for row in table.skipped if row.line != line]
     headed = replace(table, rows=[header, *table.rows], skipped=others)
-    if ":" in text or header.width != first.width or not any(map(is_number, first.cells)):
+    if ":" in text or header.width != first.width or not any(wanted.headers(headed)):
         return table
     places = list((wanted.find(header.cells) or {}).values())
-    is_in_order = bool(places) and places == list(range(len(places)))
-    return headed if not is_in_order and any(wanted.headers(headed)) else table
+    is_needed = places != list(range(len(places))) and any(map(is_number, first.cells))
+    # `header: true` may also mean a first line that counts the rows below it.
+    is_count = len(table.rows) > 2 and str(len(table.rows) - 1) in first.cells[1:]
+    return headed if is_needed or not places or (table.given.header and not is_count) else table
 
 
 def _has_row_names(text: str, table: Table) -> bool:

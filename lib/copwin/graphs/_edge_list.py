@@ -33,6 +33,7 @@ _ENDS = Columns({"from": ("from", "source"), "to": ("to", "target")}, rule=end_c
 _PAIRED_ENDINGS = {("a", "b"), ("u", "v"), ("i", "j"), ("x", "y"), ("1", "2")}
 _STEMS = {"node", "vertex", "id", "name", "station", "stop", "end", "column", "col", "v", "x"}
 _IS_ONE_WAY = {"directed": True, "undirected": False, "mutual": False, "": None}
+_HEAD_FIRST = r"^(to|target|dst)\W+(from|source|src)\b"
 _AS_LIST = "`format: adjacency-list` if a line lists a vertex's neighbours"
 
 
@@ -62,6 +63,8 @@ def read_edge_list(file: GraphFile) -> Iterator[Listing]:
     one_ways = _directions(table) if file.directed is not False else None
     if one_ways is None:
         table.doubt("directed", *ONE_WAY)
+    if file.directed and not table.header:
+        table.doubt("columns", _HEAD_FIRST, "give `columns: [2, 1]` if the heads come first")
     edges = [
         Edge(*pair, one_way, next(data, NOTHING))
         for pair, one_way in zip(ends, one_ways or [None] * len(ends), strict=True)

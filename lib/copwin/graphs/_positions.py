@@ -114,8 +114,8 @@ def edge_line(graph: nx.Graph, tail: Hashable, head: Hashable) -> NDArray[np.flo
         points = np.array([point.split()[:2] for point in line[1].split(",")], float).reshape(-1, 2)
     except ValueError:
         raise InputError(f"the edge from {tail!r} to {head!r} has a malformed geometry") from None
-    start = _x_and_y(graph.nodes[tail])
-    start = np.array(_lon_and_lat(graph.nodes[tail]) if None in start else start, float)
+    own = _x_and_y(graph.nodes[tail])
+    start = np.array(_lon_and_lat(graph.nodes[tail]) if None in own else own, float)
     # An undirected edge has one line for both ways.
     if dist(points[-1], start) < dist(points[0], start):
         points = points[::-1]
