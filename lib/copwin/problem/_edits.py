@@ -13,7 +13,7 @@ from .._errors import InputError
 from .._messages import within
 from ..graphs import adjacency, closed_cells, coordinates, given_positions, raster_shape
 from ._digest import digest_of
-from ._ground import Ground
+from ._ground import Ground, with_loops
 from ._motion import ROUNDING, checked_motion
 from ._tracks import Tracks, checked_tracks
 from ._values import check_chances, check_weights, shape_text
@@ -25,30 +25,32 @@ class GraphWatch:
     An edit that the problem does not depend on, such as a label for a picture, is let through.
     """
 
-    def __init__(self, graph: nx.Graph, searchers_keys: Sequence[Mapping[str, Any]]) -> None:
+    def __init__(self, ground: Ground, searchers_keys: Sequence[Mapping[str, Any]]) -> None:
+        graph = ground.graph
         travels = [keys.get("travel") for keys in searchers_keys]
         self._lengths = {
             t["attribute"] for t in travels if isinstance(t, Mapping) and "attribute" in t
         }
         is_lattice = raster_shape(graph) or "torus_shape" in graph.graph
         self._turns = not is_lattice and any(k.get("turn") is not None for k in searchers_keys)
-        self._shape = self._look_at(graph)
+        self._vertices, self._shape = ground.vertices, digest_of(ground.edges)
+        self._mark(graph)
         self._data = self._data_of(graph)
 
     def check(self, graph: nx.Graph) -> None:
         # networkx empties this cache whenever a vertex or an edge comes or goes.
-        is_untouched = graph.__networkx_cache__.get("copwin") == self._shape
-        if not is_untouched and self._look_at(graph) != self._shape:
-            raise self._refusal("vertices or edges")
+        if graph.__networkx_cache__.get("copwin") != (self._shape, id(self._vertices)):
+            edges = digest_of(with_loops(adjacency(graph)))
+            if tuple(graph) != self._vertices or edges != self._shape:
+                raise self._refusal("vertices or edges")
+            self._mark(graph)
         for part, content in self._data_of(graph).items():
             if content != self._data[part]:
                 raise self._refusal(part)
 
-    def _look_at(self, graph: nx.Graph) -> str:
+    def _mark(self, graph: nx.Graph) -> None:
         self._edges = [data for *_, data in graph.edges(data=True)] if self._lengths else []
-        shape = digest_of([repr(list(graph)), adjacency(graph)])
-        graph.__networkx_cache__["copwin"] = shape
-        return shape
+        graph.__networkx_cache__["copwin"] = self._shape, id(self._vertices)
 
     def _data_of(self, graph: nx.Graph) -> dict[str, Any]:
         data: dict[str, Any] = {"closed cells": digest_of(closed_cells(graph))}

@@ -27,9 +27,7 @@ class Ground(NamedTuple):
     @property
     def edges(self) -> sparse.csr_array:
         """`moves` with no cell closed, as the target walks and a sensor sees."""
-        return (
-            self.moves if closed_cells(self.graph) is None else _with_loops(adjacency(self.graph))
-        )
+        return self.moves if closed_cells(self.graph) is None else with_loops(adjacency(self.graph))
 
     def name(self, vertex: int) -> str:
         """A vertex, for a message."""
@@ -90,10 +88,10 @@ def searchers_moves(graph: nx.Graph) -> sparse.csr_array:
             blocked |= closed[tails + sideways] | closed[heads - sideways]
         edges.data[blocked] = False
         edges.eliminate_zeros()
-    return _with_loops(edges)
+    return with_loops(edges)
 
 
-def _with_loops(edges: sparse.csr_array) -> sparse.csr_array:
+def with_loops(edges: sparse.csr_array) -> sparse.csr_array:
     return edges + sparse.eye_array(edges.shape[0], dtype=np.bool_, format="csr")
 
 

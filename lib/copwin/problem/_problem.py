@@ -161,7 +161,7 @@ class Problem:
             with within("flown"):
                 self._learn_from(flown, motion)
         self._unread = self._unread_attributes()
-        self._graph_watch = GraphWatch(self.graph, [keys, *(searchers or ())])
+        self._graph_watch = GraphWatch(ground, [keys, *(searchers or ())])
         self._frozen: tuple[str, Core] | None = None
         _ = self.times, self.core  # These refuse clocks that differ, and having no legal plan.
 
