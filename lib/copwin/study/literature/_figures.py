@@ -36,7 +36,7 @@ def draw_gaps(literature: Literature) -> Figure:
     (best,) = ax.plot([0] * len(table), rows, "D", color=BLUE, ms=3.5)
     ax.axvline(0, color=GREY, lw=0.6, zorder=0)
     ax.set_xscale("symlog", linthresh=0.01)
-    ax.set_xticks([-0.03, -0.01, 0, 0.01, 0.03, 0.1, 0.3])
+    ax.set_xticks([-0.3, -0.1, -0.03, -0.01, 0, 0.01, 0.03, 0.1, 0.3])
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.set_yticks(rows, table.index)
     ax.set(xlabel="value, against our best plan", ylim=(len(table) - 0.5, -0.5))
