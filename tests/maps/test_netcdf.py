@@ -51,12 +51,14 @@ def test_the_missing_values_are_those_that_netcdf4_masks(tmp_path):
         (np.uint8([1, 255]), {}, [1, 255]),
         (np.uint16([1, 65535]), {"valid_range": np.uint16([0, 65535])}, [1, 65535]),
         (np.int16([100, 101]), {"scale_factor": 0.01, "valid_range": [0.0, 1.0]}, [1, np.nan]),
+        (np.uint8([100, 251]), {"scale_factor": 0.01, "valid_range": [0.0, 100.0]}, [1, np.nan]),
+        (np.float32([1, 2]), {"missing_value": "none"}, [1, 2]),
         (np.float32([1, -99.9]), {"missing_value": -99.9}, [1, np.nan]),
         (np.float32([1, -99]), {"missing_value": "-99"}, [1, np.nan]),
         (np.float32([0.1, 0.2]), {"valid_max": 0.1}, [0.1, np.nan]),
     ],
 )
-def test_values_that_netcdf4_would_misread(tmp_path, stored, attributes, values):
+def test_bytes_and_attributes_of_the_wrong_type(tmp_path, stored, attributes, values):
     with netCDF4.Dataset(tmp_path / "a.nc", "w") as file:
         write(file, "v", stored, **attributes)
     with opened(tmp_path / "a.nc") as dataset:

@@ -76,6 +76,14 @@ def test_an_area_holds_its_polygons(pose, geojson):
     assert problem.prior[10] == pytest.approx(500**2 / (3339.6 * 1105.7), rel=1e-3)
 
 
+def test_a_prior_that_reaches_off_the_map_says_so(pose, save, geojson, caplog):
+    prior = {"file": geojson(shapely.box(500_050, 6e6, 6e5, 7e6)), "crs": 32631}
+    assert pose(graph={"area": save([[1.0, 1]])}, prior=prior).prior == pytest.approx(
+        [1 / 3, 2 / 3]
+    )
+    assert "it reaches off the map" in caplog.text
+
+
 def test_a_coastline_of_the_whole_world_masks_a_small_area(pose, save, geojson):
     land = [shapely.box(3, -80, 170, 85), shapely.box(-180, -90, 180, -85)]
     land.append(shapely.box(-179, -70, -100, 70))
@@ -121,6 +129,7 @@ def test_doubtful_polygons(pose, geojson, caplog):
     ("content", "message"),
     [
         (shapely.LineString([(0, 0), (1, 1)]), "no polygon, and its LineString have no area"),
+        ({"type": "POLYGON", "coordinates": []}, "'POLYGON' is no type of geometry"),
         (collection(), "holds no polygon"),
         (shapely.box(5e5, 6e6, 6e5, 7e6), "give its `crs`"),
         (shapely.box(30, 120, 31, 121), "swap them"),

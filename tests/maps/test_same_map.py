@@ -106,7 +106,7 @@ def as_ascii(rng, the_map, folder):
     values = np.where(the_map.gaps, -9999, the_map.percent / 100)
     lines = [f"{pick(rng, [key, key.upper()])} {value}" for key, value in header.items()]
     lines += [" ".join(map(str, row)) for row in values.reshape(pick(rng, [rows, 1]), -1)]
-    (folder / "map.asc").write_bytes(pick(rng, ["\n", "\r\n"]).join(lines).encode())
+    (folder / "map.asc").write_bytes(pick(rng, ["\n", "\r\n", "\r"]).join(lines).encode())
     (folder / pick(rng, ["map.prj", "map.PRJ"])).write_text(the_map.crs.to_wkt("WKT1_ESRI"))
     return {"file": "map.asc"}
 

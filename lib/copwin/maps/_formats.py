@@ -44,7 +44,9 @@ _FORMATS_OF_OPTION = {
 def map_format(path: Path) -> MapFormat | None:
     """The GIS format of a file, if it has one."""
     beginning = first_bytes(path)
-    return next((name for name, mark in _SIGNATURES.items() if re.match(mark, beginning)), None)
+    # A faulty GeoJSON file should hear of its fault, and not be tried as a table.
+    by_name: MapFormat | None = "GeoJSON" if path.suffix.lower() == ".geojson" else None
+    return next((name for name, mark in _SIGNATURES.items() if re.match(mark, beginning)), by_name)
 
 
 def is_netcdf(path: Path) -> bool:

@@ -29,10 +29,10 @@ _OPENING = {
 }
 _WARP = "warp it to a regular grid first, as gdalwarp does"
 _ASCII_HEADER = re.compile(
-    rb"(?i)\s*(ncols|nrows|[xy]ll(corner|center)|cellsize|d[xy]|nodata\w*)\s"
+    r"(?i)\s*(ncols|nrows|[xy]ll(corner|center)|cellsize|d[xy]|nodata\w*)\s"
 )
 _NO_NUMBER = re.compile(
-    rb"(?i)(?<!\S)(?!(?:[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|null)(?!\S))\S+"
+    r"(?i)(?<!\S)(?!(?:[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|null)(?!\S))\S+"
 )
 # GDAL believes these files beside a GeoTIFF more than the GeoTIFF itself.
 _OVERRIDING = (".aux.xml", ".ovr", ".msk", ".msk.ovr", ".ovr.aux.xml")
@@ -101,12 +101,12 @@ def _through(points: list[Any]) -> tuple[float, ...]:
 def _check_ascii_values(path: Path, rows: int, columns: int) -> None:
     """GDAL takes the first rows x columns words, wherever lines end, and any other text as 0."""
     widths: list[int] = []
-    with accessing(), path.open("rb") as stream:
+    with accessing(), path.open(encoding="latin-1") as stream:
         for number, line in enumerate(stream, start=1):
             if not widths and _ASCII_HEADER.match(line):
                 continue
             if word := _NO_NUMBER.search(line):
-                text = word[0][:20].decode(errors="replace")
+                text = word[0][:20]
                 raise InputError(f"line {number} has {text!r} among its values, which is no number")
             if width := len(line.split()):
                 widths.append(width)

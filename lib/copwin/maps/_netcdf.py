@@ -3,7 +3,7 @@
 CF decides which values are missing (its section 2.5.1), how they are packed (8.1), which axis a
 variable holds (4) and what a unit is (3.1). The missing values are those that the library netCDF4
 masks, and the tests hold them to that. There are three exceptions, in which it would drop real
-values without a word: `unwritten` has two, and `_valid_range` the third.
+values without a word: `unwritten` has two, and `has_unpacked_range` the third.
 """
 
 import re
@@ -16,6 +16,7 @@ from typing import Any, Literal
 import numpy as np
 
 from .._errors import InputError
+from .._files import is_number
 from .._limits import check_array_size
 from ._extra import library
 from ._grid import Floats
@@ -122,22 +123,34 @@ def unwritten(variable: Any) -> float | None:
     return None if is_valid else float(fill)
 
 
+def _stated_range(variable: Any) -> tuple[Any, Any]:
+    """The ends of its valid range as the file writes them, with None for one that it leaves out."""
+    if np.size(ends := variable.attrs.get("valid_range")) == 2:
+        return ends[0], ends[1]
+    return variable.attrs.get("valid_min"), variable.attrs.get("valid_max")
+
+
+def has_unpacked_range(variable: Any) -> bool:
+    """CF wants the range of packed integers in their own type, but some files give it unpacked.
+
+    That is assumed if it is in floats, and the integers can hold it once it is packed.
+    """
+    scale, offset = packing(variable)
+    ends = np.array([end for end in _stated_range(variable) if end is not None])
+    if variable.dtype.kind not in "iu" or ends.dtype.kind != "f" or not ends.size or not scale:
+        return False
+    fits = np.abs((ends - offset) / scale).max() <= 256.0**variable.dtype.itemsize
+    return bool(fits) and (scale, offset) != (1, 0)
+
+
 def _valid_range(variable: Any) -> tuple[float, float]:
     """The least and the greatest stored number that is not missing."""
-    attributes = variable.attrs
-    ends = attributes.get("valid_min"), attributes.get("valid_max")
-    if np.size(attributes.get("valid_range")) == 2:
-        ends = tuple(attributes["valid_range"])
-    scale, offset = packing(variable)
+    (scale, offset), is_unpacked = packing(variable), has_unpacked_range(variable)
     limits = [-np.inf, np.inf]
-    for side, end in enumerate(ends):
-        if end is None:
-            continue
-        # CF wants the range in the packed type. One in floats is that of the unpacked values.
-        if variable.dtype.kind in "iu" and np.asarray(end).dtype.kind == "f" and scale:
-            stored = (float(end) - offset) / scale
-            limits[side if scale > 0 else 1 - side] = round(stored, 0)
-        else:
+    for side, end in enumerate(_stated_range(variable)):
+        if end is not None and is_unpacked:
+            limits[side if scale > 0 else 1 - side] = round((float(end) - offset) / scale, 0)
+        elif end is not None:
             limits[side] = float(_as_stored(end, variable))
     return limits[0], limits[1]
 
@@ -145,6 +158,8 @@ def _valid_range(variable: Any) -> tuple[float, float]:
 def _as_stored(values: Any, variable: Any) -> Floats:
     """Numbers as the variable holds them: a float32 of 0.1, or -1 for an unsigned byte's 255."""
     array = np.asarray(values)
+    if isinstance(values, str) and not is_number(values):
+        return np.array(np.nan)
     if variable.dtype.kind == "f":
         with np.errstate(over="ignore"):
             array = array.astype(variable.dtype)

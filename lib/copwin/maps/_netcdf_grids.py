@@ -9,7 +9,7 @@ import numpy as np
 from .._errors import InputError
 from .._notes import warn
 from ._grid import Floats
-from ._netcdf import axis_of, opened, packing, stored_numbers, unwritten
+from ._netcdf import axis_of, has_unpacked_range, opened, packing, stored_numbers, unwritten
 from ._netcdf_places import axes_of, place_of
 from ._raster import Raster
 from ._spec import MapFile
@@ -107,6 +107,9 @@ def _stored(array: Any, code: float | None, key: str, path: Path) -> Floats:
     """An integer that marks an unwritten cell is no data, unless `nodata: nan` keeps it."""
     fill, is_integer = unwritten(array), array.dtype.kind != "f"
     stored = stored_numbers(array, keep_unwritten=is_integer)
+    if code is None and key != "area" and has_unpacked_range(array):
+        doubt = "its valid range is in floats, against CF, and is taken to hold unpacked values"
+        warn(path, f"{doubt}; give any `nodata` that it lets through, or else `nodata: nan`")
     keeps_all = code is not None and np.isnan(code)
     if fill is None or array.dtype.itemsize == 1 or keeps_all or fill not in stored:
         return stored

@@ -6,8 +6,8 @@ By Green's theorem, its area inside the unit square of a cell is the integral of
     clip(y, 0, 1) dx    along its four sides, with x also clipped to [0, 1].
 
 The areas are exact for straight sides, and a large pixel is first cut into pieces whose sides stay
-nearly straight. GDAL's resampling by `sum` does the same, but before version 3.12 it loses mass at
-the edges of its chunks, and around a pole.
+nearly straight. GDAL's resampling by `sum` is not used: it projects the corners only roughly, and
+before version 3.12 it loses mass at the edges of its chunks and around a pole.
 """
 
 from collections.abc import Iterator
@@ -123,7 +123,8 @@ def _corners(
 def _quadrilaterals(target: Grid, x: Floats, y: Floats) -> Iterator[Overlaps]:
     """The overlaps of quadrilaterals, by their position in the arrays of corners."""
     whole = np.flatnonzero(np.isfinite(x + y).all(axis=0))
-    x, y, turns = x[:, whole], y[:, whole], [0.0]
+    # Indexing would put the corners last in memory, where NumPy reduces them slowly.
+    x, y, turns = x.take(whole, axis=1), y.take(whole, axis=1), [0.0]
     if period := target.period:
         x = wrapped(x, x[0], period)
         # One that lies across the seam of a map of the whole globe meets both of its ends.
@@ -160,7 +161,8 @@ def _on_cells(y: Floats, x: Floats, shape: tuple[int, int]) -> Overlaps:
     rows, columns = rows + first[0][pixels], columns + first[1][pixels]
     common, shares = area[pixels], np.ones(len(pixels))
     cut = np.flatnonzero(~is_single[pixels])
-    common[cut] = _area_in_square(x[:, pixels[cut]] - columns[cut], y[:, pixels[cut]] - rows[cut])
+    x, y = x.take(pixels[cut], axis=1), y.take(pixels[cut], axis=1)
+    common[cut] = _area_in_square(x - columns[cut], y - rows[cut])
     shares[cut] = common[cut] / area[pixels[cut]]
     is_real = (common > 1e-12) | (shares > 1e-12)
     return Overlaps(*(a[is_real] for a in (pixels, rows * shape[1] + columns, shares, common)))

@@ -17,6 +17,7 @@ from ._grid import LON_LAT, Floats, Grid, system, transformer
 
 # GeoJSON's lines are straight in the file's own coordinates, so they are cut before they bend.
 _STRAIGHT_METRES = 200.0
+_MALFORMED = (ValueError, TypeError, AttributeError, IndexError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -93,16 +94,15 @@ def read_polygons(path: Path, crs: str | int | None) -> Polygons:
         content = json.loads(text)
         geometries = list(_geometries(content))
         kinds = [geometry["type"] for geometry in geometries]
-        shapes = [shapely.geometry.shape(g) for g in geometries if g["type"].endswith("Polygon")]
+        with np.errstate(invalid="ignore"):
+            shapes = [shapely.geometry.shape(g) for g in geometries if "Polygon" in g["type"]]
         if crs is None:
             crs = content["crs"]["properties"]["name"] if content.get("crs") else LON_LAT
     except KeyError as error:
         raise InputError(f"not valid GeoJSON: {error} is missing") from None
-    except (ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
+    except (*_MALFORMED, shapely.errors.ShapelyError) as error:
         raise InputError(f"not valid GeoJSON: {error}") from None
-    except shapely.errors.ShapelyError as error:
-        raise InputError(f"not valid GeoJSON: {error}") from None
-    others = " and ".join(sorted({kind for kind in kinds if not kind.endswith("Polygon")}))
+    others = " and ".join(sorted({kind for kind in kinds if "Polygon" not in kind}))
     remedy = "have no area; give them one with a buffer in a GIS"
     polygons = shapely.get_parts(shapely.force_2d(shapes)) if shapes else []
     if not np.isfinite(shapely.get_coordinates(shapes)).all():
@@ -130,8 +130,10 @@ def _geometries(item: Any) -> Iterator[Any]:
     ):
         for member in item[members]:
             yield from _geometries(member)
-    else:
+    elif str(item["type"]).removeprefix("Multi") in ("Point", "LineString", "Polygon"):
         yield item
+    else:
+        raise ValueError(f"{item['type']!r} is no type of geometry, such as 'Polygon'")
 
 
 def _check_degrees(polygons: Any) -> None:

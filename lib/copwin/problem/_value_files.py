@@ -112,7 +112,10 @@ def _from_polygons(path: Path, spec: ValuesFile, key: Key, graph: nx.Graph) -> t
     if key != "prior":
         raise InputError("the properties of GeoJSON polygons are not read; rasterize them in a GIS")
     polygons = read_polygons(path, spec.crs)
-    return polygons.cover(grid_of(graph)), f"{polygons}, spread evenly over what is on the map"
+    cover = polygons.cover(grid := grid_of(graph))
+    if grid and (grid.cells_at(*polygons.outline().T) < 0).any():
+        warn(path, "it reaches off the map; values are those given that the target is on it")
+    return cover, f"{polygons}, spread evenly"
 
 
 def _from_array(
