@@ -172,6 +172,15 @@ def test_a_study_keeps_the_path_of_the_track_true(pose, fly, tmp_path):
     assert build_problem(read_keys(file)).digest == problem.digest != pose().digest
 
 
+def test_a_track_may_have_a_sweep_width(pose, fly):
+    flown = {"file": fly([(0.5, 0.5, 0)]), "sweep_width": 40}
+    problem = pose(flown=flown)
+    side = problem.graph.graph["georeference"].transform[0]
+    assert problem.prior[0] / problem.prior[1] == pytest.approx(np.exp(-40 / side))
+    with pytest.raises(InputError, match="its `pod` or its `sweep_width`, not both"):
+        pose(flown=flown | {"pod": 0.5})
+
+
 def test_passes_at_odd_times_are_queried(pose, fly, drifting, caplog):
     keys = drifting(np.zeros((2, 9), int), first=2)
     pose(flown=fly([(0.5, 0.5, -60)], [(0.5, 0.5, 30)]), **keys)

@@ -20,7 +20,7 @@ Reading the tracks of drifting particles:
     _passes.py          the cells that a GPS track passes through, and when
 Laying cells on the Earth:
     _grid.py            rows and columns in a coordinate system
-    _area.py            the lattice over a raster, polygons or tracks
+    _area.py            the lattice over a raster, polygons or tracks, and a sweep's pod on it
     _masks.py           the cells that a mask closes
     _overlaps.py        the area that each pixel has in common with each cell
     _resampling.py      masses and means by those areas, and the check that no mass is lost
@@ -29,7 +29,7 @@ The libraries of the extra `maps` are imported through _extra.py, only when such
 """
 
 from ._area import area_graph as area_graph
-from ._area import cell_side as cell_side
+from ._area import pod_of_sweep as pod_of_sweep
 from ._drift import Drift as Drift
 from ._extra import library as library
 from ._formats import checked_format as checked_format

@@ -15,7 +15,7 @@ from .._messages import within
 from .._notes import count, note_read, warn
 from ..graphs import Cells, Lattice, off_the_map
 from ._formats import checked_format
-from ._grid import LON_LAT, Floats, Grid, grid_of, transformer
+from ._grid import LON_LAT, Floats, Grid, transformer
 from ._masks import closed_by
 from ._polygons import read_polygons
 from ._reading import as_the_area, read_raster
@@ -89,9 +89,14 @@ def _laid(path: Path, spec: Area) -> tuple[str, Grid | None, tuple[int, int]]:
     return raster.form, grid, (rows, columns)
 
 
-def cell_side(graph: nx.Graph) -> float:
-    """The side in metres of a lattice's cells, which must be square and on a map."""
-    if (grid := grid_of(graph)) is None:
+def pod_of_sweep(width: float, grid: Grid | None) -> float:
+    """Koopman's random search: a track as long as a cell's side covers width / side of it."""
+    return float(-np.expm1(-width / _cell_side(grid)))
+
+
+def _cell_side(grid: Grid | None) -> float:
+    """The side in metres of the cells, which must be square and on a map."""
+    if grid is None:
         raise InputError("it needs cells of a known size; write graph: {area: FILE, cell: METRES}")
     height, width = grid.nominal_metres()
     if not grid.on_earth:

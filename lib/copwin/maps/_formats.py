@@ -22,7 +22,7 @@ _NOT_READ = {
     "a GeoPackage": rb"SQLite format 3\0",
     "KML": rb"(?s)\s*<.*\bkml\b",
     "a GDAL virtual raster": rb"\s*<VRTDataset",
-    "a zip archive, such as a KMZ": rb"PK\x03\x04",
+    "a KMZ or a zipped map": rb"(?si)PK\x03\x04.{26}[^\0]{1,200}\.(kml|shp|shx|dbf|prj|cpg|tif)",
     "a picture in PNG or JPEG": rb"\x89PNG|\xff\xd8\xff|\0\0\0\x0cjP",
     "GRIB": rb"(?s)GRIB...[\1\2]",
     "HDF4": rb"\x0e\x03\x13\x01",

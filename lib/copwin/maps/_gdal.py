@@ -28,9 +28,7 @@ _OPENING = {
     "ESRI ASCII": {"driver": "AAIGrid", "DATATYPE": "Float64"},
 }
 _WARP = "warp it to a regular grid first, as gdalwarp does"
-_ASCII_HEADER = re.compile(
-    r"(?i)\s*(ncols|nrows|[xy]ll(corner|center)|cellsize|d[xy]|nodata\w*)\s"
-)
+_ASCII_HEADER = re.compile(r"(?i)\s*(ncols|nrows|[xy]ll(corner|center)|cellsize|d[xy]|nodata\w*)\s")
 _NO_NUMBER = re.compile(
     r"(?i)(?<!\S)(?!(?:[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|null)(?!\S))\S+"
 )

@@ -29,8 +29,8 @@ def axes_of(dataset: Any, array: Any) -> tuple[Any, ...]:
         if variable.ndim == 1 and variable.dims[0] in array.dims
     ]
     own = [line for line in lines if line.dims == (line.name,)]
-    # A dimension's own coordinate comes first, unless it has no unit and may only count cells.
-    measured = [line for line in own if "units" in line.attrs]
+    # A dimension's own coordinate comes first, unless nothing says that it does more than count.
+    measured = [line for line in own if "units" in line.attrs or "grid_mapping" in array.attrs]
     for candidates in (measured, [*lines, *own]):
         found: dict[str | None, Any] = {axis_of(line): line for line in candidates}
         for down, across in (("lat", "lon"), ("y", "x")):
@@ -73,7 +73,9 @@ def _mapping(dataset: Any, array: Any, across: Any, path: Path) -> dict[str, Any
     name = next((name for name, axes in long_form if across.name in axes.split()), text)
     if (name or "spatial_ref") in dataset.variables:
         return dict(dataset[name or "spatial_ref"].attrs)
-    if name and not parts and axis_of(across) != "lon":
+    if axis_of(across) == "lon":
+        return {}
+    if name and not parts:
         warn(path, f"its grid mapping {name!r} is not in the file")
     return {key: dataset.attrs[key] for key in _PROJ if key in dataset.attrs}
 
@@ -123,9 +125,11 @@ def _spacing(dataset: Any, line: Any, crs: Any, path: Path) -> tuple[float, floa
         edges = numbers(bounds)
         if axis_of(line) == "lon":
             edges = wrapped(edges, centres[:, None])
-        # Those of a map of the globe are cut short at the poles.
-        if np.allclose(np.ptp(edges, axis=1), width := np.ptp(edges[0]), rtol=0.1, atol=0):
-            centres = edges.mean(axis=1)
+        middles, width = edges.mean(axis=1), np.ptp(edges[0])
+        # Those of a map of the globe are cut short at the poles, and an edit may leave them stale.
+        is_even = np.allclose(np.ptp(edges, axis=1), width, rtol=0.1, atol=0)
+        if is_even and np.abs(middles - centres).max() < 0.6 * width:
+            centres = middles
     if axis_of(line) == "lon" or (axis_of(line) == "x" and crs and crs.is_geographic):
         centres = np.unwrap(centres, period=360)
     if len(centres) < 2 and not width:

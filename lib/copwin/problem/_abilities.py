@@ -9,7 +9,7 @@ import numpy as np
 from .._errors import InputError
 from .._limits import MAX_HORIZON
 from .._messages import within
-from ..maps import cell_side
+from ..maps import grid_of, pod_of_sweep
 from ._core import Floats, row_of
 from ._data_files import read_pairs
 from ._ground import Ground, named_file, named_table, whole_number
@@ -29,11 +29,10 @@ def pod(given: Any, ground: Ground) -> Floats:
 
 
 def sweep_width(given: Any, ground: Ground) -> Floats:
-    """Koopman's random search: a track as long as a cell's side covers width / side of it."""
     width = floats(given)
     if isinstance(given, bool) or width.ndim or not 0 <= width < inf:
         raise InputError(f"must be a number of metres, 0 or more, not {given!r}")
-    return np.full(len(ground.vertices), -np.expm1(-width / cell_side(ground.graph)))
+    return np.full(len(ground.vertices), pod_of_sweep(float(width), grid_of(ground.graph)))
 
 
 def radius(given: Any, _: Ground) -> int:

@@ -23,7 +23,7 @@ from .._errors import InputError
 from .._files import read_gpx, validated
 from .._messages import within
 from .._notes import count, note_read, notes_dropped, warn
-from ..maps import Grid, grid_of, passes_of, seconds_at, time_text
+from ..maps import Grid, grid_of, passes_of, pod_of_sweep, seconds_at, time_text
 from ._core import Floats, entries_in
 from ._drift_tracks import drift_of
 from ._ground import Ground, named_file
@@ -175,7 +175,7 @@ def _flights_in(spec: FlownFile, grid: Grid, sensors: Sensors, *, is_timed: bool
         if spec.max_gap is None:
             _doubt_long_legs(spec.file, grid.rows_columns(lon, lat), np.diff(seconds), joined)
         passes = passes_of(grid, lon, lat, seconds, joined)
-        flights.append(_Flight(*passes, _looks(spec, track.name, sensors)))
+        flights.append(_Flight(*passes, _looks(spec, track.name, sensors, grid)))
     if not (cells := np.concatenate([flight.cells for flight in flights])).size:
         raise InputError(f"its track is nowhere on the map, which has {grid}")
     points = count(sum(track.get_points_no() for track in tracks), "point")
@@ -196,12 +196,14 @@ def _doubt_long_legs(path: Path, places: Any, durations: Floats, joined: NDArray
         )
 
 
-def _looks(spec: FlownFile, name: str | None, sensors: Sensors) -> sparse.csr_array:
+def _looks(spec: FlownFile, name: str | None, sensors: Sensors, grid: Grid) -> sparse.csr_array:
     looks = sensors.looks
-    if spec.pod is not None:
-        if spec.searcher:
-            raise InputError("give its `searcher` or its `pod`, not both")
-        return spec.pod * sensors.seen * sparse.eye_array(looks[0].shape[0], format="csr")
+    given = [key for key in ("searcher", "pod", "sweep_width") if getattr(spec, key) is not None]
+    if len(given) > 1:
+        raise InputError(f"give its `{given[0]}` or its `{given[1]}`, not both")
+    pod = spec.pod if spec.sweep_width is None else pod_of_sweep(spec.sweep_width, grid)
+    if pod is not None:
+        return pod * sensors.seen * sparse.eye_array(looks[0].shape[0], format="csr")
     if spec.searcher is None and all(not (looks[0] != other).nnz for other in looks[1:]):
         return looks[0]
     named = re.fullmatch(r"Searcher ([1-9]\d*)", name or "")

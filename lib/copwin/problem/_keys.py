@@ -133,6 +133,7 @@ class FlownFile(StrictModel):
     file: Annotated[Path, Key(file=True)]
     searcher: Annotated[WholeNumber, Field(ge=1)] | None = None
     pod: Annotated[Number, Field(ge=0, le=1)] | None = None
+    sweep_width: Annotated[Number, Field(ge=0, allow_inf_nan=False)] | None = None
     max_gap: Annotated[Number, Field(gt=0)] | None = None
 
 
