@@ -67,6 +67,16 @@ def test_any_way_of_writing_polygons_covers_the_same_cells(pose, save, geojson, 
         assert closed_cells(problem.graph).tolist() == closed.tolist()
 
 
+def test_polygons_along_the_sides_of_cells_close_no_neighbour(pose, save, geojson):
+    closed = np.random.default_rng(0).random((7, 9)) < 0.4
+    closed[0, 0] = False
+    y, x = np.multiply(np.nonzero(closed), [[-100], [100]]) + np.array([[6.65e6], [5e5]])
+    squares = shapely.union_all(shapely.box(x, y - 100, x + 100, y))
+    mask = {"file": geojson(squares), "crs": 32631, "strict": True}
+    problem = pose(graph={"area": save(np.ones((7, 9))), "mask": mask})
+    assert closed_cells(problem.graph).tolist() == closed.ravel().tolist()
+
+
 def test_an_area_holds_its_polygons(pose, geojson):
     halves = shapely.box(179.99, 0, 180, 0.01), shapely.box(-180, 0, -179.98, 0.01)
     name = geojson(collection(*halves))

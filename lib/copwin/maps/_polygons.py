@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._errors import InputError
 from .._files import read_text
@@ -34,21 +35,27 @@ class Polygons:
         return np.column_stack(transformer(self.crs, LON_LAT).transform(x, y))
 
     def cover(self, grid: Grid | None) -> Floats:
-        """The share of each cell that lies inside the polygons."""
+        """The share of each cell that lies inside the polygons.
+
+        Blocks of cells are halved until each is empty, full or one cell. A long coastline is thus
+        cut a few times, and not once for every cell.
+        """
         if grid is None or not grid.on_earth:
-            raise InputError("polygons need an area on the Earth; give the area's `crs`")
-        shapely = library("shapely")
-        shape, cover = self._on(grid), np.zeros(grid.shape)
-        for row, shares in enumerate(cover):
-            strip = shapely.intersection(shape, shapely.box(0, row, len(shares), row + 1))
-            if not strip.area:
-                continue
-            shapely.prepare(strip)
-            columns = np.arange(int(strip.bounds[0]), int(np.ceil(strip.bounds[2])))
-            cells = shapely.box(columns, row, columns + 1, row + 1)
-            shares[columns] = is_inside = shapely.covers(strip, cells)
-            is_cut = ~is_inside & shapely.intersects(strip, cells)
-            shares[columns[is_cut]] = shapely.area(shapely.intersection(strip, cells[is_cut]))
+            raise InputError("polygons need a graph that is an area with a coordinate system")
+        shapely, cover = library("shapely"), np.zeros(grid.shape)
+        parts, blocks = np.array([self._on(grid)]), np.array([[0, 0, *grid.shape[::-1]]])
+        while len(blocks):
+            parts = shapely.intersection(parts, shapely.box(*blocks.T))
+            # Where a block only touches a polygon there is a line, which an older GEOS cannot cut.
+            is_mixed = shapely.get_type_id(parts) == shapely.GeometryType.GEOMETRYCOLLECTION
+            parts[is_mixed] = shapely.buffer(parts[is_mixed], 0)
+            areas, cells = shapely.area(parts), (blocks[:, 2:] - blocks[:, :2]).prod(axis=1)
+            is_known = (areas == 0) | (areas > cells - 1e-8) | (cells == 1)
+            for (left, top, right, bottom), share in zip(
+                blocks[is_known].tolist(), (areas / cells)[is_known].tolist(), strict=True
+            ):
+                cover[top:bottom, left:right] = share
+            parts, blocks = np.tile(parts[~is_known], 2), _halves(blocks[~is_known])
         # A line along the side of a cell wavers by a hair once it is projected.
         return np.where(cover > 1e-7, cover, 0)
 
@@ -83,6 +90,14 @@ class Polygons:
 
     def __str__(self) -> str:
         return f"GeoJSON with {count(self.number, 'polygon')}"
+
+
+def _halves(blocks: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Rows of left, top, right and bottom, cut across the longer side. First halves come first."""
+    each, axis = np.arange(len(blocks)), (blocks[:, 2:] - blocks[:, :2]).argmax(axis=1)
+    first, second = blocks.copy(), blocks.copy()
+    first[each, axis + 2] = second[each, axis] = (blocks[each, axis] + blocks[each, axis + 2]) // 2
+    return np.vstack([first, second])
 
 
 def read_polygons(path: Path, crs: str | int | None) -> Polygons:

@@ -113,6 +113,8 @@ def _from_polygons(path: Path, spec: ValuesFile, key: Key, graph: nx.Graph) -> t
         raise InputError("the properties of GeoJSON polygons are not read; rasterize them in a GIS")
     polygons = read_polygons(path, spec.crs)
     cover = polygons.cover(grid := grid_of(graph))
+    if not cover.any():
+        raise InputError(f"none of its polygons is on the map, which has {grid}")
     if grid and (grid.cells_at(*polygons.outline().T) < 0).any():
         warn(path, "it reaches off the map; values are those given that the target is on it")
     return cover, f"{polygons}, spread evenly"
