@@ -96,7 +96,8 @@ def test_endings_are_those_of_the_whole_graph_of_states(seed):
     graph = nx.gnp_random_graph(7, 0.3, seed=seed, directed=True)
     nx.add_cycle(graph, range(7))
     travel = [(*edge, int(random.integers(6))) for edge in graph.edges if random.random() < 0.5]
-    keys = {"start": list(graph), "end": [0], "wait": seed % 4 == 0, "travel": travel}
+    keys = {"start": list(graph), "end": [0], "wait": seed % 4 < 2}
+    keys["travel"] = travel if seed % 3 else []
     problem = Problem(graph, **keys, prior="uniform", pod=1, motion={"stay": 1}, horizon=90)
     kind = problem.core.searchers[0].kind
     mask = kind.ends

@@ -18,6 +18,7 @@ Compiling:
     _kinds               a searcher's places, moves and looks
     _memory, _headings   states that also remember a heading, the fuel used or the time
     _core                the frozen arrays, and the value of a plan
+    _endings             which states can still reach an end in time
     _extensions, _digest what sets a core apart from the classic problem, and its hash
 Plans:
     _plan                plans as users write them, and `score`

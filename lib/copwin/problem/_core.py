@@ -16,13 +16,13 @@ searcher and step.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ._endings import Endings, can_end, endings_of
 from ._extensions import extensions_of
 
 Floats = NDArray[np.float64]
@@ -92,57 +92,11 @@ class Kind:
 
     def can_end(self, moves_left: int, states: NDArray[np.integer]) -> Mask:
         """For each of `states`, whether exactly so many moves can lead from it to an end."""
-        (masks, repeats_from), left = self.endings, moves_left
-        period = len(masks) - repeats_from
-        if not len(self.under_way):
-            row = left if left < repeats_from else repeats_from + (left - repeats_from) % period
-            return _bits(masks, row, states)
-        goals, delays = self._arrivals(states)
-        rows = left - delays
-        rows = np.where(rows < repeats_from, rows, repeats_from + (rows - repeats_from) % period)
-        return (rows >= 0) & _bits(masks, rows.clip(0), goals)
-
-    def _arrivals(self, states: NDArray[np.integer]) -> tuple[Plan, Plan]:
-        """The first state that is not under way from each of `states` on, and the moves to it."""
-        past = states - (len(self.ends) - len(self.under_way))
-        goals, delays = self.under_way[past.clip(0)].T
-        return np.where(past < 0, states, goals), np.where(past < 0, 0, delays)
+        return can_end(self.endings, self.under_way, len(self.ends), moves_left, states)
 
     @cached_property
-    def endings(self) -> tuple[NDArray[np.uint8], int]:
-        """`can_end` as rows of packed bits until they repeat, and the row that they repeat from.
-
-        It leaves out the states in `under_way`, which may be millions: each can end if its goal
-        can, so many moves later.
-        """
-        size = len(self.ends) - len(self.under_way)
-        moves: Any = self.moves
-        goals = delays = np.zeros(0, int)
-        if len(self.under_way):
-            slow = np.unique((heads := moves.indices[: moves.indptr[size]])[heads >= size])
-            moves = moves[:size][:, np.append(np.arange(size), slow)]
-            goals, delays = self._arrivals(slow)
-        # The next row depends on the last `window` rows, so rows repeat once a whole window does.
-        window = int(delays.max(initial=0)) + 1
-        masks, mask = np.zeros((1, (size + 7) // 8), np.uint8), self.ends[:size]
-        names, rows, windows = np.full(window + self.horizon, -1), {}, {}  # type: ignore[var-annotated]
-        for row in range(self.horizon + 1):
-            if row == len(masks):
-                masks = np.concatenate([masks, masks])
-            masks[row] = np.packbits(mask)
-            names[window - 1 + row] = rows.setdefault(masks[row].tobytes(), row)
-            first = windows.setdefault(sha256(names[row : row + window].data).digest(), row)
-            if first < row:
-                return masks[:row].copy(), first
-            if len(goals):
-                arrives = (delays <= row) & _bits(masks, (row - delays).clip(0), goals)
-                mask = np.append(mask, arrives)
-            mask = moves @ mask
-        return masks[: self.horizon + 1], 0
-
-
-def _bits(masks: NDArray[np.uint8], rows: Any, states: NDArray[np.integer]) -> Mask:
-    return masks[rows, states >> 3] << (states & 7) & 128 > 0
+    def endings(self) -> Endings:
+        return endings_of(self.moves, self.ends, self.under_way, self.horizon)
 
 
 @dataclass(frozen=True, eq=False)
