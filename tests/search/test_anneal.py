@@ -5,14 +5,14 @@ from search_oracle import solved
 from copwin import score
 from copwin.search._baselines import offer_greedy_plan
 from copwin.search._meter import Limits, Meter
-from copwin.search._sweep._anneal import DRAWS, anneal, vicinity_of
+from copwin.search._sweep._anneal import DRAWS, anneal, subgraph_around
 
 
 def annealed(problem, seed):
     """The greedy plan's value, the last and best plans, and the table's value for the last."""
     meter = Meter(problem, Limits())
     offer_greedy_plan(meter)
-    near = vicinity_of(meter.classic, meter.plan[0])
+    near = subgraph_around(meter.classic, meter.plan[0])
     plans = np.tile([len(near.vertices), *near.vertices.searchsorted(meter.plan[0])], (3, 1))
     found, draws = np.zeros(plans.shape), np.random.default_rng(seed).random((2000, DRAWS), "f4")
     for trials in draws, draws[:0]:

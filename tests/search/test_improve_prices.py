@@ -9,7 +9,7 @@ from copwin import InputError, Problem
 from copwin._jit import kernel
 from copwin.problem import plan_paths, plan_states
 from copwin.search._improve import _fields
-from copwin.search._improve._edits import dice_from
+from copwin.search._improve._edits import rng_from
 from copwin.search._improve._setting import setting_of
 from copwin.search._improve._untimed import UntimedAnnealer
 from copwin.search._improve._walk import Walker
@@ -82,7 +82,7 @@ def test_floating_paths_stay_legal_and_their_books_stay_right():
         meter, core = Meter(problem, Limits()), problem.core
         team, _, target = setting_of(meter)
         plan = Walker(meter, team, target).offer(team.past).plan
-        annealer = UntimedAnnealer(team, core.prior, 1.0, plan, dice_from(meter.random), 0.01)
+        annealer = UntimedAnnealer(team, core.prior, 1.0, plan, rng_from(meter.random), 0.01)
         annealer.advance(0.0, 3_000_000)
         left = core.prior.copy()
         for who, searcher in enumerate(core.searchers):

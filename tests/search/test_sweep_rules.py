@@ -11,7 +11,7 @@ from copwin.search._cuts._tighten import Rounds
 from copwin.search._kernels._lanes import padded_array
 from copwin.search._kernels._rows import model_of
 from copwin.search._sweep._arrays import NO_GUIDES, Layer
-from copwin.search._sweep._children import Brood
+from copwin.search._sweep._children import Children
 from copwin.search._sweep._cutting import apply_cuts
 from copwin.search._sweep._dmean import follow_dmean
 from copwin.search._sweep._dominance import NO_TIE, Rule
@@ -65,12 +65,14 @@ class Siblings:
         problem, model = self.problem, model_of(self.problem.classic)
         alive = all_alive(problem) if alive is None else alive
         parents, self.layer = (layer_of(problem, self.left, *self.states) for _ in range(2))
-        brood = Brood(model, no_symmetries(len(model.pod)), parents, self.layer, alive, cutoff)
+        children = Children(
+            model, no_symmetries(len(model.pod)), parents, self.layer, alive, cutoff
+        )
         own, count = Scratch(problem.classic, model, pool_bytes), len(self.totals)
         self.revived, ties = np.zeros_like(alive), np.full(count, NO_TIE)
         for span in (0, split), (split, count):
-            expand(brood, own.space, own.pool, own.games, rule, ties, self.revived, *span)
-        self.close_calls = own.games.close_calls[0]
+            expand(children, own.space, own.pool, own.tests, rule, ties, self.revived, *span)
+        self.close_calls = own.tests.close_calls[0]
         return self.layer.ceilings[:, self._ranks]
 
 
@@ -116,9 +118,9 @@ def cut(problem, layer, inherited, rounds, cutoff, resolution=5.0):
     model, guides = model_of(problem.classic), np.zeros_like(inherited)[None]
     own, alive = Scratch(problem.classic, model, 0), all_alive(problem)
     parents, layer = layer._replace(guides=inherited[None]), layer._replace(guides=guides)
-    brood = Brood(model, no_symmetries(len(model.pod)), parents, layer, alive, cutoff)
+    children = Children(model, no_symmetries(len(model.pod)), parents, layer, alive, cutoff)
     lines, revived = lines_for(model.top_pod, resolution), np.zeros_like(alive)
-    apply_cuts(brood, own.space, own.patch, lines, rounds, revived, 0, 1)
+    apply_cuts(children, own.space, own.patch, lines, rounds, revived, 0, 1)
     return guides[0], revived
 
 

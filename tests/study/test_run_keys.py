@@ -64,7 +64,7 @@ def files_of(method):
 @pytest.mark.parametrize(
     ("part", "methods"),
     [
-        ("_jit.py", "auto sweep branch dfs milp improve"),
+        ("_jit/", "auto sweep branch dfs milp improve"),
         ("search/_sweep/", "auto sweep"),
         ("search/_cuts/", "auto sweep branch"),
         ("search/_milp/", "milp"),
@@ -82,8 +82,9 @@ def test_a_key_follows_only_its_own_solver(part, methods):
 @pytest.mark.parametrize("method", METHODS)
 def test_a_key_covers_every_function_that_a_solve_calls(method):
     problem = Problem("grid:3x3", start=0, prior="uniform", pod=1, motion={"stay": 0.5}, horizon=4)
-    solver, called, inside_problem = METHODS[method], set(), []
-    solver.warm_up()
+    called, inside_problem = set(), []
+    limits = {"work_limit": 1e7} if METHODS[method].counts_work else {"time_limit": 60}
+    solve_instance(problem, method, {}, limits)  # Imports and compilation are not traced.
 
     def note(frame, event, _):
         file = Path(frame.f_code.co_filename)
@@ -94,7 +95,6 @@ def test_a_key_covers_every_function_that_a_solve_calls(method):
             if file.name == "_problem.py":  # What it works out is in the problem's digest.
                 inside_problem.append(frame)
 
-    limits = {"work_limit": 1e7} if solver.counts_work else {"time_limit": 60}
     sys.setprofile(note)
     try:
         solve_instance(problem, method, {}, limits)

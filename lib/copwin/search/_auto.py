@@ -8,17 +8,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from math import inf
 
-from ..problem import Core
+from ..problem import EXTENSIONS, Core
 from ._branch import BRANCH, Branching
-from ._improve import IMPROVE, Improver, quick_bound
+from ._improve import IMPROVE, ROUND_GROWTH, Improver, growing_rounds, quick_bound
 from ._meter import Meter
-from ._method import GENERAL, Method
+from ._method import Method
 from ._network import TooLarge
 from ._sweep import SWEEP
 
 # The sweep proves a classic problem this short, or comes close. On a small map it may go further.
 _SWEEP_HORIZON, _SWEEP_VERTEX_STEPS = 30, 30_000
-_FIRST_WORK, _GROWTH = 4e6, 4
+_FIRST_WORK = 4e6
 _PROVABLE_GAP, _PROVABLE_TEAM = 0.08, 8
 # The share of a round that goes to the bound: where no proof is in sight, while plans still
 # improve, and once they do not.
@@ -28,13 +28,10 @@ _FOR_A_BOUND, _WHILE_IMPROVING, _FOR_A_PROOF = 0.2, 0.6, 0.9
 def _portfolio(meter: Meter) -> None:
     improver, branching, may_fit, limits = Improver(meter), None, True, meter.limits
     counts_only_nodes = meter.work_left == inf and min(limits.nodes, limits.backtracks) < inf
-    work, share = _FIRST_WORK, _WHILE_IMPROVING
-    improver.run(work / 2)
-    quick_bound(meter, max(2e8, min(meter.work_left / 20, 5e9)))
-    while not (meter.closed or meter.must_stop()):
-        # The last round takes most of the budget, since one long anneal beats several short ones.
-        is_last = meter.work_left < 3 * _GROWTH * work
-        work = meter.work_left if is_last else _GROWTH * work
+    share = _WHILE_IMPROVING
+    improver.run(_FIRST_WORK / 2)
+    quick_bound(meter)
+    for work, is_last in growing_rounds(meter, _FIRST_WORK, last_within=3):
         until = meter.work + share * work
         if not branching and may_fit:
             try:
@@ -51,7 +48,7 @@ def _portfolio(meter: Meter) -> None:
         in_sight = meter.gap < _PROVABLE_GAP and len(meter.core.searchers) <= _PROVABLE_TEAM
         if in_sight and branching and branching.can_search:
             share = _WHILE_IMPROVING if improving else _FOR_A_PROOF
-        elif work > _GROWTH**3 * _FIRST_WORK:
+        elif work > ROUND_GROWTH**3 * _FIRST_WORK:
             share = _FOR_A_BOUND
 
 
@@ -64,8 +61,8 @@ def _improve_then_sweep(meter: Meter) -> None:
 def _made_of(search: Callable[..., None], *parts: Method) -> Method:
     return Method(
         search=search,
-        warm_up=lambda: [part.warm_up() for part in parts],
-        takes=GENERAL,
+        exercises=tuple(each for part in reversed(parts) for each in part.exercises),
+        takes=EXTENSIONS,
         libraries=BRANCH.libraries,
     )
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..problem import STATE_WORDS
+from ..problem import EXTENSIONS, STATE_WORDS
 from ._meter import Meter
-from ._method import GENERAL, Method
+from ._method import Method
 
 
 def _offer_walk(meter: Meter, *, greedy: bool) -> None:
@@ -29,6 +29,6 @@ def offer_greedy_plan(meter: Meter) -> None:
     _offer_walk(meter, greedy=True)
 
 
-_TAKES = GENERAL | STATE_WORDS | {"modes"}
+_TAKES = EXTENSIONS | STATE_WORDS | {"modes"}
 GREEDY = Method(search=offer_greedy_plan, takes=_TAKES)
 RANDOM = Method(search=lambda meter: _offer_walk(meter, greedy=False), takes=_TAKES)

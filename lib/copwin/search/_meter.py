@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
-from time import perf_counter
 from typing import Any, TypeVar
 
 import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._compiling import clock, is_compiling
 from ..problem import Classic, Problem, plan_paths
 from ._result import Incumbent, Progress, Result, StopReason, relative_gap
 
@@ -66,12 +66,12 @@ class Meter:
         self._shared: dict[Callable[[Meter], Any], Any] = {}
         self._trace: list[Incumbent] = []
         self._progress = progress
-        self._began = self._reported = self._checked = perf_counter()
+        self._began = self._reported = self._checked = clock()
         self._longest_stretch = 0.0
 
     @property
     def seconds(self) -> float:
-        return perf_counter() - self._began
+        return clock() - self._began
 
     @property
     def work(self) -> int:
@@ -82,7 +82,7 @@ class Meter:
         return self._stopped_by
 
     def restart_clock(self, seconds: float = 0.0) -> None:
-        self._reported = self._checked = perf_counter()
+        self._reported = self._checked = clock()
         self._began = self._checked - seconds
 
     @property
@@ -157,7 +157,7 @@ class Meter:
 
     def _out_of_time(self) -> bool:
         """Stop a little early if the next stretch of work, and winding up, might overrun."""
-        now = perf_counter()
+        now = clock()
         self._longest_stretch, self._checked = max(self._longest_stretch, now - self._checked), now
         return self.seconds >= max(
             self.limits.seconds - 2 * self._longest_stretch, 0.95 * self.limits.seconds
@@ -181,8 +181,8 @@ class Meter:
         A caller that enforces the time limit by itself passes `timed=False`.
         """
         self.stop(self._limit_reached(timed))
-        if self._progress and perf_counter() - self._reported >= _REPORT_SECONDS:
-            self._reported = perf_counter()
+        if self._progress and clock() - self._reported >= _REPORT_SECONDS:
+            self._reported = clock()
             self._progress(Progress(**self._standing()))
         return self.stopped_by is not None
 
@@ -193,11 +193,19 @@ class Meter:
         if not in_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
             yield
             return
-        signal.signal(signal.SIGINT, lambda *_: self.stop("interrupt"))
+        signal.signal(signal.SIGINT, self._interrupt)
         try:
             yield
+        except KeyboardInterrupt:
+            if self.plan is None or self.stopped_by != "interrupt":
+                raise
         finally:
             signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    def _interrupt(self, *_: object) -> None:
+        self.stop("interrupt")
+        if is_compiling():  # The next check is seconds away, and no kernel is halfway through.
+            raise KeyboardInterrupt
 
     def _standing(self) -> dict:
         return {

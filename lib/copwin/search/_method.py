@@ -23,11 +23,6 @@ class _Everything:
 
 ANY_PROBLEM: Container[str] = _Everything()
 """What a method takes if it knows a problem only through the core's own functions."""
-GENERAL = frozenset(
-    {"searchers", "end", "wait", "radius or sees", "travel", "done"}
-    | {"visibility", "reward", "motion by steps", "tracks"}
-)
-"""The extensions that the unrolled network and the improver's arrays can express."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +37,8 @@ class Method:
     """The keywords of `search`."""
     warm_up: Callable[[], object] = lambda: None
     """Called before the clock starts."""
+    exercises: tuple[Callable[[], object], ...] = ()
+    """Functions of a module that between them call every kernel, the ones needed last first."""
     libraries: tuple[str, ...] = ("numpy", "scipy")
     """The distributions whose versions can change its results."""
     counts_work: bool = True

@@ -6,6 +6,7 @@ from math import inf
 from numbers import Integral, Real
 from typing import Any
 
+from .._compiling import compiling_ahead
 from .._errors import InputError
 from .._messages import within
 from ..problem import Problem, plan_states
@@ -111,8 +112,9 @@ def solve(
     meter = Meter(problem, limits, progress, seed)
     if first is not None:
         meter.offer(core.value(first), first)
-    with meter.catching_ctrl_c():
-        solver.search(meter, **own)
+    with compiling_ahead(solver.exercises):
+        with meter.catching_ctrl_c():
+            solver.search(meter, **own)
         result = meter.result()
     return result if solver.counts_work else _without_work(result)
 
@@ -124,5 +126,9 @@ def _without_work(result: Result) -> Result:
 
 def warm_up() -> None:
     """Compile every kernel now. Call it once before solving in parallel processes."""
+    exercises = [each for method in METHODS.values() for each in method.exercises]
+    with compiling_ahead(exercises):
+        for exercise in reversed(exercises):
+            exercise()
     for method in METHODS.values():
         method.warm_up()

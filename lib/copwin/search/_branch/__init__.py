@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from ...problem import EXTENSIONS
 from .._baselines import offer_greedy_plan
 from .._cuts._lines import LEVELS, lines_for
 from .._cuts._scope import new_scope
 from .._cuts._tighten import Rounds
 from .._meter import BYTES_PER_GB, CHUNK_WORK, RELATIVE_TOLERANCE, Meter, toy_meter
-from .._method import GENERAL, Method
+from .._method import Method
 from .._network import ENTRY_BYTES, TooLarge, size_of, unroll
 from ._layout import layout_of
 from ._memo import TIE, new_memo
@@ -152,7 +153,7 @@ def _exercise_kernels() -> None:
 
 BRANCH = Method(
     search=_search,
-    takes=GENERAL,
-    warm_up=_exercise_kernels,
+    takes=EXTENSIONS,
+    exercises=(_exercise_kernels,),
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

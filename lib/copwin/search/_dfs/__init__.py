@@ -60,9 +60,14 @@ def _depth_first(
     meter.cuts = {name: tuple(row) for name, row in zip(bounds, cuts.tolist(), strict=True)}
 
 
+@cache
+def _exercise_kernels() -> None:
+    _depth_first(toy_meter(), "copwin", "td")
+
+
 DEPTH_FIRST = Method(
     search=_depth_first,
     options=("bound", "order"),
-    warm_up=cache(lambda: _depth_first(toy_meter(), "copwin", "td")),
+    exercises=(_exercise_kernels,),
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

@@ -1,5 +1,14 @@
-"""The improver: good plans for any problem at any size, by annealing."""
+"""The improver: good plans for any problem at any size, by annealing.
 
+_improver.py   how a budget is spent; _setting.py, _team.py, _target.py: the problem as arrays
+first plans    _seeds.py, _walk.py, _lookahead.py, _spirals.py
+any target     _timed.py: the annealer; _fields.py: what a change is worth; _edits.py
+a still one    _untimed.py: the annealer; _changes.py, _tours.py. Where the time of a search
+               does not matter, a plan is a tour, and a change costs nothing for later steps
+_bound.py      a quick upper bound
+"""
+
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -7,30 +16,40 @@ import networkx as nx
 import numpy as np
 
 from ..._errors import InputError
-from ...problem import Problem, Tracks
+from ...problem import EXTENSIONS, Problem, Tracks
 from .._meter import Limits, Meter
-from .._method import GENERAL, Method
+from .._method import Method
 from ._bound import quick_bound as quick_bound
 from ._improver import Improver as Improver
 
 _FIRST_WORK = 1e7
-_GROWTH = 4
+ROUND_GROWTH = 4
+
+
+def growing_rounds(meter: Meter, work: float, last_within: float) -> Iterator[tuple[float, bool]]:
+    """The work of each round after one of `work`, and whether it is the last, until the end.
+
+    Short rounds come first, so that Ctrl-C or a gap finds a good plan. But one long anneal beats
+    several short ones, so a round takes all that is left if that is within so many times its work.
+    """
+    while not (meter.closed or meter.must_stop()):
+        is_last = meter.work_left < last_within * ROUND_GROWTH * work
+        work = meter.work_left if is_last else ROUND_GROWTH * work
+        yield work, is_last
 
 
 def _search(meter: Meter) -> None:
     if min(meter.limits.nodes, meter.limits.backtracks) < meter.work_left == np.inf:
         raise InputError("the method improve makes no nodes; give it a limit on time or work")
-    improver, work = Improver(meter), _FIRST_WORK
-    improver.run(work)
-    quick_bound(meter, max(2e8, min(meter.work_left / 20, 5e9)))
-    while not (meter.closed or meter.must_stop()):
-        work, left = work * _GROWTH, meter.work_left
-        # Short rounds come first, so that Ctrl-C or a gap finds a good plan. The last gets most.
-        improver.run(work if left > 10 * work else np.inf)
+    improver = Improver(meter)
+    improver.run(_FIRST_WORK)
+    quick_bound(meter)
+    for work, is_last in growing_rounds(meter, _FIRST_WORK, last_within=10):
+        improver.run(np.inf if is_last else work)
 
 
 @cache
-def _warm_up() -> None:
+def _exercise_kernels() -> None:
     walks = [{"prior": "uniform", "motion": {"stay": stay}} for stay in (0.5, 1)]
     targets: list[dict[str, Any]] = [*walks, {"motion": {"tracks": Tracks([[1, 2, 3, 4]])}}]
     for target in targets:
@@ -42,7 +61,7 @@ def _warm_up() -> None:
 
 IMPROVE = Method(
     search=_search,
-    takes=GENERAL,
-    warm_up=_warm_up,
+    takes=EXTENSIONS,
+    exercises=(_exercise_kernels,),
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

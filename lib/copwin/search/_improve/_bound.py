@@ -16,10 +16,11 @@ _NEVER = np.iinfo(np.int32).max
 _PRICES = 14
 
 
-def quick_bound(meter: Meter, work: float = 2e8) -> None:
+def quick_bound(meter: Meter, work: float | None = None) -> None:
     """Tighten the meter's bound. A part that would take more than `work` is left out."""
     if meter.must_stop():
         return
+    work = max(2e8, min(meter.work_left / 20, 5e9)) if work is None else work
     setting = setting_of(meter)
     target = setting.target
     meter.tighten(_ROUNDING * float(target.reward[0] * target.prior.sum()))

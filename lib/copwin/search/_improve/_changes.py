@@ -6,10 +6,9 @@ pieces by as many links, each of which may add stops.
 
 from typing import NamedTuple
 
-from ..._jit import as_int
+from ..._jit import as_int, inlined
 from .._kernels._rows import Integers
-from ._edits import Dice, any_move, any_scale, below, bridge, leads
-from ._inline import inlined
+from ._edits import RngState, any_move, any_scale, below, bridge, leads
 from ._team import NOWHERE, Moves, Places
 from ._tours import Tours, stop, visitor
 
@@ -26,17 +25,17 @@ class Change(NamedTuple):
 
 @inlined
 def draw_change(
-    hops: Moves, tours: Tours, dice: Dice, change: Change, who: int, at: int, stride: int
+    hops: Moves, tours: Tours, rng: RngState, change: Change, who: int, at: int, stride: int
 ) -> int:
     """Try to draft a change just after the position `at`. Returns its kind."""
-    roll = below(dice, 100)
+    roll = below(rng, 100)
     if roll < 35:
-        return _redraw(hops, tours, dice, change, who, at)
+        return _redraw(hops, tours, rng, change, who, at)
     if roll < 60:
-        return _slide(hops, tours, dice, change, who, at)
+        return _slide(hops, tours, rng, change, who, at)
     if roll < 80:
-        return _reverse(hops, tours, dice, change, who, at, stride)
-    return _carry(hops, tours, dice, change, who, at, stride)
+        return _reverse(hops, tours, rng, change, who, at, stride)
+    return _carry(hops, tours, rng, change, who, at, stride)
 
 
 @inlined
@@ -47,7 +46,7 @@ def _cut(change: Change, number: int, who: int, after: int, before: int) -> None
 @inlined
 def _link(
     hops: Moves,
-    dice: Dice,
+    rng: RngState,
     change: Change,
     number: int,
     tail: int,
@@ -59,34 +58,34 @@ def _link(
     link = change.links[number]
     link[0] = tail
     for count in range(least, most + 1):
-        if bridge(hops, dice, link, as_int(1), count, head):
+        if bridge(hops, rng, link, as_int(1), count, head):
             link[count + 1], change.added[number] = head, count
             return True
     return False
 
 
 @inlined
-def _redraw(hops: Moves, tours: Tours, dice: Dice, change: Change, who: int, at: int) -> int:
-    dropped = below(dice, 3) if below(dice, 8) else any_scale(dice, LONGEST)
+def _redraw(hops: Moves, tours: Tours, rng: RngState, change: Change, who: int, at: int) -> int:
+    dropped = below(rng, 3) if below(rng, 8) else any_scale(rng, LONGEST)
     before = min(at + 1 + dropped, tours.length[who])
-    count = below(dice, 4) if dropped else 1 + below(dice, 2)
+    count = below(rng, 4) if dropped else 1 + below(rng, 2)
     _cut(change, 0, who, at, before)
     tail, head = stop(tours, who, at), stop(tours, who, before)
-    return SPLICE if _link(hops, dice, change, 0, tail, head, count, count) else NONE
+    return SPLICE if _link(hops, rng, change, 0, tail, head, count, count) else NONE
 
 
 @inlined
-def _slide(hops: Moves, tours: Tours, dice: Dice, change: Change, who: int, at: int) -> int:
+def _slide(hops: Moves, tours: Tours, rng: RngState, change: Change, who: int, at: int) -> int:
     """Move a stretch sideways. On a lattice that adds one number to all its rows."""
-    link, source, length = change.links[0], at + below(dice, 3), tours.length[who]
+    link, source, length = change.links[0], at + below(rng, 3), tours.length[who]
     link[0] = stop(tours, who, at)
-    link[1] = any_move(hops, dice, as_int(link[0]))
+    link[1] = any_move(hops, rng, as_int(link[0]))
     if source + 1 >= length or link[1] == NOWHERE:
         return NONE
     offset, count = link[1] - stop(tours, who, source), 1
-    wanted = 1 + any_scale(dice, LONGEST - 4)
+    wanted = 1 + any_scale(rng, LONGEST - 4)
     heading = stop(tours, who, source + 1) - stop(tours, who, source)
-    to_corner = below(dice, 2)
+    to_corner = below(rng, 2)
     while offset and source + 1 < length and count < (LONGEST - 3 if to_corner else wanted):
         row = stop(tours, who, source + 1) + offset
         if row < 0 or (to_corner and row - link[count] != heading):
@@ -97,7 +96,7 @@ def _slide(hops: Moves, tours: Tours, dice: Dice, change: Change, who: int, at: 
         link[count] = row
     if count == 1:
         return NONE
-    count -= 1 if below(dice, 3) == 0 else 0
+    count -= 1 if below(rng, 3) == 0 else 0
     source = source if link[count] == stop(tours, who, source) + offset else source - 1
     for before in range(min(source + 2, length), max(source - 1, at), -1):
         head = stop(tours, who, before)
@@ -109,27 +108,27 @@ def _slide(hops: Moves, tours: Tours, dice: Dice, change: Change, who: int, at: 
 
 
 @inlined
-def _near(hops: Moves, tours: Tours, dice: Dice, row: int, stride: int) -> tuple[int, int]:
+def _near(hops: Moves, tours: Tours, rng: RngState, row: int, stride: int) -> tuple[int, int]:
     """A searcher and a position some hops from `row`, or NOWHERE."""
-    for _ in range(1 + below(dice, stride + 1) if stride > 1 else 1):
-        row = any_move(hops, dice, row)
+    for _ in range(1 + below(rng, stride + 1) if stride > 1 else 1):
+        row = any_move(hops, rng, row)
         if row == NOWHERE:
             return NOWHERE, NOWHERE
     return visitor(tours, row)
 
 
 @inlined
-def _few(dice: Dice, stride: int) -> int:
-    return below(dice, stride + 1) if below(dice, 2) else 0
+def _few(rng: RngState, stride: int) -> int:
+    return below(rng, stride + 1) if below(rng, 2) else 0
 
 
 @inlined
 def _reverse(
-    hops: Moves, tours: Tours, dice: Dice, change: Change, who: int, at: int, stride: int
+    hops: Moves, tours: Tours, rng: RngState, change: Change, who: int, at: int, stride: int
 ) -> int:
-    other, there = _near(hops, tours, dice, stop(tours, who, at), stride)
+    other, there = _near(hops, tours, rng, stop(tours, who, at), stride)
     first, last = min(at, there), max(at, there)
-    inner, before = first + 1 + _few(dice, stride), last + 1 + _few(dice, stride)
+    inner, before = first + 1 + _few(rng, stride), last + 1 + _few(rng, stride)
     before = min(before, tours.length[who])
     if other != who or inner >= last:
         return NONE
@@ -138,30 +137,30 @@ def _reverse(
     for number in range(1, -1, -1):
         tail = stop(tours, who, inner if number else first)
         head = stop(tours, who, before if number else last)
-        if not _link(hops, dice, change, number, tail, head, 0, stride):
+        if not _link(hops, rng, change, number, tail, head, 0, stride):
             return NONE
     return REVERSE
 
 
 @inlined
 def _carry(
-    hops: Moves, tours: Tours, dice: Dice, change: Change, who: int, at: int, stride: int
+    hops: Moves, tours: Tours, rng: RngState, change: Change, who: int, at: int, stride: int
 ) -> int:
     """Bring a stretch here, either way round, from this path or another."""
-    before = min(at + 1 + _few(dice, stride), tours.length[who])
+    before = min(at + 1 + _few(rng, stride), tours.length[who])
     tail, head = stop(tours, who, at), stop(tours, who, before)
-    other, entry = _near(hops, tours, dice, tail, stride)
+    other, entry = _near(hops, tours, rng, tail, stride)
     if other == NOWHERE:
         return NONE
-    leave = entry + below(dice, 5) - 2
-    if head != NOWHERE and below(dice, 2):
-        third, leave = _near(hops, tours, dice, head, stride)
+    leave = entry + below(rng, 5) - 2
+    if head != NOWHERE and below(rng, 2):
+        third, leave = _near(hops, tours, rng, head, stride)
         if third != other:
             return NONE
     first, last = min(entry, leave), max(entry, leave)
     low, high = (
-        first - 1 - _few(dice, stride),
-        min(last + 1 + _few(dice, stride), tours.length[other]),
+        first - 1 - _few(rng, stride),
+        min(last + 1 + _few(rng, stride), tours.length[other]),
     )
     if low < 0 or last >= high or (other == who and low < before and at < high):
         return NONE
@@ -172,6 +171,6 @@ def _carry(
     for number in range(2, -1, -1):
         start = stop(tours, other, low if number == 2 else leave) if number else tail
         end = head if number == 1 else stop(tours, other, high if number else entry)
-        if not _link(hops, dice, change, number, start, end, 0, stride):
+        if not _link(hops, rng, change, number, start, end, 0, stride):
             return NONE
     return CARRY

@@ -5,38 +5,37 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._jit import as_int, subroutine
-from ._inline import inlined
+from ..._jit import as_int, inlined, subroutine
 from ._team import NOWHERE, Moves, Places
 
-Dice = NDArray[np.uint64]
+RngState = NDArray[np.uint64]
 _LONG_ROW = 16
 
 
-def dice_from(random: np.random.Generator) -> Dice:
+def rng_from(random: np.random.Generator) -> RngState:
     return random.integers(2**63, size=1, dtype=np.uint64)
 
 
 @inlined
-def below(dice: Dice, count: int) -> int:
+def below(rng: RngState, count: int) -> int:
     """A whole number from 0 to `count` - 1, from the top of Knuth's 64-bit generator."""
-    dice[0] = dice[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return as_int((dice[0] >> np.uint64(32)) * np.uint64(count) >> np.uint64(32))
+    rng[0] = rng[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return as_int((rng[0] >> np.uint64(32)) * np.uint64(count) >> np.uint64(32))
 
 
 @inlined
-def tolerated_loss(dice: Dice, temperature: float) -> float:
+def tolerated_loss(rng: RngState, temperature: float) -> float:
     """Metropolis's rule, drawn before the change is priced."""
-    return -temperature * log((below(dice, 1 << 30) + 1) / (1 << 30))
+    return -temperature * log((below(rng, 1 << 30) + 1) / (1 << 30))
 
 
 @inlined
-def any_scale(dice: Dice, most: int) -> int:
+def any_scale(rng: RngState, most: int) -> int:
     """A number from 1 to `most`, about as often in one octave as in another."""
     octaves = 1
     while most >> octaves:
         octaves += 1
-    return 1 + below(dice, min(most, 2 << below(dice, octaves)))
+    return 1 + below(rng, min(most, 2 << below(rng, octaves)))
 
 
 @inlined
@@ -59,27 +58,27 @@ def leads(moves: Moves, tail: int, head: int) -> bool:
 
 
 @inlined
-def any_move(moves: Moves, dice: Dice, tail: int) -> int:
+def any_move(moves: Moves, rng: RngState, tail: int) -> int:
     low = as_int(moves.start[tail])
     degree = as_int(moves.start[tail + 1]) - low
-    return as_int(moves.to[low + below(dice, degree)]) if degree else NOWHERE
+    return as_int(moves.to[low + below(rng, degree)]) if degree else NOWHERE
 
 
 @subroutine
-def bridge(moves: Moves, dice: Dice, path: Places, first: int, count: int, head: int) -> bool:
+def bridge(moves: Moves, rng: RngState, path: Places, first: int, count: int, head: int) -> bool:
     """Try to draw `count` rows of `path` from `first` on, so that `head` may follow them."""
     here = as_int(path[first - 1])
     if count == 0:
         return leads(moves, here, head)
     for position in range(first, first + count - 1):
-        here = any_move(moves, dice, here)
+        here = any_move(moves, rng, here)
         if here == NOWHERE:
             return False
         path[position] = here
     low = as_int(moves.start[here])
     degree = as_int(moves.start[here + 1]) - low
-    turn = below(dice, degree)
-    stride = 1 if below(dice, 2) else degree - 1
+    turn = below(rng, degree)
+    stride = 1 if below(rng, 2) else degree - 1
     for _ in range(min(degree, _LONG_ROW)):
         last = as_int(moves.to[low + turn])
         if leads(moves, last, head):

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._jit import as_int
+from ..._jit import as_int, inlined
 from .._kernels._rows import Floats, Indices, Rows
-from ._inline import inlined
 from ._target import Target, first_on, motion_after, move, next_on, search
 from ._team import NOWHERE, Places
 

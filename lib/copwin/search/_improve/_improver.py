@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .._meter import BYTES_PER_GB, CHUNK_WORK, Meter
-from ._edits import dice_from
+from ._edits import rng_from
 from ._fields import BYTES_PER_STATE_STEP
 from ._seeds import Seeds
 from ._setting import setting_of
@@ -115,8 +115,8 @@ class Improver:
         meter, core, team = self.meter, self.meter.core, self._walker.team
         gain = max(self._mean_gain() / max(core.reward.mean(), 1e-300), 1e-300)
         meter.spend(200_000 + 10 * team.rows)
-        visibility, dice = float(core.visibility.mean()), dice_from(meter.random)
-        return UntimedAnnealer(team, core.prior, visibility, plan, dice, gain)
+        visibility, rng = float(core.visibility.mean()), rng_from(meter.random)
+        return UntimedAnnealer(team, core.prior, visibility, plan, rng, gain)
 
     def _room(self, work: float) -> int:
         """How many of the target's states the timed annealer can afford."""
@@ -143,7 +143,7 @@ class Improver:
             if core.places is not None:  # A sample of the tracks stands for them all.
                 target.prior[:] /= target.prior.sum() or 1
         meter.spend(100_000 + 10 * len(states) * core.horizon)
-        return TimedAnnealer(team, target, plan, dice_from(meter.random), gain, work)
+        return TimedAnnealer(team, target, plan, rng_from(meter.random), gain, work)
 
     def _anneal(self, annealer: Annealer, work: float, time_share: float) -> None:
         meter = self.meter

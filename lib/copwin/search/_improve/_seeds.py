@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .._kernels._rows import Integers
-from ._outlook import first_gains, outlook_cost, outlook_of
+from ._lookahead import first_gains, outlook_cost, outlook_of
 from ._spirals import spirals
 from ._team import Places
 from ._walk import Walked, Walker
@@ -33,9 +33,9 @@ class Seeds:
         until, (needed, size) = meter.work + work, outlook_cost(walker)
         changes = not walker.target.still or walker.target.occupants.tracked
         if changes and not self._looked_ahead and needed <= work and size <= spare_bytes:
-            self._looked_ahead, outlook = True, outlook_of(walker)
-            for trust in _TRUSTS if outlook else ():
-                self._keep(walker.offer(walker.team.past, outlook=outlook, trust=trust))
+            self._looked_ahead, lookahead = True, outlook_of(walker)
+            for trust in _TRUSTS if lookahead else ():
+                self._keep(walker.offer(walker.team.past, lookahead=lookahead, trust=trust))
         # Heading for the mass looks through much of what is in reach.
         needed = walker.work + len(walker.team.reach) * (walker.look_work + 50)
         while meter.work + needed <= until and not meter.must_stop():

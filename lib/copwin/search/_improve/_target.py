@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._jit import as_int, kernel, subroutine, view
+from ..._jit import as_int, inlined, kernel, subroutine, view
 from ...problem import Core
 from .._kernels._rows import Floats, Rows
-from ._inline import inlined
 from ._team import NOWHERE, Places, Team, spread, stacked
 
 

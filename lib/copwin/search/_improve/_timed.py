@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._jit import as_int, kernel
+from ..._jit import as_int, inlined, kernel
 from .._kernels._rows import Floats, Integers, Rows
 from .._meter import CHUNK_WORK
-from ._edits import Dice, any_move, any_scale, below, bridge, leads, tolerated_loss
+from ._edits import RngState, any_move, any_scale, below, bridge, leads, tolerated_loss
 from ._fields import Fields, fields_for, price, step_back, step_forward
-from ._inline import inlined
 from ._target import Target, in_sight
 from ._team import NOWHERE, Moves, Places, Team
 
@@ -32,18 +31,18 @@ class _Chain(NamedTuple):
     draft: Places
     fixed: Integers
     stage: Integers  # from -T, going back, to T - 1
-    dice: Dice
+    rng: RngState
 
 
 class TimedAnnealer:
     def __init__(
-        self, team: Team, target: Target, plan: Places, dice: Dice, gain: float, work: float
+        self, team: Team, target: Target, plan: Places, rng: RngState, gain: float, work: float
     ) -> None:
         """`gain` is what a mean search is worth, and `work` the length of the schedule."""
         self._arrays = team.moves, team.looks, target, fields_for(target)
         stage, values = np.array([-team.horizon]), np.full(2, -np.inf)
         self._chain = _Chain(
-            plan.copy(), plan.copy(), values, plan[0].copy(), team.fixed, stage, dice
+            plan.copy(), plan.copy(), values, plan[0].copy(), team.fixed, stage, rng
         )
         self._gain, self._unit = gain, gain / max(target.reward[0], 1e-300)
         phases = max(1, (len(target.motions.start) - 1) // max(1, len(target.prior)))
@@ -73,29 +72,29 @@ def _draw_change(moves: Moves, chain: _Chain, who: int, last: int) -> int:
     A change is a bridge, or two of them around a stretch that is moved in time, moved over the
     map or reversed.
     """
-    path, draft, dice = chain.plan[who], chain.draft, chain.dice
+    path, draft, rng = chain.plan[who], chain.draft, chain.rng
     room = last - chain.fixed[who]
     head = as_int(path[last + 1]) if last + 1 < len(path) else NOWHERE
-    if room < 2 or below(dice, 3) == 0:
-        count = any_scale(dice, min(room, 4 if below(dice, 8) else 32))
+    if room < 2 or below(rng, 3) == 0:
+        count = any_scale(rng, min(room, 4 if below(rng, 8) else 32))
         first = last + 1 - count
         draft[first - 1] = path[first - 1]
-        return first if bridge(moves, dice, draft, first, count, head) else NOWHERE
-    length = 1 + any_scale(dice, min(room - 1, 6 if below(dice, 8) else room))
+        return first if bridge(moves, rng, draft, first, count, head) else NOWHERE
+    length = 1 + any_scale(rng, min(room - 1, 6 if below(rng, 8) else room))
     first = last + 1 - length
-    before, after = below(dice, 3), below(dice, 3)
+    before, after = below(rng, 3), below(rng, 3)
     begin, end = first + before, last - after
     if begin > end:
         return NOWHERE
     draft[first - 1] = path[first - 1]
     # Of eight kinds, four move the stretch in time, two reverse it and two move it over the map.
-    kind, source, direction, offset = below(dice, 8), begin, 1, 0
+    kind, source, direction, offset = below(rng, 8), begin, 1, 0
     if kind < 4:
-        source += (1 if below(dice, 3) else 1 + any_scale(dice, 8)) * (1 if kind & 1 else -1)
+        source += (1 if below(rng, 3) else 1 + any_scale(rng, 8)) * (1 if kind & 1 else -1)
     elif kind < 6:
-        source, direction = end + below(dice, 3) - 1, -1
+        source, direction = end + below(rng, 3) - 1, -1
     else:
-        offset = any_move(moves, dice, path[begin]) - path[begin]
+        offset = any_move(moves, rng, path[begin]) - path[begin]
     final = source + direction * (end - begin)
     if min(source, final) < 1 or max(source, final) >= len(path):
         return NOWHERE
@@ -103,8 +102,8 @@ def _draw_change(moves: Moves, chain: _Chain, who: int, last: int) -> int:
     if not (
         min(draft[begin], draft[end]) >= 0
         and max(draft[begin], draft[end]) < len(moves.ends)
-        and bridge(moves, dice, draft, end + 1, after, head)
-        and bridge(moves, dice, draft, first, before, as_int(draft[begin]))
+        and bridge(moves, rng, draft, end + 1, after, head)
+        and bridge(moves, rng, draft, first, before, as_int(draft[begin]))
     ):
         return NOWHERE
     for column in range(begin + 1, end + 1):
@@ -118,7 +117,7 @@ def _draw_change(moves: Moves, chain: _Chain, who: int, last: int) -> int:
 def _swap_futures(moves: Moves, chain: _Chain, column: int) -> None:
     """Let two searchers who meet go on along each other's paths, which changes no search."""
     plan = chain.plan
-    one, other = below(chain.dice, len(plan)), below(chain.dice, len(plan))
+    one, other = below(chain.rng, len(plan)), below(chain.rng, len(plan))
     if (
         column >= max(chain.fixed[one], chain.fixed[other])
         and leads(moves, as_int(plan[one, column]), as_int(plan[other, column + 1]))
@@ -153,7 +152,7 @@ def _anneal(
     stage_work: int,
     budget: int,
 ) -> int:
-    plan, draft, dice, horizon, work = chain.plan, chain.draft, chain.dice, len(fields.mass), 0
+    plan, draft, rng, horizon, work = chain.plan, chain.draft, chain.rng, len(fields.mass), 0
     while work < budget:
         step = chain.stage[0]
         chain.stage[0] = step + 1 if step + 1 < horizon else -horizon
@@ -173,7 +172,7 @@ def _anneal(
         care = 3.0 if step == horizon - 1 else 1.0 if seen >= 0.2 * unit * len(plan) else 0.15
         until = work + care * stage_work
         while work < until:
-            who, work = below(dice, len(plan)), work + 60
+            who, work = below(rng, len(plan)), work + 60
             first = _draw_change(moves, chain, who, step + 1) if step >= chain.fixed[who] else -1
             if first == NOWHERE:
                 continue
@@ -183,7 +182,7 @@ def _anneal(
             if first > step + 1:
                 continue
             # A rough price turns most changes down. The third pricing makes the change.
-            needed = -tolerated_loss(dice, temperature)
+            needed = -tolerated_loss(rng, temperature)
             for turn in range(0 if step - first > 0 and not target.still else 1, 3):
                 least = unit * (_ROUGH if turn == 0 else _FINE)
                 gain, spent = price(

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._jit import as_int, subroutine
+from ..._jit import as_int, inlined, subroutine
 from .._kernels._rows import Floats, Indices, Integers, Rows
-from ._inline import inlined
 from ._team import NOWHERE, Places
 
 # A search leaves at least this share, so that dividing can take it back.

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._jit import as_int, kernel, subroutine
+from ..._jit import as_int, inlined, kernel, subroutine
 from .._kernels._rows import Floats, Integers, Rows
 from ._changes import CARRY, LONGEST, NONE, REVERSE, SPLICE, Change, draw_change
-from ._edits import Dice, any_scale, below, entry_of, leads, tolerated_loss
-from ._inline import inlined
+from ._edits import RngState, any_scale, below, entry_of, leads, tolerated_loss
 from ._team import NOWHERE, Moves, Places, Team
 from ._tours import Cover, Tours, look, replace, roll_back, stop
 
@@ -31,9 +30,15 @@ class _Clock(NamedTuple):
 
 class UntimedAnnealer:
     def __init__(
-        self, team: Team, prior: Floats, visibility: float, plan: Places, dice: Dice, gain: float
+        self,
+        team: Team,
+        prior: Floats,
+        visibility: float,
+        plan: Places,
+        rng: RngState,
+        gain: float,
     ) -> None:
-        self._team, self._gain, self._dice = team, gain, dice
+        self._team, self._gain, self._rng = team, gain, rng
         self._looks = team.looks
         if visibility != 1:
             self._looks = team.looks._replace(weight=team.looks.weight * visibility)
@@ -69,7 +74,7 @@ class UntimedAnnealer:
             temperature *= 0.2
             stiffness *= (self._gain / stiffness) ** ((progress - 0.96) / 0.04)
         arrays = self._hops, self._looks, self._tours, self._cover, self._change, self._clock
-        return _anneal(*arrays, self._dice, temperature, stiffness, self._stride, budget)
+        return _anneal(*arrays, self._rng, temperature, stiffness, self._stride, budget)
 
     def route(self) -> Places:
         """The paths, cut to the horizon or left short of it."""
@@ -168,7 +173,7 @@ def _anneal(
     cover: Cover,
     change: Change,
     clock: _Clock,
-    dice: Dice,
+    rng: RngState,
     temperature: float,
     stiffness: float,
     stride: int,
@@ -180,13 +185,13 @@ def _anneal(
         # The free end of a path finds new ground, so the focus lingers there.
         lingering = at + 1 >= tours.length[who]
         at = min(at, tours.length[who] - 1)
-        if below(dice, _TRIALS_PER_STOP * (1 + at // 4 if lingering else 1)) == 0:
+        if below(rng, _TRIALS_PER_STOP * (1 + at // 4 if lingering else 1)) == 0:
             at += 1
         if at >= tours.length[who]:
             clock.price[who] += stiffness * clock.excess[who] / 2
             who, at = (who + 1) % len(tours.length), 0
-        near = max(0, at + 1 - any_scale(dice, 8)) if lingering else at
-        kind, work = draw_change(hops, tours, dice, change, who, near, stride), work + 75
+        near = max(0, at + 1 - any_scale(rng, 8)) if lingering else at
+        kind, work = draw_change(hops, tours, rng, change, who, near, stride), work + 75
         if kind == NONE:
             continue
         other, entry, leave, steps, other_steps = who, cuts[1, 1], cuts[0, 2], 0, 0
@@ -194,7 +199,7 @@ def _anneal(
             other, entry, leave = cuts[1, 0], as_int(change.draft[0]), as_int(change.draft[1])
         moved = 0 if kind == SPLICE else abs(leave - entry) + 1
         effort = moved + (abs(cuts[1, 1] - tours.gap[other]) // 4 if kind == CARRY else 0)
-        if effort > _EASY_LENGTH and below(dice, effort) > _EASY_LENGTH:
+        if effort > _EASY_LENGTH and below(rng, effort) > _EASY_LENGTH:
             continue  # Long changes are tried seldom, as they take long to make.
         gain, noted, grown, other_grown = 0.0, 0, 0, 0
         for number in range(kind):
@@ -228,7 +233,7 @@ def _anneal(
         )
         work, spent = work + 40 + 4 * noted, 0
         fits = max(tours.length[who] + other_grown, tours.length[other]) + grown <= room
-        if fits and gain > -20 * temperature and gain >= -tolerated_loss(dice, temperature):
+        if fits and gain > -20 * temperature and gain >= -tolerated_loss(rng, temperature):
             if kind == SPLICE:
                 spent = replace(tours, who, cuts[0, 1], cuts[0, 2], links[0, 1 : added[0] + 1])
             else:

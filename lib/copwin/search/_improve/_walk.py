@@ -1,7 +1,7 @@
 """Builds a legal plan step by step, and finds its exact value on the way.
 
 A walk takes the rows that it is given wherever they are legal, so it also scores and mends plans.
-Elsewhere it takes the largest gain plus outlook. If that gain is under the searcher's level, it
+Elsewhere it takes the largest gain plus lookahead. If that gain is under the searcher's level, it
 heads for the nearest row that offers as much.
 """
 
@@ -21,7 +21,7 @@ from ._team import NOWHERE, Endings, Moves, Places, Team, can_end
 _GRACE_WORK = 80_000_000
 
 
-class Outlook(NamedTuple):
+class Lookahead(NamedTuple):
     """By step and row in reach, what could be found later if no search took from another."""
 
     column: Places  # by row
@@ -54,13 +54,20 @@ class Walker:
         move_work = 0 if target.still else 4 * len(target.prior) + entries
         self.work = team.horizon * (move_work + 20 * team.size * self.look_work)
         self._queue, self._parent = np.zeros((2, team.rows), np.int32)
-        self._blind = Outlook(np.zeros(0, np.int32), np.zeros((0, 0), np.float32))
+        self._blind = Lookahead(np.zeros(0, np.int32), np.zeros((0, 0), np.float32))
 
     def offer(
-        self, route: Places, *, level: float = 0, outlook: Outlook | None = None, trust: float = 0
+        self,
+        route: Places,
+        *,
+        level: float = 0,
+        lookahead: Lookahead | None = None,
+        trust: float = 0,
     ) -> Walked | None:
         """Offer a walk to the meter, and return it. A limit stops any but a solve's first."""
-        walk = self._walked(self.target, route, level, outlook or self._blind, trust, in_turn=False)
+        walk = self._walked(
+            self.target, route, level, lookahead or self._blind, trust, in_turn=False
+        )
         if walk is None:
             return None
         value = float(walk.found @ self.target.reward)
@@ -81,7 +88,7 @@ class Walker:
         target: Target,
         route: Places,
         level: float,
-        outlook: Outlook,
+        lookahead: Lookahead,
         trust: float,
         *,
         in_turn: bool,
@@ -98,7 +105,7 @@ class Walker:
             self._parent,
             in_turn,
         )
-        arrays = team.moves, team.endings, team.looks, target, outlook
+        arrays = team.moves, team.endings, team.looks, target, lookahead
         turn, began = 0, meter.work
         while turn < team.size * team.horizon:
             if meter.must_stop() and meter.plan is not None and meter.work - began > _GRACE_WORK:
@@ -147,7 +154,7 @@ def _walk(
     endings: Endings,
     looks: Rows,
     target: Target,
-    outlook: Outlook,
+    lookahead: Lookahead,
     walk: _Walk,
     trust: float,
     turn: int,
@@ -167,10 +174,10 @@ def _walk(
             for row in moves.to[moves.start[here] : moves.start[here + 1]]:
                 if can_end(endings, who, left, row):
                     gain = in_sight(looks, target.occupants, mass, step, as_int(row))
-                    # With no level and no outlook, ties too fall as in the greedy method.
+                    # With no level and no lookahead, ties too fall as in the greedy method.
                     promise = gain if walk.levels[who] else gain * target.visibility[step]
                     if trust:
-                        ahead = outlook.ahead[step, outlook.column[row]]
+                        ahead = lookahead.ahead[step, lookahead.column[row]]
                         promise = gain * worth_at(target, step) + trust * ahead
                     if promise > best:
                         best, best_gain, path[step + 1] = promise, gain, row

@@ -16,10 +16,10 @@ import numpy as np
 
 from ..._errors import InputError
 from ..._processes import Child, Send, ending, start_function
-from ...problem import Problem
+from ...problem import EXTENSIONS, Problem
 from .._baselines import offer_greedy_plan
 from .._meter import Limits, Meter
-from .._method import GENERAL, Method
+from .._method import Method
 from .._network import Network, TooLarge, unroll
 from ._program import Program
 
@@ -125,7 +125,7 @@ def write_mps(problem: Problem, file: str | Path) -> None:
 
 MILP = Method(
     search=_solve,
-    takes=GENERAL,
+    takes=EXTENSIONS,
     warm_up=lambda: import_module("highspy"),
     libraries=("highspy", "numpy", "scipy"),
     counts_work=False,

@@ -2,6 +2,18 @@
 
 Three things keep the layers small: bounds against the incumbent, dominance among the states on one
 vertex, and symmetry. Narrow passes and annealing find plans; a pass that drops nothing is a proof.
+
+    the proof      _pass.py: one pass over the layers; _moves.py: a layer's open moves
+                   _children.py, _expand.py: the next layer; _plans.py: the way back to a plan
+    bounds         _dmean.py, _signed.py: longest paths; _region.py: the nodes that they need
+                   _cutting.py, _patch.py: counted cuts; _rounding.py: what rounding can hide
+    dominance      _dominance.py: the test; _rivals.py: whom to test against; _ties.py: close calls
+    less to do     _symmetry.py; _crop.py: the part of a large map that matters
+    speed alone    _effort.py: all the tuning; _workers.py: threads; _memory.py, _arrays.py
+    plans          _polish.py, _anneal.py
+
+The annealer here is not the improver's. With that one the sweep needs 7% more work, and its first
+run would have to compile the improver too.
 """
 
 from contextlib import closing, suppress
@@ -84,17 +96,6 @@ class _Sweep:
             self.effort = replace(self.effort, spare_bytes=spare - needed, lines=lines)
 
 
-def _loosest_bound(watch: Watch) -> float:
-    """The best unsearched gain anywhere, summed over the steps. It needs no lanes."""
-    problem, bound = watch.meter.classic, 0.0
-    mass = problem.prior
-    for _ in range(problem.horizon):
-        watch.before(problem.horizon * problem.motion.nnz)
-        bound += float((problem.pod * mass).max())
-        mass = problem.arrivals @ mass
-    return bound
-
-
 def _sweep(meter: Meter, threads: int = 1) -> None:
     offer_greedy_plan(meter)
     watch, room = Watch(meter), usable_bytes(meter.limits.gigabytes)
@@ -106,25 +107,29 @@ def _sweep(meter: Meter, threads: int = 1) -> None:
             sweep = _Sweep(watch, part, threads, room - threads * each)
             with closing(sweep.workers):
                 return sweep.prove()
+        from .._improve import quick_bound
+
+        quick_bound(meter)
         meter.stop("memory")
-        meter.tighten(_loosest_bound(watch))
 
 
 @cache
 def _exercise_kernels() -> None:
     """Call every kernel, on a toy problem that a single pass might settle without them."""
     watch = Watch(toy_meter())
+    offer_greedy_plan(watch.meter)
     toy = _Sweep(watch, crop(watch), 1, usable_bytes(1))
-    toy.new_pass(1).complete_best(toy.root)
-    toy.polisher.polish(1e6)
     toy.add_symmetries()
     toy.add_cuts()
+    toy.new_pass(8).cut_root(toy.root)
+    toy.polisher.polish(1e6)
+    toy.new_pass(1).complete_best(toy.root)
     toy.new_pass(8).run(toy.new_pass(8).cut_root(toy.root))
 
 
 SWEEP = Method(
     search=_sweep,
     options=("threads",),
-    warm_up=_exercise_kernels,
+    exercises=(_exercise_kernels,),
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

@@ -18,7 +18,7 @@ _LONGEST_DETOUR = 3
 DRAWS = 4 + _LONGEST_DETOUR
 
 
-class Vicinity(NamedTuple):
+class Subgraph(NamedTuple):
     """Some vertices, numbered anew. One past the last is the origin, where each plan begins."""
 
     vertices: Integers
@@ -29,7 +29,7 @@ class Vicinity(NamedTuple):
     carried: Singles  # [to, from, steps]: the chance that a target on `from` would be seen on `to`
 
 
-def vicinity_of(problem: Classic, plan: Integers) -> Vicinity:
+def subgraph_around(problem: Classic, plan: Integers) -> Subgraph:
     """The plan's vertices, then their neighbours, then those with the highest gains."""
     gains = np.empty((problem.horizon, problem.size))
     gains[0] = problem.prior
@@ -50,7 +50,7 @@ def vicinity_of(problem: Classic, plan: Integers) -> Vicinity:
     moves = problem.moves[vertices][:, vertices].toarray() != 0
     legal = np.vstack([moves, np.isin(vertices, problem.first_vertices)])
     heads = np.argsort(~legal, kind="stable")
-    return Vicinity(vertices, legal, heads, legal.sum(axis=1), gains[:, vertices].copy(), carried)
+    return Subgraph(vertices, legal, heads, legal.sum(axis=1), gains[:, vertices].copy(), carried)
 
 
 @subroutine
@@ -60,7 +60,7 @@ def _copy(plan: Integers, out: Integers) -> None:
 
 
 @subroutine
-def _vary(near: Vicinity, plan: Integers, draws: Singles, out: Integers) -> int:
+def _vary(near: Subgraph, plan: Integers, draws: Singles, out: Integers) -> int:
     """Reverse a stretch, or take one out and put a detour in elsewhere.
 
     Returns the first place that changed, or 0 if none did or the result is no plan.
@@ -87,7 +87,7 @@ def _vary(near: Vicinity, plan: Integers, draws: Singles, out: Integers) -> int:
 
 
 @subroutine
-def _score(near: Vicinity, plan: Integers, first: int, earlier: Floats, found: Floats) -> float:
+def _score(near: Subgraph, plan: Integers, first: int, earlier: Floats, found: Floats) -> float:
     """Fill in each place's chance of a first detection. Before `first` it is `earlier`'s."""
     value = 0.0
     for place in range(1, len(plan)):
@@ -104,7 +104,7 @@ def _score(near: Vicinity, plan: Integers, first: int, earlier: Floats, found: F
 
 
 @kernel
-def anneal(near: Vicinity, plans: Integers, found: Floats, draws: Singles, heat: float) -> int:
+def anneal(near: Subgraph, plans: Integers, found: Floats, draws: Singles, heat: float) -> int:
     """Go on from `plans[0]`, a trial for each row of `draws`. Returns the work.
 
     `plans[2]` is the best plan so far, and `found` is scratch.

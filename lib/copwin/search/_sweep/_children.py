@@ -12,7 +12,7 @@ from ._region import Alive, cells_at
 from ._symmetry import Symmetries
 
 
-class Brood(NamedTuple):
+class Children(NamedTuple):
     """A layer in the making."""
 
     model: Model
@@ -41,18 +41,18 @@ def _choose_frame(symmetries: Symmetries, searched: int, vertex: int, mass: Floa
 
 
 @subroutine
-def load_children(brood: Brood, space: Workspace, states: Integers) -> int:
+def load_children(children: Children, space: Workspace, states: Integers) -> int:
     """Choose the states' frames, and put their masses in `space.masses[1]`. Returns the work."""
-    layer, parents, missed = brood.layer, brood.parents, space.masses[0]
+    layer, parents, missed = children.layer, children.parents, space.masses[0]
     cells = cells_at(space.region, 0)
     for lane, state in enumerate(states):
         mass, vertex = parents.masses[parents.row[layer.parent[state]]], layer.vertex[state]
-        frame = _choose_frame(brood.symmetries, layer.searched[state], vertex, mass)
-        layer.frame[state], source, own = frame, brood.symmetries.source[frame], missed[:, lane]
+        frame = _choose_frame(children.symmetries, layer.searched[state], vertex, mass)
+        layer.frame[state], source, own = frame, children.symmetries.source[frame], missed[:, lane]
         for cell in cells:
             own[cell] = mass[source[cell]]
-        own[vertex] *= 1 - brood.model.pod[vertex]
-    moving = gather(brood.model.incoming, cells_at(space.region, 1), missed, space.masses[1])
+        own[vertex] *= 1 - children.model.pod[vertex]
+    moving = gather(children.model.incoming, cells_at(space.region, 1), missed, space.masses[1])
     return moving + len(states) * (30 + len(cells) // 2)
 
 

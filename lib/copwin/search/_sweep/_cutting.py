@@ -10,8 +10,8 @@ from .._kernels._lanes import LANES
 from .._kernels._rows import Model, columns_at
 from .._kernels._watch import tick
 from ._arrays import Guides, Workspace, next_run
-from ._children import Brood, load_masses
-from ._patch import PLACE, Outlook, Patch, bequeath, lay_out
+from ._children import Children, load_masses
+from ._patch import PLACE, PartialPlan, Patch, lay_out, write_guide
 from ._region import Alive, focus
 from ._signed import unsearched_gains
 
@@ -26,34 +26,34 @@ def _cut_state(
     patch: Patch,
     lines: Lines,
     rounds: Rounds,
-    outlook: Outlook,
+    partial: PartialPlan,
     value: float,
     guide: Guides,
     revived: Alive,
 ) -> int:
-    layout, scope, kept, ceilings = patch.layout, patch.scope, patch.kept, outlook.ceilings
-    mass, work = lay_out(model, space, patch, outlook)
-    step = len(scope.node_end) - outlook.left
+    layout, scope, kept, ceilings = patch.layout, patch.scope, patch.kept, partial.ceilings
+    mass, work = lay_out(model, space, patch, partial)
+    step = len(scope.node_end) - partial.left
     point = Point(step, patch.places, value, patch.alive, patch.meetings)
-    bound, cost = tighten(layout, lines, scope, point, kept, rounds, outlook.cutoff, mass)
+    bound, cost = tighten(layout, lines, scope, point, kept, rounds, partial.cutoff, mass)
     arc = layout.arcs.start[PLACE]
-    for rank, vertex in enumerate(columns_at(model.moves, outlook.vertex)):
+    for rank, vertex in enumerate(columns_at(model.moves, partial.vertex)):
         head, least = layout.arcs.index[arc], -np.inf
         if arc < layout.arcs.start[PLACE + 1] and patch.vertex[head] == vertex:
-            if bound > outlook.cutoff and patch.alive[head]:
+            if bound > partial.cutoff and patch.alive[head]:
                 least = bound
                 for cut in range(KEPT_CUTS):
                     least = min(least, kept.bounds[cut] - kept.losses[0, arc, cut])
             arc += np.uint32(1)
         ceilings[rank] = min(ceilings[rank], least)
-    if bound > outlook.cutoff:
-        bequeath(patch, guide, revived)
+    if bound > partial.cutoff:
+        write_guide(patch, guide, revived)
     return tick(space.tally, work + cost)
 
 
 @kernel
 def apply_cuts(
-    brood: Brood,
+    children: Children,
     space: Workspace,
     patch: Patch,
     lines: Lines,
@@ -66,11 +66,11 @@ def apply_cuts(
 
     The nodes that they still need are marked in `revived`. Returns the work.
     """
-    model, layer, inherited = brood.model, brood.layer, brood.parents.guides
+    model, layer, inherited = children.model, children.layer, children.parents.guides
     left, work = layer.left, 0
     while first < last:
         end, places = next_run(layer.vertex, first, last, space.places)
-        work += focus(model, space.region, brood.alive, space.places[:places], left, space.tally)
+        work += focus(model, space.region, children.alive, space.places[:places], left, space.tally)
         for batch in range(first, end, LANES):
             states = space.states[: min(LANES, end - batch)]
             for lane in range(len(states)):
@@ -78,20 +78,20 @@ def apply_cuts(
             work += load_masses(layer, space, states) + unsearched_gains(model, space, left, left)
             for lane, state in enumerate(states):
                 value = layer.value[state]
-                outlook = Outlook(
+                partial = PartialPlan(
                     layer.vertex[state],
                     left,
                     layer.ceilings[state],
-                    brood.cutoff,
-                    _HEAVY * (brood.cutoff - value) / (left * model.top_pod),
-                    brood.alive,
+                    children.cutoff,
+                    _HEAVY * (children.cutoff - value) / (left * model.top_pod),
+                    children.alive,
                     inherited[layer.parent[state] if len(inherited) > 1 else as_int(0)],
-                    brood.symmetries.source[layer.frame[state]],
+                    children.symmetries.source[layer.frame[state]],
                     space.masses[:, :, lane],
                 )
                 guide = layer.guides[state]
                 work += _cut_state(
-                    model, space, patch, lines, rounds, outlook, value, guide, revived
+                    model, space, patch, lines, rounds, partial, value, guide, revived
                 )
         first = end
     return work

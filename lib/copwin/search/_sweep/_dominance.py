@@ -13,7 +13,7 @@ that has done best against B's replies so far then gains weight. Each lane plays
 The bound reads a mass only through its unsearched gains, which are linear in it. So those are found
 once for each state, and mixed in its place.
 
-The games are in single precision, and close a move only by more than they can be out.
+The tests are in single precision, and close a move only by more than they can be out.
 """
 
 from typing import NamedTuple
@@ -25,7 +25,7 @@ from ...problem import Classic
 from .._kernels._lanes import SINGLE_LANES, lane_array, load, multiply_add, store, transpose
 from .._kernels._rows import Floats, Integers, Singles, columns_at
 from ._arrays import Workspace, best_open_move
-from ._children import Brood
+from ._children import Children
 from ._region import DEAD
 from ._rivals import INCUMBENT, STRIDE, Pool, release_slot
 from ._signed import signed_longest, trace_signed
@@ -44,7 +44,7 @@ class Rule(NamedTuple):
     most_close_calls: int  # a thread passes so many, and fails the rest
 
 
-class Games(NamedTuple):
+class DominanceTests(NamedTuple):
     """By lane. The incumbent is the last of the rivals."""
 
     slot: Integers
@@ -62,11 +62,11 @@ class Games(NamedTuple):
     close_calls: Integers  # tests passed although their left side was within the rounding of 0
 
 
-def new_games(problem: Classic) -> Games:
+def new_tests(problem: Classic) -> DominanceTests:
     nodes = problem.horizon * problem.size + SINGLE_LANES + 1
     longest = lane_array(nodes, dtype=np.float32)
     longest[DEAD] = -np.inf
-    return Games(
+    return DominanceTests(
         slot=np.full(SINGLE_LANES, IDLE),
         rounds=np.zeros(SINGLE_LANES, np.int64),
         rival_count=np.zeros(SINGLE_LANES, np.int64),
@@ -84,65 +84,65 @@ def new_games(problem: Classic) -> Games:
 
 
 @subroutine
-def begin_game(games: Games, lane: int, slot: int, count: int) -> None:
+def begin_test(tests: DominanceTests, lane: int, slot: int, count: int) -> None:
     """Play for a slot, against the first `count` of the lane's rivals and the incumbent."""
-    games.slot[lane], games.rounds[lane], games.rival_count[lane] = slot, 0, count + 1
-    games.rivals[lane, count] = INCUMBENT
+    tests.slot[lane], tests.rounds[lane], tests.rival_count[lane] = slot, 0, count + 1
+    tests.rivals[lane, count] = INCUMBENT
     for choice in range(count + 1):
-        games.payoff[lane, choice] = 0.0
+        tests.payoff[lane, choice] = 0.0
 
 
 @view
-def _choose_rival(pool: Pool, games: Games, lane: int) -> None:
-    slot, rounds, rival, least = games.slot[lane], games.rounds[lane], as_int(INCUMBENT), np.inf
-    for choice in range(games.rival_count[lane] if slot != IDLE else 0):
-        other, payoff = games.rivals[lane, choice], games.payoff[lane, choice]
+def _choose_rival(pool: Pool, tests: DominanceTests, lane: int) -> None:
+    slot, rounds, rival, least = tests.slot[lane], tests.rounds[lane], as_int(INCUMBENT), np.inf
+    for choice in range(tests.rival_count[lane] if slot != IDLE else 0):
+        other, payoff = tests.rivals[lane, choice], tests.payoff[lane, choice]
         # The slot may have gone to a later state, which is no rival.
         better = (payoff < least) & (pool.states[other] < pool.states[slot])
         rival, least = other if better else rival, payoff if better else least
     weight = np.float32(2 / (rounds + 3) if rounds else 1.0)
-    games.chosen[lane], games.weight[lane] = rival, weight
+    tests.chosen[lane], tests.weight[lane] = rival, weight
     lead, size = pool.values[slot] - pool.values[rival], pool.sizes[slot] + pool.sizes[rival]
-    games.lead[lane] = (1 - weight) * games.lead[lane] + weight * lead
-    games.size[lane] = (1 - weight) * games.size[lane] + weight * size
+    tests.lead[lane] = (1 - weight) * tests.lead[lane] + weight * lead
+    tests.size[lane] = (1 - weight) * tests.size[lane] + weight * size
 
 
 @subroutine
-def _mix(pool: Pool, games: Games) -> int:
+def _mix(pool: Pool, tests: DominanceTests) -> int:
     """Give each lane's chosen rival its weight, and scale the others down. Returns the work."""
     for lane in range(SINGLE_LANES):
-        _choose_rival(pool, games, lane)
+        _choose_rival(pool, tests, lane)
     lines, by_lane, by_node = (
         pool.counts[STRIDE] // SINGLE_LANES,
-        games.squares[0],
-        games.squares[1],
+        tests.squares[0],
+        tests.squares[1],
     )
-    weight = load(games.weight, 0)
+    weight = load(tests.weight, 0)
     kept = 1.0 - weight
     for line in range(lines):
         for lane in range(SINGLE_LANES):
-            own = load(pool.gains, games.slot[lane] * lines + line)
-            store(by_lane, lane, own - load(pool.gains, games.chosen[lane] * lines + line))
+            own = load(pool.gains, tests.slot[lane] * lines + line)
+            store(by_lane, lane, own - load(pool.gains, tests.chosen[lane] * lines + line))
         transpose(by_lane, by_node)
         for place in range(SINGLE_LANES):
             node, added = line * SINGLE_LANES + place, load(by_node, place) * weight
-            store(games.excess, node, multiply_add(load(games.excess, node), kept, added))
+            store(tests.excess, node, multiply_add(load(tests.excess, node), kept, added))
     return 4 * pool.counts[STRIDE]
 
 
 @view
 def _close_moves(
-    brood: Brood, space: Workspace, games: Games, rule: Rule, state: int, lane: int
+    children: Children, space: Workspace, tests: DominanceTests, rule: Rule, state: int, lane: int
 ) -> bool:
     """Returns whether the moves left open are all too close to call in single precision."""
-    layer, tied = brood.layer, True
+    layer, tied = children.layer, True
     # A gain is rounded a few times in each round, and a path's length twice in each step.
-    error = _ULP * games.size[lane] * (2 * games.rounds[lane] + 2 * layer.left + 4) + rule.rounding
-    for rank, vertex in enumerate(columns_at(brood.model.moves, layer.vertex[state])):
-        advantage = games.lead[lane] + games.longest[space.region.entrance[vertex], lane]
+    error = _ULP * tests.size[lane] * (2 * tests.rounds[lane] + 2 * layer.left + 4) + rule.rounding
+    for rank, vertex in enumerate(columns_at(children.model.moves, layer.vertex[state])):
+        advantage = tests.lead[lane] + tests.longest[space.region.entrance[vertex], lane]
         ceiling = -np.inf if advantage < -error else layer.ceilings[state, rank]
         layer.ceilings[state, rank] = ceiling
-        tied &= (ceiling <= brood.cutoff) | (advantage <= error)
+        tied &= (ceiling <= children.cutoff) | (advantage <= error)
     return tied
 
 
@@ -156,15 +156,17 @@ def _worth(pool: Pool, space: Workspace, slot: int, left: int) -> float:
 
 
 @view
-def _record_reply(space: Workspace, pool: Pool, games: Games, left: int, lane: int) -> bool:
+def _record_reply(
+    space: Workspace, pool: Pool, tests: DominanceTests, left: int, lane: int
+) -> bool:
     """Score the rivals on the workspace's path. Returns whether one of them holds its own.
 
     If B's replies together beat every rival, no mixture can close all its moves.
     """
-    payoff, slot, least = games.payoff[lane], games.slot[lane], np.inf
-    own, recency = _worth(pool, space, slot, left), 3 / (games.rounds[lane] + 2)
-    for choice in range(games.rival_count[lane]):
-        lead = own - _worth(pool, space, games.rivals[lane, choice], left)
+    payoff, slot, least = tests.payoff[lane], tests.slot[lane], np.inf
+    own, recency = _worth(pool, space, slot, left), 3 / (tests.rounds[lane] + 2)
+    for choice in range(tests.rival_count[lane]):
+        lead = own - _worth(pool, space, tests.rivals[lane, choice], left)
         payoff[choice] += recency * (lead - payoff[choice])
         least = payoff[choice] if payoff[choice] < least else least
     return least <= 0
@@ -172,43 +174,43 @@ def _record_reply(space: Workspace, pool: Pool, games: Games, left: int, lane: i
 
 @subroutine
 def play_round(
-    brood: Brood,
+    children: Children,
     space: Workspace,
     pool: Pool,
-    games: Games,
+    tests: DominanceTests,
     rule: Rule,
     rounds: int,
     ties: Integers,
 ) -> int:
-    """One round in every lane. A game ends after `rounds`, and `ties` notes a rival that the state
+    """One round in every lane. A test ends after `rounds`, and `ties` notes a rival that the state
     may equal. Returns the work."""
     layer, region, moves, miss = (
-        brood.layer,
+        children.layer,
         space.region,
-        brood.model.moves,
-        1 - brood.model.top_pod,
+        children.model.moves,
+        1 - children.model.top_pod,
     )
     left, arcs, path = layer.left, region.single_arcs, space.path[: layer.left + 1]
-    work = _mix(pool, games)
-    work += signed_longest(region, arcs, games.excess, games.longest, left, miss, space.tally)
-    for lane, slot in enumerate(games.slot):
+    work = _mix(pool, tests)
+    work += signed_longest(region, arcs, tests.excess, tests.longest, left, miss, space.tally)
+    for lane, slot in enumerate(tests.slot):
         if slot == IDLE:
             continue
-        state, longest = pool.states[slot], games.longest[:, lane]
-        tied = _close_moves(brood, space, games, rule, state, lane)
-        first = best_open_move(moves, region, layer, state, brood.cutoff, longest)
-        games.rounds[lane] += 1
+        state, longest = pool.states[slot], tests.longest[:, lane]
+        tied = _close_moves(children, space, tests, rule, state, lane)
+        first = best_open_move(moves, region, layer, state, children.cutoff, longest)
+        tests.rounds[lane] += 1
         work += 60
         if first == DEAD:
             release_slot(pool, slot)
-            games.slot[lane] = IDLE
-        elif tied and games.rounds[lane] == 1:
-            ties[state], games.slot[lane] = pool.states[games.chosen[lane]], IDLE
-        elif games.rounds[lane] >= rounds:
-            games.slot[lane] = IDLE
+            tests.slot[lane] = IDLE
+        elif tied and tests.rounds[lane] == 1:
+            ties[state], tests.slot[lane] = pool.states[tests.chosen[lane]], IDLE
+        elif tests.rounds[lane] >= rounds:
+            tests.slot[lane] = IDLE
         else:
-            trace_signed(arcs, games.excess[:, lane], longest, first, miss, path, space.path_weight)
-            if not _record_reply(space, pool, games, left, lane):
-                games.slot[lane] = IDLE
-            work += (12 + games.rival_count[lane]) * left
+            trace_signed(arcs, tests.excess[:, lane], longest, first, miss, path, space.path_weight)
+            if not _record_reply(space, pool, tests, left, lane):
+                tests.slot[lane] = IDLE
+            work += (12 + tests.rival_count[lane]) * left
     return work

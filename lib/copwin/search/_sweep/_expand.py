@@ -5,9 +5,9 @@ from .._kernels._lanes import LANES, SINGLE_LANES
 from .._kernels._rows import Integers
 from .._kernels._watch import tick
 from ._arrays import Workspace, is_open, next_run
-from ._children import Brood, load_children, store_masses
+from ._children import Children, load_children, store_masses
 from ._dmean import lower_to_dmean, revive
-from ._dominance import FEWEST_SLOTS, IDLE, Games, Rule, begin_game, play_round
+from ._dominance import FEWEST_SLOTS, IDLE, DominanceTests, Rule, begin_test, play_round
 from ._region import Alive, cells_at, focus
 from ._rivals import (
     USED,
@@ -22,97 +22,97 @@ from ._rivals import (
 from ._signed import unsearched_gains
 from ._ties import settle_ties
 
-# A round costs as much for one lane as for all. So the last games end after so many a lane.
-_ROUNDS_PER_LAST_GAME = 4
+# A round costs as much for one lane as for all. So the last tests end after so many a lane.
+_ROUNDS_PER_LAST_TEST = 4
 
 
 @subroutine
-def _next_batch(brood: Brood, states: Integers, upcoming: int, last: int) -> tuple[int, int]:
+def _next_batch(children: Children, states: Integers, upcoming: int, last: int) -> tuple[int, int]:
     """List open states from `upcoming` on. Returns how many, and the state after them."""
     count = 0
     while count < LANES and upcoming < last:
         states[count] = upcoming
-        count += is_open(brood.layer.ceilings, upcoming, brood.cutoff)
+        count += is_open(children.layer.ceilings, upcoming, children.cutoff)
         upcoming += 1
     return count, upcoming
 
 
 @view
-def _idle_lanes(games: Games) -> tuple[int, int]:
+def _idle_lanes(tests: DominanceTests) -> tuple[int, int]:
     """How many there are, and one of them."""
     count = found = 0
-    for lane, slot in enumerate(games.slot):
+    for lane, slot in enumerate(tests.slot):
         count += slot == IDLE
         found = lane if slot == IDLE else found
     return count, found
 
 
 @subroutine
-def _first_rival(brood: Brood, first: int, most: int) -> int:
+def _first_rival(children: Children, first: int, most: int) -> int:
     """Another task has the states before `first`. So many open ones serve here as rivals."""
-    vertex, earliest = brood.layer.vertex, first
+    vertex, earliest = children.layer.vertex, first
     while most and earliest > 0 and vertex[earliest - 1] == vertex[first]:
         earliest -= 1
-        most -= is_open(brood.layer.ceilings, earliest, brood.cutoff)
+        most -= is_open(children.layer.ceilings, earliest, children.cutoff)
     return earliest
 
 
 @subroutine
 def _thin(
-    brood: Brood,
+    children: Children,
     space: Workspace,
     pool: Pool,
-    games: Games,
+    tests: DominanceTests,
     rule: Rule,
     ties: Integers,
     first: int,
     last: int,
 ) -> int:
     """Bound the states of the region in hand, and test each against those before it."""
-    layer, nodes = brood.layer, space.region.first_node[brood.layer.left + 1]
-    capacity, upcoming, work, place = empty_pool(pool, nodes, brood.cutoff), first, 0, -1
+    layer, nodes = children.layer, space.region.first_node[children.layer.left + 1]
+    capacity, upcoming, work, place = empty_pool(pool, nodes, children.cutoff), first, 0, -1
     plays = rule.rounds > 0 and capacity >= FEWEST_SLOTS and len(cells_at(space.region, 1)) > 0
     if plays:
-        upcoming = _first_rival(brood, first, min(capacity, 16 * (last - first) + 256))
-        work += choose_features(brood, space, pool, upcoming, last)
+        upcoming = _first_rival(children, first, min(capacity, 16 * (last - first) + 256))
+        work += choose_features(children, space, pool, upcoming, last)
     while upcoming < last:
         is_own = upcoming >= first
-        count, upcoming = _next_batch(brood, space.states, upcoming, last if is_own else first)
+        count, upcoming = _next_batch(children, space.states, upcoming, last if is_own else first)
         states = space.states[:count]
-        work += load_children(brood, space, states)
+        work += load_children(children, space, states)
         if is_own:
-            work += lower_to_dmean(brood.model, layer, space, states)
+            work += lower_to_dmean(children.model, layer, space, states)
         else:
-            work += unsearched_gains(brood.model, space, layer.left, as_int(1))
+            work += unsearched_gains(children.model, space, layer.left, as_int(1))
         for held, state in enumerate(states):
-            if not plays or not is_open(layer.ceilings, state, brood.cutoff):
+            if not plays or not is_open(layer.ceilings, state, children.cutoff):
                 continue
-            while _idle_lanes(games)[0] == 0:
-                work += play_round(brood, space, pool, games, rule, rule.rounds, ties)
+            while _idle_lanes(tests)[0] == 0:
+                work += play_round(children, space, pool, tests, rule, rule.rounds, ties)
             if layer.vertex[state] != place:
                 place = layer.vertex[state]
                 for slot in range(pool.counts[USED]):
                     retire_sketch(pool, slot)
-            lane, rivals, cost = _idle_lanes(games)[1], 0, 0
+            lane, rivals, cost = _idle_lanes(tests)[1], 0, 0
             if is_own:
-                rivals, cost = find_rivals(pool, space.masses[1, :, held], games.rivals[lane])
-            slot = take_slot(pool, games.slot)
+                rivals, cost = find_rivals(pool, space.masses[1, :, held], tests.rivals[lane])
+            slot = take_slot(pool, tests.slot)
             fill_slot(pool, slot, space, held, nodes, layer.value[state])
             if rivals:
-                begin_game(games, lane, slot, rivals)
+                begin_test(tests, lane, slot, rivals)
             work += tick(space.tally, 100 + cost + nodes // 2)
-    while _idle_lanes(games)[0] < SINGLE_LANES:
-        rounds = min(rule.rounds, _ROUNDS_PER_LAST_GAME * (SINGLE_LANES - _idle_lanes(games)[0]))
-        work += play_round(brood, space, pool, games, rule, rounds, ties)
-    return work + settle_ties(brood, space, games, rule, ties, first, last)
+    while _idle_lanes(tests)[0] < SINGLE_LANES:
+        rounds = min(rule.rounds, _ROUNDS_PER_LAST_TEST * (SINGLE_LANES - _idle_lanes(tests)[0]))
+        work += play_round(children, space, pool, tests, rule, rounds, ties)
+    return work + settle_ties(children, space, tests, rule, ties, first, last)
 
 
 @kernel
 def expand(
-    brood: Brood,
+    children: Children,
     space: Workspace,
     pool: Pool,
-    games: Games,
+    tests: DominanceTests,
     rule: Rule,
     ties: Integers,
     revived: Alive,
@@ -123,21 +123,21 @@ def expand(
 
     Unless `revived` is empty, the nodes that those need are marked in it. Returns the work.
     """
-    model, layer, row, work = brood.model, brood.layer, first, 0
+    model, layer, row, work = children.model, children.layer, first, 0
     for lane in range(SINGLE_LANES):
-        games.slot[lane] = IDLE
+        tests.slot[lane] = IDLE
     while first < last:
         end, places = next_run(layer.vertex, first, last, space.places)
         region, tally = space.region, space.tally
-        work += focus(model, region, brood.alive, space.places[:places], layer.left, tally)
-        work += _thin(brood, space, pool, games, rule, ties, first, end)
+        work += focus(model, region, children.alive, space.places[:places], layer.left, tally)
+        work += _thin(children, space, pool, tests, rule, ties, first, end)
         while first < end:
-            count, first = _next_batch(brood, space.states, first, end)
+            count, first = _next_batch(children, space.states, first, end)
             if count:
                 states = space.states[:count]
-                work += load_children(brood, space, states)
+                work += load_children(children, space, states)
                 work += store_masses(layer, space, states, row)
                 row += count
                 if len(revived):
-                    work += revive(model, layer, space, states, brood.cutoff, revived)
+                    work += revive(model, layer, space, states, children.cutoff, revived)
     return work

@@ -9,7 +9,7 @@ from .._kernels._rows import Floats, Integers, Model, columns_at
 from ._arrays import NO_GUIDES, Layer, is_open
 
 
-class Moves(NamedTuple):
+class OpenMoves(NamedTuple):
     """A layer's open moves, and the states that they would make."""
 
     parent: Integers
@@ -30,9 +30,11 @@ def survey(ceilings: Floats, cutoff: float) -> tuple[int, float]:
 
 
 @allocating_kernel
-def open_moves(model: Model, standard: Integers, layer: Layer, cutoff: float, count: int) -> Moves:
+def open_moves(
+    model: Model, standard: Integers, layer: Layer, cutoff: float, count: int
+) -> OpenMoves:
     whole, real, move = np.empty((2, count), np.int64), np.empty((3, count), np.float64), 0
-    moves = Moves(whole[0], whole[1], real[0], real[1], real[2])
+    moves = OpenMoves(whole[0], whole[1], real[0], real[1], real[2])
     for state, vertex in enumerate(layer.vertex):
         for rank, searched in enumerate(columns_at(model.moves, vertex)):
             if layer.ceilings[state, rank] > cutoff:
@@ -47,7 +49,7 @@ def open_moves(model: Model, standard: Integers, layer: Layer, cutoff: float, co
 
 @allocating_kernel
 def _columns(
-    model: Model, standard: Integers, moves: Moves, taken: Integers
+    model: Model, standard: Integers, moves: OpenMoves, taken: Integers
 ) -> tuple[Integers, Floats, Floats]:
     whole, value, widest = np.empty((5, len(taken)), np.int64), np.empty(len(taken), np.float64), 1
     for state, move in enumerate(taken):
@@ -63,7 +65,7 @@ def _columns(
 
 
 def layer_after(
-    model: Model, standard: Integers, parents: Layer, moves: Moves, taken: Integers
+    model: Model, standard: Integers, parents: Layer, moves: OpenMoves, taken: Integers
 ) -> Layer:
     """The states that the moves `taken` make, with their parents' ceilings and no mass yet."""
     (vertex, parent, searched, frame, row), value, ceilings = _columns(

@@ -9,7 +9,7 @@ from .._kernels._lanes import LANES
 from .._kernels._rows import Model
 from .._meter import RELATIVE_TOLERANCE
 from ._arrays import Layer
-from ._children import Brood
+from ._children import Children
 from ._crop import Crop
 from ._cutting import apply_cuts
 from ._dmean import follow_dmean
@@ -18,7 +18,7 @@ from ._effort import Effort, path_work
 from ._expand import expand
 from ._memory import state_bytes
 from ._moves import layer_after, open_moves, survey, without_closed
-from ._plans import Lineage, offer_plan
+from ._plans import Backpointers, offer_plan
 from ._polish import Polisher
 from ._region import DEAD, Alive
 from ._rounding import rounding_of
@@ -37,7 +37,7 @@ class Pass:
         self.workers, self.crop, self.model, self.effort = workers, crop, model, effort
         self.meter = meter = workers.watch.meter
         self.lacked_memory = False
-        self._lineage = Lineage(effort.symmetries)
+        self._backpointers = Backpointers(effort.symmetries)
         self._dropped = -inf  # the highest ceiling of an open move not taken
         self._floor = -inf  # once a proof is out of reach, the bound that the pass aims for
         self._made, self._state_work = 1, 0.0  # in the last layer
@@ -45,7 +45,7 @@ class Pass:
         self._rounding = rounding_of(model, meter.classic.horizon)
         self._state_bytes = state_bytes(crop.problem, guided=effort.lines is not None)
         for scratch in workers.scratches:
-            scratch.games.close_calls[0] = 0
+            scratch.tests.close_calls[0] = 0
 
     @property
     def _cutoff(self) -> float:
@@ -57,7 +57,7 @@ class Pass:
             if (children := self._children(layer)) is None:
                 break
             layer = children
-            self._lineage.extend(layer)
+            self._backpointers.extend(layer)
             self._certify(layer)
             self._scout(layer)
             self.polisher.catch_up(self.effort.polish_scale)
@@ -80,7 +80,7 @@ class Pass:
         """From a large layer, look ahead for a better plan with a far narrower pass."""
         if effort := self.effort.scouting(self._open_moves(layer)):
             scout = copy(self)
-            scout.effort, scout._lineage = effort, self._lineage.branch()
+            scout.effort, scout._backpointers = effort, self._backpointers.branch()
             scout.run(layer)
 
     def complete_best(self, layer: Layer) -> float:
@@ -97,14 +97,16 @@ class Pass:
         )
         if not ended or path[0] == DEAD:
             return 0.0
-        plan = self._lineage.plan(state, space.region.vertex[path])
+        plan = self._backpointers.plan(state, space.region.vertex[path])
         offer_plan(self.workers.watch, self.model, self.crop, plan)
         return float(space.longest[path[0], 0])
 
     def cut_root(self, root: Layer) -> Layer:
         """The root with lower ceilings and a better guide, unless a limit comes first."""
-        brood = Brood(self.model, self.effort.symmetries, root, root, self._alive, self._cutoff)
-        root = self._cut(brood, np.zeros_like(self._alive)) or root
+        children = Children(
+            self.model, self.effort.symmetries, root, root, self._alive, self._cutoff
+        )
+        root = self._cut(children, np.zeros_like(self._alive)) or root
         self._certify(root)
         return root
 
@@ -117,7 +119,7 @@ class Pass:
     def _certify(self, layer: Layer) -> None:
         """Report the highest ceiling, plus the most that rounding and the crop can hide."""
         positive, signed = self._rounding
-        close_calls = sum(int(scratch.games.close_calls[0]) for scratch in self.workers.scratches)
+        close_calls = sum(int(scratch.tests.close_calls[0]) for scratch in self.workers.scratches)
         hidden = self.crop.dropped + positive + 2 * signed * close_calls
         self.meter.tighten(max(self._ceiling(layer), self._cutoff), hidden)
 
@@ -128,7 +130,7 @@ class Pass:
         self.lacked_memory |= fitting < width
         return int(min(width, fitting))
 
-    def _brood(self, parents: Layer) -> Brood:
+    def _candidates(self, parents: Layer) -> Children:
         """The states that the most promising open moves make."""
         model, symmetries, cutoff = self.model, self.effort.symmetries, self._cutoff
         count = self._open_moves(parents)
@@ -142,47 +144,49 @@ class Pass:
         layer, alive = layer_after(model, symmetries.standard, parents, moves, taken), self._alive
         if len(symmetries.source) > 1:  # A child may be turned any way from its parent.
             alive = alive_any_way(symmetries, alive)
-        return Brood(model, symmetries, parents, layer, alive, cutoff)
+        return Children(model, symmetries, parents, layer, alive, cutoff)
 
     def _children(self, parents: Layer) -> Layer | None:
         """The states of the next layer that have an open move, or None if a limit came first."""
-        brood, meter, before = self._brood(parents), self.meter, self.meter.work
+        children, meter, before = self._candidates(parents), self.meter, self.meter.work
         revived = np.zeros(self._alive.shape, np.bool_)
-        made, cuts = len(brood.layer.value), self.effort.lines and brood.layer.left > 2
+        made, cuts = len(children.layer.value), self.effort.lines and children.layer.left > 2
         meter.spend(_LAYER_WORK + _STATE_WORK * made)
-        layer = self._expand(brood, revived[:0] if cuts else revived)
+        layer = self._expand(children, revived[:0] if cuts else revived)
         if layer and cuts and len(layer.value):
-            layer = self._cut(brood._replace(layer=layer), revived)
+            layer = self._cut(children._replace(layer=layer), revived)
         if layer:
             meter.spend(0, nodes=made, backtracks=made - len(layer.value))
             self._alive = revived
             self._made, self._state_work = made, (meter.work - before) / made
         return layer
 
-    def _expand(self, brood: Brood, revived: Alive) -> Layer | None:
-        layer, work = brood.layer, path_work(self.model, brood.layer.left)
+    def _expand(self, children: Children, revived: Alive) -> Layer | None:
+        layer, work = children.layer, path_work(self.model, children.layer.left)
         rounds = self.effort.dominance_rounds(work) if layer.left > 1 else 0
         close_calls = self._rounding.close_calls // len(self.workers.scratches)
         rule = Rule(rounds, self._rounding.signed, close_calls)
         ties = np.zeros(len(layer.row), np.int64) + NO_TIE
 
         def task(scratch: Scratch, first: int, last: int) -> int:
-            own = scratch.space, scratch.pool, scratch.games
-            return expand(brood, *own, rule, ties, revived, first, last)
+            own = scratch.space, scratch.pool, scratch.tests
+            return expand(children, *own, rule, ties, revived, first, last)
 
         if not self.workers.run(task, layer.vertex, 1 + 2 * work // LANES, by_vertex=True):
             return None
-        return without_closed(layer, brood.cutoff)
+        return without_closed(layer, children.cutoff)
 
-    def _cut(self, brood: Brood, revived: Alive) -> Layer | None:
+    def _cut(self, children: Children, revived: Alive) -> Layer | None:
         assert self.effort.lines
-        layer, work = brood.layer, path_work(self.model, brood.layer.left)
+        layer, work = children.layer, path_work(self.model, children.layer.left)
         guides = np.zeros((len(layer.value), layer.left, len(self.model.pod)), np.uint8)
-        brood = brood._replace(layer=layer._replace(guides=guides))
+        children = children._replace(layer=layer._replace(guides=guides))
         settings = self.effort.lines, self.effort.cut_rounds(len(guides), work)
 
         def task(scratch: Scratch, first: int, last: int) -> int:
-            return apply_cuts(brood, scratch.space, scratch.patch, *settings, revived, first, last)
+            return apply_cuts(
+                children, scratch.space, scratch.patch, *settings, revived, first, last
+            )
 
         ended = self.workers.run(task, layer.vertex, 2 * work, by_vertex=False)
-        return brood.layer if ended else None
+        return children.layer if ended else None

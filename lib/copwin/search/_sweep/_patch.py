@@ -68,7 +68,7 @@ def new_patch(problem: Classic, model: Model) -> Patch:
     )
 
 
-class Outlook(NamedTuple):
+class PartialPlan(NamedTuple):
     """What one state inherits. `guide` is its parent's, read through `source`, and may be empty."""
 
     vertex: int
@@ -83,20 +83,20 @@ class Outlook(NamedTuple):
 
 
 @view
-def _mark(outlook: Outlook, step: int, vertex: int) -> int:
+def _mark(partial: PartialPlan, step: int, vertex: int) -> int:
     """The guide's mark for a step from 1."""
-    if not len(outlook.guide):
-        return as_int(outlook.alive[outlook.left - step, vertex])
-    inherited = outlook.guide[len(outlook.guide) - outlook.left + step - 1, outlook.source[vertex]]
-    return as_int(inherited) * outlook.alive[outlook.left - step, vertex]
+    if not len(partial.guide):
+        return as_int(partial.alive[partial.left - step, vertex])
+    inherited = partial.guide[len(partial.guide) - partial.left + step - 1, partial.source[vertex]]
+    return as_int(inherited) * partial.alive[partial.left - step, vertex]
 
 
 @subroutine
-def _list_nodes(model: Model, space: Workspace, patch: Patch, outlook: Outlook) -> int:
+def _list_nodes(model: Model, space: Workspace, patch: Patch, partial: PartialPlan) -> int:
     """Number the nodes and cells, and fill in the arcs and x. Returns the next number."""
-    layout, moves, arcs, left = patch.layout, model.moves, patch.layout.arcs, outlook.left
+    layout, moves, arcs, left = patch.layout, model.moves, patch.layout.arcs, partial.left
     done, end, arc = len(layout.first_node) - 1 - left, as_int(1), np.uint64(0)
-    patch.vertex[PLACE], first_tail, last_tail = outlook.vertex, as_int(PLACE), as_int(1)
+    patch.vertex[PLACE], first_tail, last_tail = partial.vertex, as_int(PLACE), as_int(1)
     for step in range(done):
         layout.first_node[step] = end
         list_step(layout, patch.scope, step, end, end)
@@ -106,10 +106,10 @@ def _list_nodes(model: Model, space: Workspace, patch: Patch, outlook: Outlook) 
             vertex, arcs.start[tail] = patch.vertex[tail], arc
             for move in entries_at(moves, vertex):
                 head = rolled(moves.index[move])
-                if step == 1 and outlook.ceilings[move - moves.start[vertex]] <= outlook.cutoff:
+                if step == 1 and partial.ceilings[move - moves.start[vertex]] <= partial.cutoff:
                     continue
                 if number[head] == PLACE:
-                    mark = _mark(outlook, step, head)
+                    mark = _mark(partial, step, head)
                     if not mark:
                         continue
                     number[head], patch.vertex[end], patch.alive[end] = end, head, True
@@ -127,7 +127,7 @@ def _list_nodes(model: Model, space: Workspace, patch: Patch, outlook: Outlook) 
         seen = end
         for tail in patch.vertex[first_tail : last_tail if 1 < step < left else 0]:
             for head in columns_at(model.outgoing, tail):
-                is_heavy = outlook.masses[step, head] > outlook.least_mass
+                is_heavy = partial.masses[step, head] > partial.least_mass
                 if (number[head] == PLACE) & space.region.has_cell[step, head] & is_heavy:
                     number[head], patch.vertex[end] = end, rolled(head)
                     end += 1
@@ -140,15 +140,15 @@ def _list_nodes(model: Model, space: Workspace, patch: Patch, outlook: Outlook) 
 
 
 @subroutine
-def _link_cells(model: Model, patch: Patch, outlook: Outlook) -> float:
+def _link_cells(model: Model, patch: Patch, partial: PartialPlan) -> float:
     """Fill in the flows, and each cell's mass and fresh mass. Returns the sum of the latter."""
-    layout, scope, left = patch.layout, patch.scope, outlook.left
+    layout, scope, left = patch.layout, patch.scope, partial.left
     done, arriving, leaving = len(layout.first_cell) - 1 - left, np.uint64(0), np.uint64(0)
     entered, into, out_of, flows = 0.0, model.incoming, model.outgoing, layout.incoming
     for step in range(1, left + 1):
         before, after = patch.number[step - 1], patch.number[(step + 1) % (left + 1)]
         first, last = layout.first_cell[done + step - 1], layout.first_cell[done + step]
-        earlier, masses = outlook.masses[step - 1], outlook.masses[step]
+        earlier, masses = partial.masses[step - 1], partial.masses[step]
         for cell in range(np.uint64(first), np.uint64(last)):
             vertex = patch.vertex[cell]
             layout.incoming.start[cell], layout.outgoing.start[cell] = arriving, leaving
@@ -169,18 +169,20 @@ def _link_cells(model: Model, patch: Patch, outlook: Outlook) -> float:
 
 
 @subroutine
-def lay_out(model: Model, space: Workspace, patch: Patch, outlook: Outlook) -> tuple[float, int]:
+def lay_out(
+    model: Model, space: Workspace, patch: Patch, partial: PartialPlan
+) -> tuple[float, int]:
     """Make the patch a state's. Returns all the mass that enters it, and the work."""
-    layout, cells = patch.layout, _list_nodes(model, space, patch, outlook)
-    entered, done = _link_cells(model, patch, outlook), len(layout.first_cell) - 1 - outlook.left
-    for step in range(outlook.left):
+    layout, cells = patch.layout, _list_nodes(model, space, patch, partial)
+    entered, done = _link_cells(model, patch, partial), len(layout.first_cell) - 1 - partial.left
+    for step in range(partial.left):
         for cell in range(layout.first_cell[done + step], layout.first_cell[done + step + 1]):
             patch.number[step + 1, patch.vertex[cell]] = PLACE
     return entered, cells * (10 + 5 * len(model.incoming.index) // len(model.pod))
 
 
 @subroutine
-def bequeath(patch: Patch, guide: Guides, revived: Alive) -> None:
+def write_guide(patch: Patch, guide: Guides, revived: Alive) -> None:
     """Write a state's guide, and mark its live nodes."""
     first, left = patch.layout.first_node, len(guide)
     for step in range(left):

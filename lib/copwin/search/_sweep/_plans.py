@@ -14,7 +14,7 @@ from ._symmetry import Symmetries
 LINEAGE_BYTES = 12
 
 
-class Lineage:
+class Backpointers:
     """Each layer's vertices, parents and frames: all that is kept once a layer is done."""
 
     def __init__(self, symmetries: Symmetries) -> None:
@@ -24,7 +24,7 @@ class Lineage:
     def extend(self, layer: Layer) -> None:
         self._layers.append(np.array([layer.vertex, layer.parent, layer.frame], np.uint32))
 
-    def branch(self) -> "Lineage":
+    def branch(self) -> "Backpointers":
         """A copy that can be extended on its own."""
         other = copy(self)
         other._layers = self._layers.copy()

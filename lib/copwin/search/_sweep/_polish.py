@@ -6,7 +6,7 @@ import numpy as np
 
 from .._kernels._rows import Model
 from .._kernels._watch import Watch
-from ._anneal import DRAWS, MOST_VERTICES, anneal, vicinity_of
+from ._anneal import DRAWS, MOST_VERTICES, anneal, subgraph_around
 from ._crop import Crop
 from ._plans import offer_plan
 
@@ -33,7 +33,7 @@ class Polisher:
         meter, crop = self._watch.meter, self._crop
         assert meter.plan is not None
         plan = crop.vertices.searchsorted(meter.plan[0])
-        near, done = vicinity_of(crop.problem, plan), self._setup_work
+        near, done = subgraph_around(crop.problem, plan), self._setup_work
         plans = np.tile([len(near.vertices), *near.vertices.searchsorted(plan)], (3, 1))
         found, random = np.zeros(plans.shape), np.random.default_rng(self._spent)
         first_heat = min(_MOST_HEAT, _SHORT_RUN_HEAT * (work / _SHORT_RUN) ** 2)

@@ -24,7 +24,7 @@ from .._kernels._lanes import (
 )
 from .._kernels._rows import Floats, Integers, Singles
 from ._arrays import Workspace
-from ._children import Brood, load_children
+from ._children import Children, load_children
 from ._region import cells_at
 
 RIVALS = 20
@@ -92,7 +92,7 @@ def empty_pool(pool: Pool, nodes: int, incumbent: float) -> int:
 
 
 @subroutine
-def choose_features(brood: Brood, space: Workspace, pool: Pool, first: int, last: int) -> int:
+def choose_features(children: Children, space: Workspace, pool: Pool, first: int, last: int) -> int:
     """Pick the vertices on which a sample of the states differ most. Returns the work."""
     spread, vertices, masses = pool.spread, cells_at(space.region, 1), space.masses[1]
     samples, work = min(_MOST_SAMPLES, 1 + (last - first) // _STATES_PER_SAMPLE), 0
@@ -102,7 +102,7 @@ def choose_features(brood: Brood, space: Workspace, pool: Pool, first: int, last
         for lane in range(LANES):
             place = (last - first) * (sample * LANES + lane) // (samples * LANES)
             space.states[lane] = first + place
-        work += load_children(brood, space, space.states) + 4 * len(vertices)
+        work += load_children(children, space, space.states) + 4 * len(vertices)
         for vertex in vertices:
             for lane in range(1, LANES):
                 spread[vertex] += (masses[vertex, lane] - masses[vertex, lane - 1]) ** 2

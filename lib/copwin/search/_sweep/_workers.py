@@ -12,7 +12,7 @@ from ...problem import Classic
 from .._kernels._rows import Integers, Model
 from .._kernels._watch import Watch
 from ._arrays import new_workspace
-from ._dominance import new_games
+from ._dominance import new_tests
 from ._memory import pool_size
 from ._patch import Patch, new_patch
 from ._rivals import new_pool
@@ -28,7 +28,7 @@ class Scratch:
 
     def __init__(self, problem: Classic, model: Model, pool_bytes: float) -> None:
         self._problem, self._model = problem, model
-        self.space, self.games = new_workspace(problem), new_games(problem)
+        self.space, self.tests = new_workspace(problem), new_tests(problem)
         self.pool = new_pool(problem.size, *pool_size(problem, pool_bytes))
 
     @cached_property
