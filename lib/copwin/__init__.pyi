@@ -11,6 +11,7 @@ from .problem import Problem, read_problem, score
 from .search import Result, bounds, solve
 from .study import load_results
 
+__version__: str
 __all__ = [
     "InputError",
     "Problem",

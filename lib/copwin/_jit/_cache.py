@@ -19,6 +19,7 @@ from uuid import uuid4
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
@@ -56,7 +57,8 @@ class Cache(NullCache):
             self._claim(file)
             if (content := _read(file)) is None:
                 return None
-        context.refresh()
+        # Numba's cache would load the whole compiler here, which takes longer than a small solve.
+        rtsys.initialize(context)
         return CompileResult._rebuild(context, *pickle.loads(content))
 
     def _claim(self, file: Path) -> None:

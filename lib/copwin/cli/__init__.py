@@ -2,11 +2,11 @@
 
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
+from .. import __version__
 from .._errors import InputError
 from .._notes import notes_printed
 from . import _export, _games, _graph, _pathology, _reproduce, _search
@@ -24,7 +24,7 @@ app.add_typer(_reproduce.app)
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"copwin {version('copwin')}")
+        print(f"copwin {__version__}")
         raise typer.Exit
 
 

@@ -9,8 +9,6 @@ from typing import Annotated
 
 import typer
 from rich.cells import cell_len
-from rich.console import Console
-from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
@@ -45,10 +43,13 @@ def status_line(text: str) -> Iterator[Callable[[str], None]]:
 
     A terminal gets one live line. A log gets a line every few seconds.
     """
-    console = Console(stderr=True, emoji=False)
-    if not console.is_terminal:
+    if not sys.stderr.isatty():
         yield _occasional_lines()
         return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    console = Console(stderr=True, emoji=False)
     columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
         task = progress.add_task(text)

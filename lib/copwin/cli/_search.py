@@ -127,7 +127,7 @@ def solve(
     outputs = PlanFiles(files, simplify=simplify, altitude=altitude)
     with status_line("reading the problem") as show:
         problem, parts = _to_plan_on(outputs.read_and_check(file, initial), holdout)
-        show("preparing the solver (its first run compiles it)")
+        show("preparing the solver")
         result = search.solve(
             problem,
             method=method,

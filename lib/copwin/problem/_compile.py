@@ -20,6 +20,8 @@ from ._paths import breach, traced, walks
 from ._searchers import Member
 from ._values import floats, shape_text
 
+_RUN_KEYS_STOP_HERE = True  # It builds the problem, whose digest is in a run's key.
+
 
 def per_step(key: str, given: Any, horizon: int) -> Floats | None:
     """A `visibility` or a `reward`, checked."""

@@ -13,6 +13,8 @@ from .._errors import InputError
 from .._files import StrictModel, TableFile, is_number, validated
 from ..graphs import VertexIndex, adjacency, closed_cells, is_path
 
+_RUN_KEYS_STOP_HERE = True  # It builds the problem, whose digest is in a run's key.
+
 _NULLS = ("null", "~")
 
 

@@ -10,6 +10,8 @@ from .._errors import InputError
 from ..graphs import coordinates, given_positions, raster_shape
 from ._core import Floats
 
+_RUN_KEYS_STOP_HERE = True  # It builds the problem, whose digest is in a run's key.
+
 Compass = Callable[[Any, Any], Floats]
 """The heading in degrees from each tail to each head, by index; NaN where the two coincide."""
 

@@ -12,6 +12,8 @@ from ._keys import SEARCHER_KEYS
 from ._kinds import Abilities
 from ._modes import Mode, check_names
 
+_RUN_KEYS_STOP_HERE = True  # It builds the problem, whose digest is in a run's key.
+
 
 class Member(NamedTuple):
     """A searcher as the user gave it. `starts` of None are the problem's own, as is no `pod`."""

@@ -1,23 +1,18 @@
-"""The Optimal Search Path problem: plan the best searches for an unseen, moving target."""
+"""The Optimal Search Path problem: plan the best searches for an unseen, moving target.
 
-from ..problem import Problem, Step, build_problem, read_problem, score, steps
-from ._bounds._admissibility import Counterexample, check_bound
-from ._bounds._registry import BOUNDS, ORDERS, bounds
-from ._bounds._visible_target import copwin_table
-from ._extensions import is_extension as is_extension
-from ._extensions import load_extension
-from ._extensions import read_extension as read_extension
-from ._foreign import function_method as function_method
-from ._foreign import program_files as program_files
-from ._foreign import program_method as program_method
-from ._foreign import write_json as write_json
-from ._method import Method as Method
-from ._milp import write_mps
-from ._registry import METHODS as METHODS
-from ._result import Incumbent, Progress, Result
-from ._solve import check_settings as check_settings
-from ._solve import solve, warm_up
+    the way in     _solve.py; _registry.py names the methods; _extensions.py loads a user's file
+    the protocol   _method.py: what a solver is; _meter.py: what it reports to; _result.py
+    exact methods  _sweep/, _branch/, _dfs/, _milp/
+    heuristics     _improve/, _baselines.py; _foreign/ runs a user's function or program
+    the default    _auto.py chooses between the sweep and _portfolio.py
+    shared parts   _bounds/, _cuts/, _network.py, _kernels/
 
+A name is loaded when it is first used, so that a solve imports only the method that it runs.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, _ = lazy_loader.attach_stub(__name__, __file__)
 __all__ = [
     "BOUNDS",
     "ORDERS",

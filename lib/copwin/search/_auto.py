@@ -1,82 +1,43 @@
 """The default method: the sweep where it is at its best, and otherwise a portfolio.
 
-In the portfolio the improver finds plans while counted cuts bound them and search for a proof.
-The two take turns, in rounds that grow, and each round favours the one that is getting somewhere.
+Each is imported once it is chosen, which shortens the start of a small solve.
 """
 
-from collections.abc import Callable
-from dataclasses import replace
-from math import inf
-
 from ..problem import EXTENSIONS, Core
-from ._branch import BRANCH, Branching
-from ._improve import IMPROVE, ROUND_GROWTH, Improver, growing_rounds, quick_bound
 from ._meter import Meter
 from ._method import Method
-from ._network import TooLarge
-from ._sweep import SWEEP
 
 # The sweep proves a classic problem this short, or comes close. On a small map it may go further.
 _SWEEP_HORIZON, _SWEEP_VERTEX_STEPS = 30, 30_000
-_FIRST_WORK = 4e6
-_PROVABLE_GAP, _PROVABLE_TEAM = 0.08, 8
-# The share of a round that goes to the bound: where no proof is in sight, while plans still
-# improve, and once they do not.
-_FOR_A_BOUND, _WHILE_IMPROVING, _FOR_A_PROOF = 0.2, 0.6, 0.9
-
-
-def _portfolio(meter: Meter) -> None:
-    improver, branching, may_fit, limits = Improver(meter), None, True, meter.limits
-    counts_only_nodes = meter.work_left == inf and min(limits.nodes, limits.backtracks) < inf
-    share = _WHILE_IMPROVING
-    improver.run(_FIRST_WORK / 2)
-    quick_bound(meter)
-    for work, is_last in growing_rounds(meter, _FIRST_WORK, last_within=3):
-        until = meter.work + share * work
-        if not branching and may_fit:
-            try:
-                branching = Branching(meter, most_work=share * work)
-            except TooLarge as refusal:
-                may_fit = not refusal.for_memory
-        if branching and branching.has_work and branching.run(until - meter.work):
-            return
-        if counts_only_nodes and not (branching.can_search if branching else may_fit):
-            meter.stop("memory")  # No node will ever be made.
-        before = meter.value
-        improver.run(inf if is_last else (1 - share) * work)
-        improving = meter.value > before * (1 + 1e-8)
-        in_sight = meter.gap < _PROVABLE_GAP and len(meter.core.searchers) <= _PROVABLE_TEAM
-        if in_sight and branching and branching.can_search:
-            share = _WHILE_IMPROVING if improving else _FOR_A_PROOF
-        elif work > ROUND_GROWTH**3 * _FIRST_WORK:
-            share = _FOR_A_BOUND
 
 
 def _improve_then_sweep(meter: Meter) -> None:
     """On a long horizon the improver's plans are the better, and the sweep's proofs."""
+    from ._improve import Improver
+    from ._sweep import SWEEP
+
     Improver(meter).run(min(meter.work_left / 4, 2e4 * meter.core.horizon * meter.core.size))
     SWEEP.search(meter)
 
 
-def _made_of(search: Callable[..., None], *parts: Method) -> Method:
-    return Method(
-        search=search,
-        exercises=tuple(each for part in reversed(parts) for each in part.exercises),
-        takes=EXTENSIONS,
-        libraries=BRANCH.libraries,
-    )
-
-
-_PORTFOLIO = _made_of(_portfolio, IMPROVE, BRANCH)
-_LONG_SWEEP = _made_of(_improve_then_sweep, IMPROVE, SWEEP)
-
-
 def _suited_to(core: Core) -> Method:
-    if core.extensions:
-        return _PORTFOLIO
-    if core.horizon <= _SWEEP_HORIZON:
+    is_short = core.horizon <= _SWEEP_HORIZON
+    if core.extensions or not (is_short or core.horizon * core.size <= _SWEEP_VERTEX_STEPS):
+        from ._portfolio import PORTFOLIO
+
+        return PORTFOLIO
+    from ._sweep import SWEEP
+
+    if is_short:
         return SWEEP
-    return _LONG_SWEEP if core.horizon * core.size <= _SWEEP_VERTEX_STEPS else _PORTFOLIO
+    from ._improve import IMPROVE
+
+    return Method(search=_improve_then_sweep, exercises=SWEEP.exercises + IMPROVE.exercises)
 
 
-AUTO = replace(_made_of(_portfolio, IMPROVE, BRANCH, SWEEP), delegate=_suited_to)
+AUTO = Method(
+    search=lambda meter: _suited_to(meter.core).search(meter),
+    delegate=_suited_to,
+    takes=EXTENSIONS,
+    libraries=("numba", "llvmlite", "numpy", "scipy"),
+)
