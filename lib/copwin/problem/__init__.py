@@ -23,6 +23,7 @@ Compiling:
 Plans:
     _plan                plans as users write them, and `score`
     _paths               one searcher's path as states, or the rule that it breaks
+    _partial, _many      for heuristics: a plan built move by move, and many scored at once
 """
 
 from ._core import Classic as Classic
@@ -36,13 +37,15 @@ from ._extensions import EXTENSIONS as EXTENSIONS
 from ._extensions import STATE_WORDS as STATE_WORDS
 from ._file import build_problem, read_problem
 from ._file import referenced_files as referenced_files
+from ._headings import lattice_shape as lattice_shape
 from ._holdout import Estimate, Holdout, hold_out
 from ._keys import KEYS as KEYS
 from ._keys import PROBLEM_KEYS as PROBLEM_KEYS
 from ._keys import ProblemFile as ProblemFile
-from ._plan import Step, score, steps
-from ._plan import plan_paths as plan_paths
-from ._plan import plan_states as plan_states
+from ._many import score_many
+from ._partial import PartialPlan
+from ._partial import undetected as undetected
+from ._plan import Step, plan_paths, plan_states, score, steps
 from ._problem import Problem
 from ._problem import team_of as team_of
 from ._tracks import Tracks
@@ -51,12 +54,16 @@ __all__ = [
     "Core",
     "Estimate",
     "Holdout",
+    "PartialPlan",
     "Problem",
     "Step",
     "Tracks",
     "build_problem",
     "hold_out",
+    "plan_paths",
+    "plan_states",
     "read_problem",
     "score",
+    "score_many",
     "steps",
 ]

@@ -168,10 +168,7 @@ def _no_plan(member: Member, ground: Ground, horizon: int) -> InputError:
 
 
 def _check_past_is_apart(core: Core, ground: Ground) -> None:
-    past = np.full((len(core.searchers), core.horizon), -1)
-    for row, searcher in zip(past, core.searchers, strict=True):
-        row[: len(searcher.done)] = searcher.done
-    if clash := core.clash(past):
+    if clash := core.clash(past := core.fixed()):
         raise InputError(
             f"done: the team has no legal plan: {clash_text(clash, past, core, ground)}"
         )

@@ -121,9 +121,18 @@ class Searcher:
             after = after[after == self.done[step]]
         return after[self.kind.can_end(self.kind.horizon - 1 - step, after)]
 
+    @cached_property
+    def starts_before(self) -> NDArray[np.int32]:
+        """For each state, the first start from which a plan may begin with it, or -1."""
+        moves, starts = self.kind.moves, np.array(self.starts)
+        rows, entries = entries_in(moves, starts)
+        heads, firsts = np.unique(moves.indices[entries], return_index=True)
+        before = np.full(moves.shape[0], -1, np.int32)
+        before[heads] = starts[rows[firsts]]
+        return before
+
     def start_before(self, state: int) -> int:
-        """The first start from which a plan may begin with `state`."""
-        return next(start for start in self.starts if state in row_of(self.kind.moves, start))
+        return int(self.starts_before[state])
 
 
 @dataclass(frozen=True, eq=False)
@@ -300,13 +309,38 @@ class Core:
             return Clash(step, int(first), int(second), bool(swap))
         return None
 
+    def keep_clear(self, plan: Plan, step: int, who: int, tails: Any, heads: Any) -> Mask:
+        """Which of a searcher's moves at `step` keep apart from those that the others have made."""
+        own = np.array(self.claims(self.searchers[who].kind, tails, heads))
+        taken = []
+        for other, (searcher, path) in enumerate(zip(self.searchers, plan, strict=True)):
+            if other != who and (head := path[step]) >= 0:
+                tail = path[step - 1] if step else searcher.starts_before[head]
+                taken.append(self.claims(searcher.kind, tail, head))
+        return ~((own == np.reshape(taken, (-1, 2, 1))) & (own >= 0)).any(axis=(0, 1))
+
+    def next_states(self, plan: Plan, step: int, who: int) -> NDArray[np.int32]:
+        """A searcher's `choices` at `step` that keep apart, in a plan with -1 where it is open."""
+        searcher, last = self.searchers[who], plan[who, step - 1 : step]
+        heads = searcher.choices(step, last if step else searcher.starts)
+        if not self.apart:
+            return heads
+        tails = last if step else searcher.starts_before[heads]
+        return heads[self.keep_clear(plan, step, who, tails, heads)]
+
+    def fixed(self) -> Plan:
+        """The states that every legal plan begins with, by searcher and step, and -1 after them."""
+        return self._padded([searcher.done for searcher in self.searchers])
+
     def past(self) -> Plan:
-        """The states that the team has already used, by searcher and step, and -1 after them."""
-        past = np.full((len(self.searchers), self.horizon), -1)
-        for row, searcher in zip(past, self.searchers, strict=True):
-            states = searcher.past or searcher.done
-            row[: len(states)] = states
-        return past
+        """The same with all of `done`, even where that leaves a choice of states."""
+        return self._padded([searcher.past or searcher.done for searcher in self.searchers])
+
+    def _padded(self, paths: Sequence[Sequence[int]]) -> Plan:
+        plan = np.full((len(paths), self.horizon), -1)
+        for row, path in zip(plan, paths, strict=True):
+            row[: len(path)] = path
+        return plan
 
     def after_done(self, detection: float) -> float | None:
         """A plan's chance of detection given that the searches in `done`, if any, failed."""

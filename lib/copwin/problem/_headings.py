@@ -16,21 +16,23 @@ Compass = Callable[[Any, Any], Floats]
 """The heading in degrees from each tail to each head, by index; NaN where the two coincide."""
 
 
+def lattice_shape(graph: nx.Graph) -> tuple[int, int] | None:
+    """The rows and columns of a `grid`, a `king`, a `torus` or an area."""
+    rows, columns = raster_shape(graph) or graph.graph.get("torus_shape", (0, 0))
+    # A lattice whose vertices were reordered keeps its attributes, but not their meaning.
+    is_intact = rows * columns == len(graph) and all(v == index for index, v in enumerate(graph))
+    return (rows, columns) if is_intact else None
+
+
 def compass_of(graph: nx.Graph) -> Compass:
     """By rows and columns on a lattice, and otherwise by bearings or by the vertices' positions."""
-    rows, columns = graph.graph.get("torus_shape", (0, 0))
-    # A lattice whose vertices were reordered keeps its attributes, but not their meaning.
-    if all(vertex == index for index, vertex in enumerate(graph)):
-        if rows * columns == len(graph):
-            return lambda tails, heads: _angle(
-                _wrapped(heads % columns - tails % columns, columns),
-                _wrapped(tails // columns - heads // columns, rows),
-            )
-        if shape := raster_shape(graph):
-            width = shape[1]
-            return lambda tails, heads: _angle(
-                heads % width - tails % width, tails // width - heads // width
-            )
+    if shape := lattice_shape(graph):
+        rows, columns = shape
+        offset = _wrapped if "torus_shape" in graph.graph else lambda offsets, _: offsets
+        return lambda tails, heads: _angle(
+            offset(heads % columns - tails % columns, columns),
+            offset(tails // columns - heads // columns, rows),
+        )
     if places := coordinates(graph):
         lon, lat = np.radians(list(places.values())).T
         return lambda tails, heads: _bearing(lat[tails], lat[heads], lon[heads] - lon[tails])

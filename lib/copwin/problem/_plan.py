@@ -35,8 +35,8 @@ def score(problem: Problem, path: Any) -> float:
     Args:
         problem: The problem.
         path: The vertex of each search, with None for a step under way or off duty; such a list
-            for each searcher; a mapping with `path` or `paths`, and perhaps `start` or `starts`; or
-            a `Result`. An illegal plan is refused, by searcher and step.
+            for each searcher; a mapping with `path` or `paths`, and perhaps `start` or `starts`; a
+            `Result`; or a complete `PartialPlan`. An illegal plan is refused, by searcher and step.
 
     Example:
         >>> keys = dict(prior={1: 1}, pod=0.5, motion={"stay": 1}, horizon=2)
@@ -76,8 +76,22 @@ def _replay(core: Core, plan: Plan, paths: Paths) -> Iterator[Step]:
 
 
 def plan_paths(problem: Problem, plan: Plan, core: Core | None = None) -> Paths:
-    """A plan of the core, in the names of vertices."""
+    """A plan's states as paths: the name of each vertex searched from, and None for no search.
+
+    Args:
+        problem: The problem.
+        plan: The states by searcher and step. Whether they make a legal plan is not checked.
+        core: `problem.core`, if it is at hand.
+
+    Example:
+        >>> keys = dict(start=0, prior={1: 1}, pod=0.5, motion={"stay": 1}, horizon=2)
+        >>> problem = Problem("path:3", ready=2, **keys)
+        >>> plan_paths(problem, plan_states(problem, [None, 1]))
+        ((None, 1),)
+    """
     names, team = (*problem.vertices, None), (core or problem.core).searchers
+    if np.min(plan, initial=0) < 0:
+        raise InputError("a state is never negative; the plan is not complete")
     return tuple(
         tuple(names[vertex] for vertex in searcher.kind.sites.searches[states].tolist())
         for searcher, states in zip(team, plan, strict=True)
@@ -85,7 +99,18 @@ def plan_paths(problem: Problem, plan: Plan, core: Core | None = None) -> Paths:
 
 
 def plan_states(problem: Problem, given: Any, core: Core | None = None) -> Plan:
-    """The core's states along a legal plan, in any form that `score` takes."""
+    """The states of a legal plan by searcher and step, as `score_many` takes them.
+
+    Args:
+        problem: The problem.
+        given: A plan, in any form that `score` takes. An illegal one is refused.
+        core: `problem.core`, if it is at hand.
+
+    Example:
+        >>> keys = dict(start=0, prior={1: 1}, pod=0.5, motion={"stay": 1}, horizon=2)
+        >>> plan_states(Problem("path:3", **keys), [1, 2]).tolist()
+        [[1, 2]]
+    """
     core, ground = core or problem.core, problem.ground
     paths, named = _paths_and_starts(given, len(core.searchers), ground)
     options = []
