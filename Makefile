@@ -22,7 +22,8 @@ literature: $(VENV)/.run
 	$(BIN)/snakemake --cores $(CORES) --configfile config/literature.yaml $(ARGS)
 	$(BIN)/python benchmarks/literature.py
 
-# The report's tests are skipped without Debian's chromium-driver and texlive-latex-recommended.
+# A few tests are skipped without Debian's chromium-driver, texlive-latex-recommended, coinor-cbc
+# and glpk-utils.
 test: lint
 	$(BIN)/pytest $(ARGS)
 

@@ -3,7 +3,6 @@
 from functools import reduce
 from itertools import pairwise
 
-import highspy
 import numpy as np
 import pytest
 from general_oracle import mixes, value_of
@@ -12,7 +11,7 @@ from search_oracle import roomy_problem, thesis_problem
 
 from copwin import InputError, Problem, score, solve
 from copwin.problem import plan_states
-from copwin.search import _branch, write_mps
+from copwin.search import _branch
 from copwin.search._branch._layout import layout_of, spread_mass
 from copwin.search._cuts._counted import counted_cut, discount_arcs
 from copwin.search._cuts._lines import LEVELS, lines_for
@@ -213,17 +212,6 @@ def test_tiny_masses_give_the_true_optimum(method):
     assert solve(problem, method=method).value == pytest.approx(
         solve(problem).value, rel=1e-6, abs=0
     )
-
-
-def test_the_exported_program_has_the_optimum_as_its_maximum(tmp_path):
-    keys, optimum = KNOWN[-1]
-    write_mps(Problem("grid:4x4", **BASE | keys), tmp_path / "model.mps")
-    highs = highspy.Highs()
-    highs.silent()
-    highs.readModel(str(tmp_path / "model.mps"))
-    highs.run()
-    assert highs.getObjectiveValue() == pytest.approx(optimum, rel=1e-4)
-    assert solve(Problem("grid:4x4", **BASE), method="milp").status == "optimal"
 
 
 def test_the_milp_refuses_a_limit_that_it_cannot_count():

@@ -98,13 +98,15 @@ def _solve(meter: Meter) -> None:
         _follow(meter, child)
 
 
-def write_mps(problem: Problem, file: str | Path) -> None:
+def write_mps(problem: Problem, file: str | Path, *, minimize: bool = False) -> None:
     """Write the mixed-integer program, whose maximum is the best plan's value, for any engine.
 
     Args:
         problem: The problem.
         file: The file to write, in free MPS. The column `y_GROUP_STEP_STATE` counts the searchers
             of a group on a vertex, by its index.
+        minimize: Write it as a minimum, of minus the value. MPS has no standard way to ask for a
+            maximum: CBC ignores the usual one, and GLPK refuses it.
 
     Example:
         >>> from copwin import read_problem
@@ -117,9 +119,12 @@ def write_mps(problem: Problem, file: str | Path) -> None:
         network = unroll(Meter(problem, Limits(gigabytes=16)), memory_share=_PROGRAM_SHARE)
     except TooLarge:
         raise InputError("its program would take over 16 GB; shorten the horizon") from None
+    highs = Program(network, float(problem.core.reward[0]) * (-1 if minimize else 1)).in_highs()
+    if minimize:
+        highs.changeObjectiveSense(import_module("highspy").ObjSense.kMinimize)
     with TemporaryDirectory() as folder:  # HiGHS picks the format by the suffix.
         draft = f"{folder}/model.mps"
-        Program(network, float(problem.core.reward[0])).in_highs().writeModel(draft)
+        highs.writeModel(draft)
         copyfile(draft, file)
 
 
