@@ -3,9 +3,9 @@
 Each is imported once it is chosen, which shortens the start of a small solve.
 """
 
-from ..problem import EXTENSIONS, Core
+from ..problem import Core
 from ._meter import Meter
-from ._method import Method
+from ._method import EVERY_KEY, Method
 
 # The sweep proves a classic problem this short, or comes close. On a small map it may go further.
 _SWEEP_HORIZON, _SWEEP_VERTEX_STEPS = 30, 30_000
@@ -38,6 +38,6 @@ def _suited_to(core: Core) -> Method:
 AUTO = Method(
     search=lambda meter: _suited_to(meter.core).search(meter),
     delegate=_suited_to,
-    takes=EXTENSIONS,
+    takes=EVERY_KEY,
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

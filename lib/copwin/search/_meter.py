@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._compiling import clock, is_compiling
+from .._errors import InputError
 from ..problem import Classic, Problem, plan_paths
 from ._result import Incumbent, Progress, Result, StopReason, relative_gap
 
@@ -45,6 +46,9 @@ class Meter:
     A solver reads the problem from `core` and draws from `random`. It calls `offer` with each good
     plan, `tighten` with each bound that it can prove and `spend` with its effort, and it returns
     when it has no more to do or `must_stop` says so. If it gives up, it says why with `stop`.
+
+    A plan that does not keep `apart` is never kept, so a solve may end with none. A bound below 0
+    says that there is none.
     """
 
     def __init__(
@@ -97,7 +101,7 @@ class Meter:
     @property
     def closed(self) -> bool:
         """Whether so little is left to gain that a heuristic may as well stop."""
-        return self.gap <= 10 * RELATIVE_TOLERANCE
+        return self.upper_bound < 0 or self.gap <= 10 * RELATIVE_TOLERANCE
 
     @property
     def proved(self) -> bool:
@@ -143,8 +147,10 @@ class Meter:
             self.note(Incumbent(value, self.nodes, self.backtracks, self.work, self.seconds), plan)
 
     def note(self, incumbent: Incumbent, plan: ArrayLike) -> None:
-        self.value, self.plan = incumbent.value, np.array(plan, np.int64, ndmin=2)
-        self._trace.append(incumbent)
+        states = np.array(plan, np.int64, ndmin=2)
+        if not self.core.clash(states):
+            self.value, self.plan = incumbent.value, states
+            self._trace.append(incumbent)
 
     def tighten(self, ceiling: float, allowance: float = 0.0) -> None:
         """Record that no plan beats both `ceiling` and the best so far by over `allowance`.
@@ -223,11 +229,23 @@ class Meter:
         overall = float(core.found(plan).sum()) if "reward" in core.extensions else self.value
         return overall, core.after_done(overall)
 
+    def _without_a_plan(self) -> BaseException:
+        if self.stopped_by == "interrupt":
+            return KeyboardInterrupt()
+        assert self.core.apart, "every solver offers a plan"
+        if self.upper_bound < 0:
+            return InputError("the team has no legal plan: its searchers cannot all keep `apart`")
+        advice = "use the method auto, which can tell"
+        if self.stopped_by:
+            advice = f"raise the {self.stopped_by.removesuffix('s')} limit"
+        return InputError(f"no plan that keeps `apart` was found, though one may exist; {advice}")
+
     def result(self) -> Result:
+        if self.plan is None:
+            raise self._without_a_plan()
         problem, proved = self.problem, self.proved
         # An interrupt is always passed on, or a loop of solves would swallow it.
         stopped_by = self.stopped_by if self.stopped_by == "interrupt" or not proved else None
-        assert self.plan is not None, "every solver offers a plan"
         firsts = zip(self.core.searchers, self.plan[:, 0].tolist(), strict=True)
         starts = tuple(problem.vertices[searcher.start_before(state)] for searcher, state in firsts)
         paths, alone = plan_paths(problem, self.plan), len(starts) == 1

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..problem import Core, Problem
+from ..problem import EXTENSIONS, STATE_WORDS, Core, Problem
 
 Bound = Callable[[Problem, NDArray[np.float64], int, int], float]
 Order = Callable[[Problem, NDArray[np.float64], int, int], Iterable[int]]
@@ -23,6 +23,8 @@ class _Everything:
 
 ANY_PROBLEM: Container[str] = _Everything()
 """What a method takes if it knows a problem only through the core's own functions."""
+EVERY_KEY = EXTENSIONS | STATE_WORDS | {"modes", "apart"}
+"""What a method takes if it reads the core's arrays, and heeds all that they hold today."""
 
 
 @dataclass(frozen=True, kw_only=True)

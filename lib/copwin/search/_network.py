@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ..problem import Core, Searcher, entries_in
-from ._kernels._rows import Floats, Integers, Rows, rows_of
+from ._kernels._rows import Floats, Integers, Rows, entries_of, rows_of
 from ._meter import BYTES_PER_GB, Meter
 
 # What a network and the arrays of a search on it take, and what building it costs.
@@ -39,6 +39,7 @@ class Network(NamedTuple):
     outgoing: Rows
     mass: Floats  # by cell, if nothing is searched
     dropped: float  # the mass that was too thin to keep
+    claims: Integers | None  # by arc, the two `Core.claims`, if the team must keep apart
 
 
 class TooLarge(Exception):
@@ -113,7 +114,7 @@ def unroll(
         grow(0)
     incoming = _matrix(flows, first_cell[-1], grow)
     outgoing = sparse.csr_array(incoming[::-1], shape=(first_cell[-1],) * 2).T.tocsr()
-    return Network(
+    network = Network(
         first_node=np.append(first[:, 0], offsets[-1]),
         first_cell=first_cell,
         origins=offsets[-1] + [starts.index((s.kind, s.done, s.starts)) for s in core.searchers],
@@ -128,7 +129,32 @@ def unroll(
         outgoing=rows_of(outgoing),
         mass=np.concatenate(masses),
         dropped=dropped,
+        claims=None,
     )
+    return network._replace(claims=_claims(core, network, grow)) if core.apart else network
+
+
+def starts_before(searcher: Searcher, states: NDArray[np.integer]) -> NDArray[np.int32]:
+    """`Searcher.start_before` for each of some first states."""
+    moves, starts = searcher.kind.moves, np.array(searcher.starts, np.int32)
+    owners, entries = entries_in(moves, starts)
+    heads, first = np.unique(moves.indices[entries], return_index=True)
+    return starts[owners[first[heads.searchsorted(states)]]]
+
+
+def _claims(core: Core, network: Network, grow: Spend) -> Integers:
+    tails, heads = entries_of(network.arcs)
+    claims, nodes = np.empty((len(heads), 2), np.int64), len(network.states)
+    before, after = network.states[tails.clip(max=nodes - 1)], network.states[heads]
+    for origin, searcher in dict(zip(network.origins, core.searchers, strict=True)).items():
+        first = slice(*network.arcs.start[origin : origin + 2])
+        before[first] = starts_before(searcher, after[first])
+    owners = network.owners[heads]
+    for group, searcher in dict(zip(network.groups, core.searchers, strict=True)).items():
+        (own,) = np.nonzero(owners == group)
+        claims[own] = np.transpose(core.claims(searcher.kind, before[own], after[own]))
+        grow(len(own) // 4)
+    return claims
 
 
 def _reachable(core: Core, group: Searcher, grow: Spend) -> list[NDArray[np.int32]]:

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ...problem import EXTENSIONS
 from .._baselines import offer_greedy_plan
+from .._crowding import rule_out_crowding
 from .._cuts._lines import LEVELS, lines_for
 from .._cuts._scope import new_scope
 from .._cuts._tighten import Rounds
 from .._meter import BYTES_PER_GB, CHUNK_WORK, RELATIVE_TOLERANCE, Meter, toy_meter
-from .._method import Method
+from .._method import EVERY_KEY, Method
 from .._network import ENTRY_BYTES, TooLarge, size_of, unroll
 from ._layout import layout_of
 from ._memo import TIE, new_memo
@@ -132,6 +132,9 @@ class Branching:
 
 def _search(meter: Meter) -> None:
     offer_greedy_plan(meter)
+    rule_out_crowding(meter)
+    if meter.upper_bound < 0:
+        return
     try:
         branching = Branching(meter)
         while not meter.must_stop() and branching.has_work:
@@ -153,7 +156,7 @@ def _exercise_kernels() -> None:
 
 BRANCH = Method(
     search=_search,
-    takes=EXTENSIONS,
+    takes=EVERY_KEY,
     exercises=(_exercise_kernels,),
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

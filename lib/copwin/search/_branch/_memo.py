@@ -55,10 +55,13 @@ def fill_findable(network: Network, layout: Layout, scope: Scope, memo: Memo, po
 
 
 @subroutine
-def is_dominated(network: Network, memo: Memo, point: Point, masses: Floats) -> tuple[bool, int]:
+def is_dominated(
+    network: Network, memo: Memo, point: Point, masses: Floats, no_plan: bool
+) -> tuple[bool, int]:
     """Whether a recorded state dominates this one, which is otherwise recorded; and the work.
 
-    The point's places must be sorted.
+    The point's places must be sorted. While there is `no_plan`, every record is a dead end, and
+    so is any point on the same places.
     """
     team, records, code, work = len(point.places), memo.records, as_int(0), 0
     for place in point.places:
@@ -68,7 +71,7 @@ def is_dominated(network: Network, memo: Memo, point: Point, masses: Floats) -> 
     record, rivals = memo.newest[code], 0
     while record and rivals < _MOST_RIVALS:
         lead = point.value - records[record + 1]
-        alike = lead <= TIE
+        alike = no_plan or lead <= TIE
         for searcher in range(team):
             alike &= records[record + 2 + searcher] == point.places[searcher]
         if alike:
@@ -76,7 +79,7 @@ def is_dominated(network: Network, memo: Memo, point: Point, masses: Floats) -> 
             for cell in range(len(mass)):
                 lead += findable[cell] * max(0.0, mass[cell] - other[cell])
             rivals, work = rivals + 1, work + len(mass)
-            if lead <= TIE:
+            if no_plan or lead <= TIE:
                 return True, work
         record, work = as_int(records[record]), work + 30
     record, at = memo.used[0], memo.used[0] + 2 + team

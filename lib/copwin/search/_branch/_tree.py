@@ -15,13 +15,14 @@ from .._cuts._lines import Lines
 from .._cuts._paths import NOWHERE
 from .._cuts._scope import Point, Scope, focus, seen_at
 from .._cuts._tighten import KEPT_CUTS, Kept, Rounds, tighten
-from .._kernels._rows import Floats, Integers, gather_one
+from .._kernels._rows import Floats, Integers, Rows, gather_one
 from .._meter import RELATIVE_TOLERANCE
 from .._network import Network
 from ._layout import spread_mass
 from ._memo import Memo, fill_findable, is_dominated
 
 NODES, BACKTRACKS, WORK, DEPTH = range(4)
+NO_PLAN = -1.0  # A value that every plan beats, and so closes nothing.
 
 
 class Tree(NamedTuple):
@@ -54,7 +55,7 @@ def new_tree(network: Network, steps: int) -> Tree:
     widest, order = int(np.diff(network.arcs.start).max()), network.origins.argsort(kind="stable")
     tree = Tree(
         counts=np.zeros(4, np.int64),
-        best_value=np.zeros(1),
+        best_value=np.full(1, NO_PLAN),
         best_plan=np.zeros((team, horizon), np.int64),
         places=np.tile(network.origins[order], (steps + 1, 1)),
         searchers=np.tile(order, (steps + 1, 1)),
@@ -81,6 +82,18 @@ def _point(tree: Tree, step: int) -> Point:
 @view
 def _cutoff(tree: Tree) -> float:
     return tree.best_value[0] * (1 + RELATIVE_TOLERANCE)
+
+
+@subroutine
+def _drop_clashes(claims: Integers | None, arcs: Rows, tree: Tree, step: int, turn: int) -> None:
+    """Rule out the moves that claim what an earlier turn has. With None it is not compiled."""
+    if claims is not None:
+        first, place = step * tree.places.shape[1], tree.places[step, turn]
+        for other in range(turn):
+            taken = claims[arcs.start[tree.places[step, other]] + tree.picked[first + other]]
+            for move, own in enumerate(claims[arcs.start[place] : arcs.start[place + 1]]):
+                if 0 <= own[0] == taken[0] or 0 <= own[1] == taken[1]:
+                    tree.ceilings[first + turn, move] = -np.inf
 
 
 @subroutine
@@ -198,6 +211,7 @@ def advance(
                 tree.bounds[depth + 1, cut] = tree.bounds[depth, cut] - loss
             depth += 1
             _list_moves(network, tree, depth, ceiling)
+            _drop_clashes(network.claims, network.arcs, tree, step, turn + 1)
             continue
         counts[NODES] += 1
         counts[WORK] += _take_step(network, tree, step)
@@ -205,7 +219,8 @@ def advance(
         if closed and tree.value[horizon] > incumbent:
             _keep_plan(tree)
         if not closed:
-            closed, work = is_dominated(network, memo, _point(tree, step + 1), tree.mass)
+            point = _point(tree, step + 1)
+            closed, work = is_dominated(network, memo, point, tree.mass, incumbent == NO_PLAN)
             counts[WORK] += work
         if not closed:
             bound = open_step(network, layout, lines, scope, memo, tree, step + 1, rounds, ceiling)

@@ -5,6 +5,7 @@ first plans    _seeds.py, _walk.py, _lookahead.py, _spirals.py
 any target     _timed.py: the annealer; _fields.py: what a change is worth; _edits.py
 a still one    _untimed.py: the annealer; _changes.py, _tours.py. Where the time of a search
                does not matter, a plan is a tour, and a change costs nothing for later steps
+_apart.py      the clashes of a team that must keep apart
 _bound.py      a quick upper bound
 """
 
@@ -16,9 +17,9 @@ import networkx as nx
 import numpy as np
 
 from ..._errors import InputError
-from ...problem import EXTENSIONS, Problem, Tracks
+from ...problem import Problem, Tracks
 from .._meter import Limits, Meter
-from .._method import Method
+from .._method import EVERY_KEY, Method
 from ._bound import quick_bound as quick_bound
 from ._improver import Improver as Improver
 
@@ -61,7 +62,7 @@ def _exercise_kernels() -> None:
 
 IMPROVE = Method(
     search=_search,
-    takes=EXTENSIONS,
+    takes=EVERY_KEY,
     exercises=(_exercise_kernels,),
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

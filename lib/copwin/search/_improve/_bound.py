@@ -1,4 +1,7 @@
-"""Upper bounds that are cheap at any size. docs/large-maps.md gives the reasons why they hold."""
+"""Upper bounds that are cheap at any size. docs/large-maps.md gives the reasons why they hold.
+
+A vertex here is a spot: each of the target's modes has its own. The bounds ignore `apart`.
+"""
 
 from heapq import heappop, heappush
 
@@ -94,7 +97,7 @@ def _bound_by_best_gains(meter: Meter, setting: Setting, work: float) -> None:
     team, states, target = setting
     mass = target.prior.copy()
     spent = _search_past(team.looks, target, team.past, mass)
-    opens, pod = np.full(meter.core.size, _NEVER, np.int32), np.zeros(meter.core.size)
+    opens, pod = np.full(meter.core.spots, _NEVER, np.int32), np.zeros(meter.core.spots)
     groups = [
         each for each in _groups(team.fixed, team.first_row) if team.fixed[each[0]] < team.horizon
     ]
@@ -145,7 +148,7 @@ def _most_fresh(meter: Meter, team: Team, rows: Places, width: int, work: float)
     if width <= 1 or row_work * len(rows) > work:
         return width
     most, stride = 0, max(1, CHUNK_WORK // row_work)
-    marks = np.full(meter.core.size, NOWHERE, np.int32)
+    marks = np.full(meter.core.spots, NOWHERE, np.int32)
     for first in range(0, len(rows), stride):
         if meter.must_stop():
             return width

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from .._crowding import rule_out_crowding
 from .._meter import BYTES_PER_GB, CHUNK_WORK, Meter
 from ._edits import rng_from
 from ._fields import BYTES_PER_STATE_STEP
@@ -36,6 +37,7 @@ class Improver:
 
     def __init__(self, meter: Meter) -> None:
         self.meter = meter
+        self._is_first_run = True
 
     @cached_property
     def _walker(self) -> Walker:
@@ -62,11 +64,18 @@ class Improver:
         until = meter.work + work
         can_anneal = work > _LEAST_WALKS * self._walker.work
         self._seeds.grow(_SEEDS_SHARE * work if can_anneal else work, self._spare_bytes)
+        if self._is_first_run:
+            self._is_first_run = False
+            rule_out_crowding(meter)
+        if meter.upper_bound < 0:
+            return
         untimed = 0.0
         if core.still and core.places is None:
             timeless = np.ptp(core.reward) == np.ptp(core.visibility) == 0
             cramped = self._room(work) < 2 * len(core.searchers) * core.horizon
-            alone = core.horizon > _SHORT_HORIZON and (timeless or cramped)
+            # Only the timed annealer can mend a clash, or move a sortie.
+            is_free = meter.plan is not None and not any(s.kind.memory for s in core.searchers)
+            alone = core.horizon > _SHORT_HORIZON and (timeless or cramped) and is_free
             untimed = 1 if alone else _UNTIMED_SHARE
             self._race(self._untimed, untimed * (until - meter.work), untimed)
         if untimed < 1:
@@ -99,8 +108,8 @@ class Improver:
         work = until - meter.work
         # Scoring the outcome takes a walk, so less work than that can do nothing.
         if not meter.must_stop() and work > self._walker.work and self._seconds_left() > 0:
-            assert meter.plan is not None
-            self._anneal(annealer(team.rows_of(meter.plan), work), work, time_share)
+            plan = seeds[0] if meter.plan is None else team.rows_of(meter.plan)
+            self._anneal(annealer(plan, work), work, time_share)
 
     def _mean_gain(self) -> float:
         """The scale of all temperatures: what the best plan's mean search is worth.
@@ -108,6 +117,7 @@ class Improver:
         Once nearly all is found, changes are worth far less than that, and the scale falls too.
         """
         value, team, target = self.meter.value, self._walker.team, self._walker.target
+        value = self._seeds.best_value if self.meter.plan is None else value
         unfound = max(float(target.reward[0] * target.prior.sum()) - value, 1e-12 * value)
         return min(value, 25 * unfound) / (team.size * team.horizon)
 
@@ -130,20 +140,24 @@ class Improver:
         meter, core, gain = self.meter, self.meter.core, self._mean_gain()
         team, states, target = setting_of(meter)
         room = self._room(work)
-        if core.places is not None:
+        is_sampled = core.places is not None and core.still
+        if is_sampled:
             states = states[:: -(-len(states) // room)]
         elif len(states) > _FEW_STATES:
             states = states[self._walker.peak * core.reward[0] >= _FAINT * gain]
-        if len(states) > room:
+        if len(states) > room and core.places is not None:  # Tracks beside a target that moves.
+            states = np.sort(states[np.argsort(-self._walker.peak[states])[:room]])
+        elif len(states) > room:
             seen = team.seen_from(plan[:, 1:])
             near = seen if core.still else states_near(core, seen)
             states = np.sort(near[np.isin(near, states)][:room])
         if len(states) < len(target.prior):
             target = cropped(core, states)
-            if core.places is not None:  # A sample of the tracks stands for them all.
+            if is_sampled:  # A sample of the tracks stands for them all.
                 target.prior[:] /= target.prior.sum() or 1
         meter.spend(100_000 + 10 * len(states) * core.horizon)
-        return TimedAnnealer(team, target, plan, rng_from(meter.random), gain, work)
+        rng = rng_from(meter.random)
+        return TimedAnnealer(team, self._walker.apart, target, plan, rng, gain, work)
 
     def _anneal(self, annealer: Annealer, work: float, time_share: float) -> None:
         meter = self.meter

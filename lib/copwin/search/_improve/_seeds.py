@@ -26,7 +26,13 @@ class Seeds:
         self._looked_ahead = False
 
     def best_first(self) -> list[Places]:
-        return [plan for _, plan in sorted(self._plans.values(), key=lambda seed: -seed.value)]
+        """Those that clash come last."""
+        seeds = sorted(self._plans.values(), key=lambda seed: (not seed.is_legal, -seed.value))
+        return [seed.plan for seed in seeds]
+
+    @property
+    def best_value(self) -> float:
+        return max((seed.value for seed in self._plans.values()), default=0.0)
 
     def grow(self, work: float, spare_bytes: float) -> None:
         walker, meter = self._walker, self._walker.meter

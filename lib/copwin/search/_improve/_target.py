@@ -12,7 +12,7 @@ from ._team import NOWHERE, Places, Team, spread, stacked
 
 
 class Occupants(NamedTuple):
-    """Which of the target's states lie on a vertex. Tracks are chained in a hash table by step."""
+    """Which of the target's states lie on a spot. Tracks are chained in a hash table by step."""
 
     tracked: bool
     head: Places
@@ -51,12 +51,12 @@ def cropped(core: Core, states: Places) -> Target:
     else:
         motions = stacked([m if whole else m[states][:, states] for m in core.motions])
     if core.places is None:
-        head = np.full((1, core.size), NOWHERE, np.int32)
+        head = np.full((1, core.spots), NOWHERE, np.int32)
         head[0, states] = np.arange(len(states))
         occupants = Occupants(False, head, head, head)
     else:
         places = np.ascontiguousarray(core.places if whole else core.places[:, states], np.int32)
-        buckets = 1 << min(len(states), core.size).bit_length()
+        buckets = 1 << min(len(states), core.spots).bit_length()
         head = np.full((core.horizon, buckets), NOWHERE, np.int32)
         occupants = Occupants(True, head, np.empty_like(places), places)
         _chain(occupants)

@@ -125,7 +125,7 @@ class Team:
         return plan[:, 1:] - self.first_row[:, None]
 
     def seen_from(self, rows: NDArray[np.integer]) -> Places:
-        """The vertices that any of these rows sees, ascending."""
+        """The spots that any of these rows sees, ascending."""
         seen = np.zeros(self.kinds[0].looks.shape[1], bool)
         _mark_columns(self.looks, rows.astype(np.int32).ravel(), seen)
         return np.flatnonzero(seen).astype(np.int32)

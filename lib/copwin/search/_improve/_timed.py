@@ -2,6 +2,9 @@
 
 Each round is a backward pass, and then a forward pass that tries changes which end at its step.
 So the fields are always right where a change needs them.
+
+Under `apart` a change that mends a clash is always made. One that adds a clash is made seldom, and
+only while it is hot, however much it would gain.
 """
 
 from typing import NamedTuple
@@ -11,6 +14,7 @@ import numpy as np
 from ..._jit import as_int, inlined, kernel
 from .._kernels._rows import Floats, Integers, Rows
 from .._meter import CHUNK_WORK
+from ._apart import Apart, any_clash, clashes_along, keeps_apart, might_swap
 from ._edits import RngState, any_move, any_scale, below, bridge, leads, tolerated_loss
 from ._fields import Fields, fields_for, price, step_back, step_forward
 from ._target import Target, in_sight
@@ -20,6 +24,7 @@ from ._team import NOWHERE, Moves, Places, Team
 _HOT, _COLD = 0.15, 0.005
 # A rough and a fine price follow differences in mass this large. The rough one is this far trusted.
 _ROUGH, _FINE, _MARGIN = 0.05, 0.005, 0.04
+_CLASH = 0.8  # of the mean gain: the loss that must be tolerated to add a clash
 # Trials get this many times the work of the passes, if the schedule still has so many rounds.
 _TRIALS_PER_PASS, _ROUNDS = 3, 100
 
@@ -36,10 +41,17 @@ class _Chain(NamedTuple):
 
 class TimedAnnealer:
     def __init__(
-        self, team: Team, target: Target, plan: Places, rng: RngState, gain: float, work: float
+        self,
+        team: Team,
+        apart: Apart | None,
+        target: Target,
+        plan: Places,
+        rng: RngState,
+        gain: float,
+        work: float,
     ) -> None:
         """`gain` is what a mean search is worth, and `work` the length of the schedule."""
-        self._arrays = team.moves, team.looks, target, fields_for(target)
+        self._arrays = team.moves, apart, team.looks, target, fields_for(target)
         stage, values = np.array([-team.horizon]), np.full(2, -np.inf)
         self._chain = _Chain(
             plan.copy(), plan.copy(), values, plan[0].copy(), team.fixed, stage, rng
@@ -61,8 +73,11 @@ class TimedAnnealer:
         return _anneal(*arrays, temperature, self._unit, self._stage_work, budget)
 
     def route(self) -> Places:
-        chain = self._chain
-        return chain.best if chain.values[0] >= chain.values[1] else chain.plan
+        chain, (moves, apart, *_) = self._chain, self._arrays
+        is_better = chain.values[1] > chain.values[0]
+        if apart and chain.values[0] > -np.inf:
+            is_better = is_better and keeps_apart(moves, apart, chain.plan)
+        return chain.plan if is_better else chain.best
 
 
 @inlined
@@ -114,7 +129,7 @@ def _draw_change(moves: Moves, chain: _Chain, who: int, last: int) -> int:
 
 
 @inlined
-def _swap_futures(moves: Moves, chain: _Chain, column: int) -> None:
+def _swap_futures(moves: Moves, apart: Apart | None, chain: _Chain, column: int) -> None:
     """Let two searchers who meet go on along each other's paths, which changes no search."""
     plan = chain.plan
     one, other = below(chain.rng, len(plan)), below(chain.rng, len(plan))
@@ -123,17 +138,27 @@ def _swap_futures(moves: Moves, chain: _Chain, column: int) -> None:
         and leads(moves, as_int(plan[one, column]), as_int(plan[other, column + 1]))
         and leads(moves, as_int(plan[other, column]), as_int(plan[one, column + 1]))
     ):
+        if apart is not None:  # noqa: SIM102 (Numba drops only a test that stands alone.)
+            if might_swap(moves, apart, plan, one, other, column + 1) or might_swap(
+                moves, apart, plan, other, one, column + 1
+            ):
+                return
         for later in range(column + 1, plan.shape[1]):
             plan[one, later], plan[other, later] = plan[other, later], plan[one, later]
 
 
 @inlined
-def _keep_if_best(target: Target, fields: Fields, chain: _Chain) -> None:
+def _keep_if_best(
+    moves: Moves, apart: Apart | None, target: Target, fields: Fields, chain: _Chain
+) -> None:
     value = 0.0
     for state in range(len(target.prior)):
         value += target.prior[state] * fields.spare[state]
     chain.values[1] = value
     if value > chain.values[0]:
+        if apart is not None:  # noqa: SIM102
+            if any_clash(moves, apart, chain.plan):
+                return
         chain.values[0] = value
         for who in range(len(chain.plan)):
             for column in range(chain.plan.shape[1]):
@@ -143,6 +168,7 @@ def _keep_if_best(target: Target, fields: Fields, chain: _Chain) -> None:
 @kernel
 def _anneal(
     moves: Moves,
+    apart: Apart | None,
     looks: Rows,
     target: Target,
     fields: Fields,
@@ -159,10 +185,10 @@ def _anneal(
         if step < 0:
             work += step_back(looks, target, fields, plan, -1 - step)
             if step == -1:
-                _keep_if_best(target, fields, chain)
+                _keep_if_best(moves, apart, target, fields, chain)
             continue
         for _ in range(len(plan) - 1):
-            _swap_futures(moves, chain, step)
+            _swap_futures(moves, apart, chain, step)
         seen = 0.0
         for path in plan:
             seen += in_sight(
@@ -183,6 +209,13 @@ def _anneal(
                 continue
             # A rough price turns most changes down. The third pricing makes the change.
             needed = -tolerated_loss(rng, temperature)
+            if apart is not None:
+                added = clashes_along(moves, apart, plan, who, draft, first, step + 1)
+                added -= clashes_along(moves, apart, plan, who, path, first, step + 1)
+                work += (step + 3 - first) * (20 + 3 * len(plan))
+                if added > 0 and added * _CLASH * unit * target.reward[0] > -needed:
+                    continue
+                needed = -np.inf if added < 0 else needed
             for turn in range(0 if step - first > 0 and not target.still else 1, 3):
                 least = unit * (_ROUGH if turn == 0 else _FINE)
                 gain, spent = price(

@@ -3,6 +3,9 @@
 A walk takes the rows that it is given wherever they are legal, so it also scores and mends plans.
 Elsewhere it takes the largest gain plus lookahead. If that gain is under the searcher's level, it
 heads for the nearest row that offers as much.
+
+A team that must keep apart takes its turns in order, and each steps aside for those before it. One
+that is cornered clashes. The meter refuses such a plan, but the timed annealer can mend it.
 """
 
 from typing import NamedTuple
@@ -13,6 +16,7 @@ from numpy.typing import NDArray
 from ..._jit import as_int, kernel, subroutine
 from .._kernels._rows import Floats, Rows
 from .._meter import CHUNK_WORK, Meter
+from ._apart import Apart, apart_of, clashes
 from ._edits import leads
 from ._target import Target, in_sight, look_work, move_in_place, search, worth_at
 from ._team import NOWHERE, Endings, Moves, Places, Team, can_end
@@ -31,6 +35,7 @@ class Lookahead(NamedTuple):
 class Walked(NamedTuple):
     value: float
     plan: Places
+    is_legal: bool
 
 
 class _Walk(NamedTuple):
@@ -48,12 +53,14 @@ class _Walk(NamedTuple):
 class Walker:
     def __init__(self, meter: Meter, team: Team, target: Target) -> None:
         self.meter, self.team, self.target = meter, team, target
+        self.apart = apart_of(meter.core, team)
         self.peak = target.prior.copy()
         self.look_work = look_work(team, target)
         entries = len(target.motions.index) // len(meter.core.motions)
         move_work = 0 if target.still else 4 * len(target.prior) + entries
         self.work = team.horizon * (move_work + 20 * team.size * self.look_work)
         self._queue, self._parent = np.zeros((2, team.rows), np.int32)
+        self._has_walked = False
         self._blind = Lookahead(np.zeros(0, np.int32), np.zeros((0, 0), np.float32))
 
     def offer(
@@ -70,9 +77,9 @@ class Walker:
         )
         if walk is None:
             return None
-        value = float(walk.found @ self.target.reward)
-        self.meter.offer(value, self.team.states_of(walk.plan))
-        return Walked(value, walk.plan)
+        value, states = float(walk.found @ self.target.reward), self.team.states_of(walk.plan)
+        self.meter.offer(value, states)
+        return Walked(value, walk.plan, not self.meter.core.clash(states))
 
     def offer_in_turn(self, level: float) -> Walked | None:
         """Let each searcher plan all its steps before the next does, as if the target kept still.
@@ -105,10 +112,11 @@ class Walker:
             self._parent,
             in_turn,
         )
-        arrays = team.moves, team.endings, team.looks, target, lookahead
-        turn, began = 0, meter.work
+        arrays = team.moves, team.endings, self.apart, team.looks, target, lookahead
+        turn, began, may_stop = 0, meter.work, self._has_walked or meter.plan is not None
+        self._has_walked = True
         while turn < team.size * team.horizon:
-            if meter.must_stop() and meter.plan is not None and meter.work - began > _GRACE_WORK:
+            if meter.must_stop() and may_stop and meter.work - began > _GRACE_WORK:
                 return None
             turn, work = _walk(*arrays, walk, float(trust), turn, self.look_work, CHUNK_WORK)
             meter.spend(work + 20_000)
@@ -148,10 +156,46 @@ def _head_for_level(
     return met
 
 
+@subroutine
+def _step_aside(
+    moves: Moves,
+    endings: Endings,
+    apart: Apart,
+    looks: Rows,
+    target: Target,
+    walk: _Walk,
+    who: int,
+    step: int,
+) -> int:
+    """If a searcher's next row clashes, take another and keep to its route. Returns the work."""
+    plan, path, horizon = walk.plan, walk.plan[who], len(walk.found)
+    here, wanted, work = as_int(path[step]), as_int(path[step + 1]), 10 + 2 * len(plan)
+    if step < apart.fixed[who] or not clashes(moves, apart, plan, who, who, step + 1, here, wanted):
+        return work
+    then, best = as_int(path[step + 2]) if step + 1 < horizon else NOWHERE, -1.0
+    for head in moves.to[moves.start[here] : moves.start[here + 1]]:
+        row, work = as_int(head), work + 30 + 2 * len(plan)
+        if can_end(endings, who, horizon - 1 - step, row) and not clashes(
+            moves, apart, plan, who, who, step + 1, here, row
+        ):
+            # A way round comes first, then one that only delays the route, and then the gain.
+            promise = in_sight(looks, target.occupants, walk.mass, step, row)
+            if then != NOWHERE:
+                promise += 4 if leads(moves, row, then) else 2 * leads(moves, row, wanted)
+            if promise > best:
+                best, path[step + 1] = promise, row
+    if 2 <= best < 4:
+        for column in range(horizon, step + 2, -1):
+            path[column] = path[column - 1]
+        path[step + 2], work = wanted, work + horizon - step
+    return work
+
+
 @kernel
 def _walk(
     moves: Moves,
     endings: Endings,
+    apart: Apart | None,
     looks: Rows,
     target: Target,
     lookahead: Lookahead,
@@ -185,6 +229,8 @@ def _walk(
             if best_gain < walk.levels[who]:
                 met = _head_for_level(moves, endings, looks, target, walk, who, step)
                 work += met * (look_work + 50)
+        if apart is not None:
+            work += _step_aside(moves, endings, apart, looks, target, walk, who, step)
         walk.found[step] += search(looks, target, mass, step, as_int(path[step + 1]), 0.0)
         work, turn = work + 2 * look_work + 30, turn + 1
         if who == team - 1 and not target.still:

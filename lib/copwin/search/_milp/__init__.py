@@ -16,10 +16,11 @@ import numpy as np
 
 from ..._errors import InputError
 from ..._processes import Child, Send, ending, start_function
-from ...problem import EXTENSIONS, Problem
+from ...problem import Problem
 from .._baselines import offer_greedy_plan
+from .._crowding import rule_out_crowding
 from .._meter import Limits, Meter
-from .._method import Method
+from .._method import EVERY_KEY, Method
 from .._network import Network, TooLarge, unroll
 from ._program import Program
 
@@ -60,9 +61,13 @@ def _report_on(network: Network, seed: int, send: Send) -> None:
     )
     highs.cbMipInterrupt += lambda event: report(event.data_out)
     highs.run()
-    if (status := highs.modelStatusToString(highs.getModelStatus())) != "Optimal":
+    status = highs.modelStatusToString(highs.getModelStatus())
+    if status == "Optimal":
+        report(highs.getInfo(), highs.getSolution().col_value, proved=True)
+    elif status == "Infeasible" and network.claims is not None:
+        send(_Report(None, 0.0, 0, proved=True))
+    else:
         raise RuntimeError(f"HiGHS ended with the status {status}")
-    report(highs.getInfo(), highs.getSolution().col_value, proved=True)
 
 
 def _follow(meter: Meter, child: Child) -> None:
@@ -76,6 +81,11 @@ def _follow(meter: Meter, child: Child) -> None:
         if report.plan is not None:
             meter.offer(meter.core.value(np.array(report.plan)), report.plan)
         meter.nodes = max(meter.nodes, report.nodes)
+        if report.proved and report.plan is None:
+            if meter.plan is not None:
+                raise RuntimeError("HiGHS calls the program infeasible, though it has a plan")
+            meter.tighten(-inf)
+            return
         if report.proved:  # What is left between its bound and the plan is its own tolerance.
             meter.tighten(-inf, max(0.0, unit * (report.bound + _SLACK) - meter.value))
             return
@@ -86,6 +96,9 @@ def _follow(meter: Meter, child: Child) -> None:
 
 def _solve(meter: Meter) -> None:
     offer_greedy_plan(meter)
+    rule_out_crowding(meter)
+    if meter.upper_bound < 0:
+        return
     try:
         network = unroll(meter, memory_share=_PROGRAM_SHARE)
     except TooLarge:
@@ -130,7 +143,7 @@ def write_mps(problem: Problem, file: str | Path, *, minimize: bool = False) -> 
 
 MILP = Method(
     search=_solve,
-    takes=EXTENSIONS,
+    takes=EVERY_KEY,
     warm_up=lambda: import_module("highspy"),
     libraries=("highspy", "numpy", "scipy"),
     counts_work=False,

@@ -8,6 +8,9 @@ optimum. The looks at a cell are taken one after another. For each look with the
     s <= b,    s <= z,    b' = b - p s,    and the plan gains p m s,
 
 where the binaries z of one cell and chance sum to at most the y of the nodes that look so.
+
+If the team keeps apart, the y on one vertex at one step sum to at most 1. So do the flows f that
+cross one edge in one step, and these are whole, since half a swap and half a wait is no plan.
 """
 
 from collections import defaultdict
@@ -33,7 +36,7 @@ def _row(rows: Rows, row: int) -> Terms:
 
 
 class Program:
-    """The first columns are y, by node. The objective is the value times `scale`."""
+    """The columns begin with y by node, then f by arc. The objective is `scale` times the value."""
 
     def __init__(self, network: Network, scale: float) -> None:
         self.network = network
@@ -41,7 +44,9 @@ class Program:
         self._bounds: list[tuple[float, float]] = []
         self._entries: list[tuple[int, int, float]] = []
         self._team = np.bincount(network.groups).tolist()
+        self._crossings = self._opposed_arcs()
         self._add_flows()
+        self._keep_apart()
         self._add_looks(scale)
 
     def _column(self, name: str, most: float, gain: float = 0.0, *, whole: bool = False) -> int:
@@ -52,8 +57,30 @@ class Program:
         self._entries += [(len(self._bounds), *term) for term in terms]
         self._bounds.append((low, high))
 
+    def _claimants(self, which: int) -> Iterable[list[int]]:
+        """The arcs that make one claim in one step: on a vertex if `which` is 0, else an edge."""
+        network, arcs = self.network, defaultdict(list)
+        if network.claims is not None:
+            steps = network.first_node.searchsorted(network.arcs.index, "right").tolist()
+            for arc, claim in enumerate(network.claims[:, which].tolist()):
+                if claim >= 0:
+                    arcs[steps[arc], claim].append(arc)
+        return arcs.values()
+
+    def _opposed_arcs(self) -> list[list[int]]:
+        claims: Any = self.network.claims
+        return [arcs for arcs in self._claimants(1) if np.ptp(claims[arcs, 0])]
+
+    def _keep_apart(self) -> None:
+        network = self.network
+        for arcs in self._claimants(0):
+            self._constrain(0, [(y, 1.0) for y in np.unique(network.arcs.index[arcs]).tolist()], 1)
+        for arcs in self._crossings:
+            self._constrain(0, [(len(network.states) + arc, 1.0) for arc in arcs], 1)
+
     def _add_flows(self) -> None:
         network, nodes = self.network, len(self.network.states)
+        whole = {nodes + arc for arcs in self._crossings for arc in arcs}
         for step, (first, last) in enumerate(pairwise(network.first_node.tolist()), start=1):
             for group, state in zip(
                 network.owners[first:last], network.states[first:last], strict=True
@@ -63,7 +90,9 @@ class Program:
         for tail in range(len(network.arcs.start) - 1):
             leaving = []
             for head, _ in _row(network.arcs, tail):
-                leaving.append((self._column(f"f_{tail}_{head}", inf), 1.0))
+                is_whole = len(self._columns) in whole
+                flow = self._column(f"f_{tail}_{head}", 1 if is_whole else inf, whole=is_whole)
+                leaving.append((flow, 1.0))
                 entering[head].append(leaving[-1])
             if tail >= nodes:
                 supply = int((network.origins == tail).sum())
@@ -135,9 +164,12 @@ class Program:
     def plan(self, solution: Floats) -> Plan:
         """The states along paths that give a solution's y."""
         network, places, steps = self.network, self.network.origins, []
+        heads, start = network.arcs.index.astype(int), network.arcs.start
+        for arcs in self._crossings:  # One that the solution leaves unused might make a swap.
+            heads[[arc for arc in arcs if solution[len(network.states) + arc] < 0.5]] = -1
         for first, last in pairwise(network.first_node.tolist()):
             nodes = np.arange(first, last).repeat(np.rint(solution[first:last]).astype(int))
-            legal = [np.isin(nodes, [head for head, _ in _row(network.arcs, at)]) for at in places]
+            legal = [np.isin(nodes, heads[start[at] : start[at + 1]]) for at in places]
             places = nodes[maximum_bipartite_matching(sparse.csr_array(np.array(legal)), "column")]
             steps.append(places)
         return network.states[np.transpose(steps)]
