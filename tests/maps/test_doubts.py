@@ -1,9 +1,12 @@
 """What a map leaves in doubt gets a warning, and what is not read is refused by name."""
 
+import json
+
 import numpy as np
 import pyproj
 import pytest
 import rasterio
+import shapely
 import xarray as xr
 from rasterio.control import GroundControlPoint
 
@@ -168,3 +171,128 @@ def test_every_file_that_gdal_reads_beside_a_raster_counts_as_read(tmp_path):
     for name in names | {"b.prj", "a.txt"}:
         (tmp_path / name).touch()
     assert {file.name for file in referenced_files({"pod": "a.tiff"}, base=tmp_path)} == names
+
+
+CONE = {"standard_parallel": 63.0, "longitude_of_central_meridian": 15.0}
+CONE |= {"latitude_of_projection_origin": 50.0}
+SWISS = "somerc +lat_0=47 +lon_0=7"
+SPHERE = {"earth_radius": 6371e3}
+ORIGIN = {"latitude_of_projection_origin": 52.0, "longitude_of_central_meridian": 10.0}
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "proj"),
+    [
+        ("lambert_conformal_conic", CONE, "lcc +lat_1=63 +lat_2=63 +lat_0=50 +lon_0=15"),
+        ("albers_conical_equal_area", CONE, "aea +lat_1=63 +lat_2=63 +lat_0=50 +lon_0=15"),
+        ("lambert_azimuthal_equal_area", ORIGIN, "laea +lat_0=52 +lon_0=10"),
+        (
+            "transverse_mercator",
+            {"longitude_of_projection_origin": 9.0, "scale_factor_at_projection_origin": 0.9},
+            "tmerc +lon_0=9 +k=0.9",
+        ),
+        ("oblique_mercator", {"proj4": f"+proj={SWISS} +R=6371000"}, SWISS),
+        (
+            "polar_stereographic",
+            {"longitude_of_projection_origin": 9.0, "standard_parallel": 60.0},
+            "stere +lat_0=90 +lat_ts=60 +lon_0=9",
+        ),
+    ],
+)
+def test_every_parameter_of_a_grid_mapping_counts(pose, netcdf, caplog, name, parameters, proj):
+    mapping = {"grid_mapping_name": name} | parameters | SPHERE
+    graph = pose(graph=netcdf(mapping, [4e5, 4.01e5], [3e5, 2.99e5], "m")).graph
+    expected = pyproj.Proj(f"+proj={proj} +R=6371000")(4e5, 3e5, inverse=True)
+    assert (coordinates(graph)[0], caplog.messages) == (pytest.approx(expected, abs=1e-7), [])
+
+
+@pytest.mark.parametrize(
+    ("more", "name"),
+    [
+        ({"crs_wkt": pyproj.CRS(3413).to_wkt()}, "semi_major_axis"),
+        ({"horizontal_datum_name": "WGS84"}, "semi_major_axis"),
+        ({"proj4": "+proj=stere +lat_0=90 +lat_ts=60 +lon_0=58 +R=6371e3"}, "longitude_from_pole"),
+        ({"latitude_of_projection_origin": -90.0}, "latitude_of_projection_origin"),
+    ],
+)
+def test_a_grid_mapping_that_contradicts_itself(pose, netcdf, caplog, more, name):
+    pose(graph=netcdf(POLAR | SPHERE | more, [0, 1e3], [-3e6, -3.001e6], "m"))
+    (message,) = caplog.messages
+    assert f"{name} as both" in message
+
+
+@pytest.mark.parametrize(
+    ("attributes", "longitudes", "doubt"),
+    [
+        ({"FillValue": 7.0}, {}, "`nodata: 7`"),
+        ({"nodata": "7"}, {}, "`nodata: 7`"),
+        ({"units": "km-2"}, {}, "it is a density"),
+        ({}, {"units": "degrees_west"}, "'degrees_west'"),
+    ],
+)
+def test_attributes_that_are_not_followed(pose, tmp_path, caplog, attributes, longitudes, doubt):
+    axes = {"lat": [60.0, 50.0], "lon": ("lon", [0.0, 1.0], longitudes)}
+    poc = ("lat", "lon"), [[1.0, 7], [1, 1]], attributes
+    xr.Dataset({"poc": poc}, axes).to_netcdf(tmp_path / "a.nc")
+    assert pose(graph="grid:2x2", prior="a.nc").prior[1] == pytest.approx(0.7)
+    (message,) = caplog.messages
+    assert doubt in message
+
+
+def test_packing_keeps_a_zero_and_a_one(pose, tmp_path):
+    packing = {"scale_factor": np.float32(1 / 250), "add_offset": np.float32(0.5)}
+    stored = xr.DataArray(np.int8([[-125, 125], [0, 0]]), DEGREES, name="poc", attrs=packing)
+    stored.to_netcdf(tmp_path / "a.nc")
+    problem = pose(graph={"area": "a.nc", "mask": "a.nc"}, prior="a.nc", pod="a.nc")
+    assert (problem.prior[0], *problem.pod[:2]) == (0, 0, 1)
+    assert problem.graph.graph["closed"].tolist() == [False, True, True, True]
+
+
+def test_a_classic_netcdf_file_that_is_cut_short(pose, tmp_path):
+    axes = {"lat": np.arange(30.0), "lon": np.arange(30.0)}
+    poc = xr.DataArray(np.ones((30, 30)), axes, name="poc")
+    poc.to_netcdf(file := tmp_path / "a.nc", format="NETCDF3_CLASSIC", engine="netcdf4")
+    file.write_bytes(file.read_bytes()[:-1000])
+    with pytest.raises(InputError, match="cut short"):
+        pose(graph="grid:2x2", prior="a.nc")
+
+
+HEADER = "xllcorner 0\nyllcorner 0\nncols 2\nnrows 2\ncellsize 100\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        (HEADER.replace("100", "1O0"), "line 5 has 'cellsize 1O0'"),
+        (HEADER.replace("xllcorner 0", "xllcorner 500 000").replace("xll", "XLL"), "line 1"),
+        (HEADER + "NODATA 3\n", "perhaps NODATA_value"),
+        (HEADER.replace("xllcorner", "xllcenter"), "xllcenter and yllcenter"),
+        ("\ufeff" + HEADER, "byte order mark"),
+    ],
+)
+def test_a_typo_in_the_header_of_an_ascii_grid(pose, tmp_path, header, message):
+    (file := tmp_path / "a.asc").write_text(HEADER + "null 1\n-nan 3\n")
+    assert pose(graph="grid:2x2", prior="a.asc").prior.tolist() == [0, 0.25, 0, 0.75]
+    file.write_text(header + "0 1\n0 3\n", encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        pose(graph="grid:2x2", prior="a.asc")
+
+
+def test_a_colour_table_is_no_map_of_values(pose, save, tmp_path, caplog):
+    with rasterio.open(tmp_path / save(np.uint8([[1, 2]])), "r+") as raster:
+        raster.write_colormap(1, {1: (255, 0, 0), 2: (0, 0, 255)})
+    pose(graph={"area": "map.tif"}, prior="map.tif")
+    (message,) = caplog.messages
+    assert "colour table" in message
+
+
+def test_the_probabilities_of_polygons_are_not_dropped_in_silence(pose, tmp_path, caplog):
+    features = [
+        {"type": "Feature", "properties": {"POA": share}, "geometry": box.__geo_interface__}
+        for share, box in [(0.9, shapely.box(0, 0, 1, 1)), (0.1, shapely.box(1, 0, 2, 1))]
+    ]
+    content = {"type": "FeatureCollection", "features": features}
+    (tmp_path / "a.geojson").write_text(json.dumps(content))
+    pose(graph={"area": "a.geojson", "cell": 50_000}, prior="a.geojson")
+    (message,) = caplog.messages
+    assert "'POA' is not read" in message

@@ -342,3 +342,54 @@ def test_a_table_by_step_and_vertex_may_have_places_too(pose, tmp_path):
     (tmp_path / "t.csv").write_text("track,step,vertex,time,lon,lat\n1,1,2,2030-05-01,4,60\n")
     problem = pose(graph="path:3", prior=None, motion={"tracks": "t.csv"}, horizon=1)
     assert problem.motion.places.tolist() == [[2]]
+
+
+@pytest.fixture
+def two_tracks(pose, tmp_path):
+    """The places of two particles, of which the second ends after an hour."""
+
+    def two_tracks(name="status", meaning="stranded", units="degrees", since="since", **more):
+        lon = np.array([[4, 4.01, 4.02], [4.02, 4.01, NAN]])
+        along, scale = ("trajectory", "time"), np.radians(1) if units == "radians" else 1
+        flags = {"flag_values": [0, 1], "flag_meanings": f"active {meaning}"}
+        variables = {
+            "lon": (along, lon * scale, {"units": units}),
+            "lat": (along, (lon * 0 + 60) * scale, {"units": units}),
+            "time": ("time", [0, 1, 2], {"units": f"hours {since} 2030-05-01"}),
+            name: (along, [[0, 0, 0], [0, 1, 1]], flags),
+        }
+        xr.Dataset(variables | more).to_netcdf(tmp_path / "a.nc")
+        keys = {"graph": {"area": "a.nc", "cell": 500}, "motion": {"tracks": "a.nc"}}
+        return pose(**keys, prior=None, horizon=3).motion.places.tolist()
+
+    return two_tracks
+
+
+@pytest.mark.parametrize(
+    "form",
+    [{"name": "Particle_State"}, {"meaning": "grounded"}, {"units": "radians"}, {"since": "After"}],
+)
+def test_other_words_and_units_give_the_same_tracks(two_tracks, caplog, form):
+    assert (two_tracks(**form), caplog.messages) == ([[0, 1, 2], [2, 1, 1]], [])
+
+
+def test_what_the_tracks_leave_in_doubt(two_tracks, caplog):
+    assert two_tracks(meaning="coastline", weight=("trajectory", [3, 1]))[1] == [2, 1, -1]
+    assert "`ended: stay`" in caplog.text
+    assert "weights are not read" in caplog.text
+    with pytest.raises(InputError, match="'lon' is in m"):
+        two_tracks(units="m")
+
+
+def test_an_area_takes_the_options_of_a_table_and_no_others(pose, tmp_path, caplog):
+    rows = "# Times are EST\nn!when!X!Y\n1!20300501T0600!4!60\n1!20300501T0700!4.01!60\n"
+    (tmp_path / "a.dat").write_text(rows)
+    columns = {"track": "n", "time": "when", "lon": "X", "lat": "Y"}
+    file = {"file": "a.dat", "delimiter": "!", "columns": columns}
+    keys = {"motion": {"tracks": file}, "prior": None, "horizon": 2}
+    problem = pose(graph={"area": file, "cell": 500}, **keys)
+    assert (problem.motion.places.tolist(), problem.times[0]) == ([[0, 1]], DAWN)
+    (message,) = caplog.messages
+    assert "says 'Times are EST'" in message
+    with pytest.raises(InputError, match="`crs` does not apply to tracks"):
+        pose(graph={"area": file | {"crs": 32631}, "cell": 500}, **keys)

@@ -120,8 +120,19 @@ def test_a_mission_begins_after_done_and_holds_for_waits(area, tmp_path, simplif
     expected = [places[cell] for cell in (2, *cells)]
     np.testing.assert_allclose([(w.y, w.x) for w in (home, *items)], expected, rtol=0, atol=1e-7)
     assert [item.param1 for item in items] == holds
-    assert {(item.command, item.frame, item.z) for item in items} == {(16, 3, 80)}
+    assert {(item.frame, item.z) for item in items} == {(3, 80)}
+    assert [item.command for item in items] == [22] + [16] * (len(cells) - 1)
     assert [item.seq for item in (home, *items)] == list(range(len(expected)))
+
+
+@pytest.mark.parametrize(
+    ("altitude", "items"), [(50, [(22, 0), (16, 120), (16, 0)]), (0, [(16, 120), (16, 0)])]
+)
+def test_only_an_aircraft_takes_off_and_it_still_waits_at_the_start(
+    area, tmp_path, altitude, items
+):
+    write_mission(area(3), [0, 0, 1], file := tmp_path / "plan.waypoints", altitude=altitude)
+    assert [(item.command, item.param1) for item in mission(file)[1:]] == items
 
 
 def test_a_team_gets_a_mission_each(tmp_path):

@@ -223,3 +223,16 @@ def test_a_search_in_vain_shifts_the_weights_of_the_modes(pose, fly, drifting, f
     core = pose(modes=modes, flown=flown).core
     assert np.bincount(core.modes.of_state, core.prior) == pytest.approx(left / left.sum())
     assert core.prior[[0, 1, -2, -1]] * left.sum() == pytest.approx([0.25, 0.5, 0.25, 0.5])
+
+
+def test_a_point_without_a_fix_makes_no_leg(pose, fly, grid, caplog):
+    here, nowhere = (1.5, 1.5), grid.rows_columns(0, 0)
+    prior = pose(flown=fly([(*here, 0), (*nowhere, 1), (*here, 2)])).prior
+    assert "1 point at 0, 0" in caplog.text
+    assert prior.tolist() == pose(flown=fly([(*here, 0)])).prior.tolist()
+
+
+@pytest.mark.parametrize(("swing", "is_doubted"), [(0.01, True), (0.5, False)])
+def test_a_gps_that_wavers_on_a_border_gets_a_warning(pose, fly, caplog, swing, is_doubted):
+    pose(flown=fly([(1.5, 2 + swing * (-1) ** minute, minute) for minute in range(10)]))
+    assert ("comes straight back" in caplog.text) == is_doubted

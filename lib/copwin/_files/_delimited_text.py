@@ -172,13 +172,13 @@ class Table:
                 f'`decimal: "{other}"` beside `file:`, or write {text[:-4]}{text[-3:]}'
             )
 
-    def doubt(self, option: str, sign: str, advice: str) -> None:
+    def doubt(self, option: str | None, sign: str, advice: str) -> None:
         """Warn if text that the reading left out has a sign of an option that was not given.
 
         That text is the comments and titles, and the columns that no role uses. `sign` is a
         regular expression, and case does not count.
         """
-        if getattr(self.given, option) is not None:
+        if option and getattr(self.given, option) is not None:
             return
         pattern = re.compile(sign, re.IGNORECASE | re.MULTILINE)
         left_out = {f"line {row.line}": [self.delimiter.join(row.cells)] for row in self.skipped}

@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 
 from .._errors import InputError
-from .._files import LonLat, resolve
+from .._files import LonLat, TableFile, resolve
 from .._limits import check_lattice_size
 from .._messages import within
 from .._notes import count, note_read, warn
@@ -19,7 +19,7 @@ from ._grid import LON_LAT, Floats, Grid, transformer
 from ._masks import closed_by
 from ._polygons import read_polygons
 from ._reading import as_the_area, read_raster
-from ._spec import Area
+from ._spec import Area, MapFile
 from ._track_formats import holds_tracks
 from ._track_reading import track_positions
 
@@ -57,10 +57,11 @@ def area_graph(
 
 def _laid(path: Path, spec: Area) -> tuple[str, Grid | None, tuple[int, int]]:
     """What the file holds, and the cells over it."""
-    if holds_tracks(path):
+    if holds_tracks(file := spec.area.model_copy(update={"file": path})):
+        file.refuse(MapFile.model_fields.keys() - TableFile.model_fields.keys(), "tracks")
         if spec.cell is None:
             raise InputError("tracks have no cells of their own; give a `cell` in metres")
-        number, lon, lat = track_positions(path)
+        number, lon, lat = track_positions(file)
         tracks = _around(lon, lat, spec.cell)
         return count(number, "track"), tracks, tracks.shape
     if checked_format(path, spec.area) == "GeoJSON":

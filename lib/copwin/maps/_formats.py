@@ -13,14 +13,16 @@ MapFormat = Literal["GeoTIFF", "ESRI ASCII", "NetCDF", "GeoJSON"]
 
 _SIGNATURES: dict[MapFormat, bytes] = {
     "GeoTIFF": rb"II[*+]\0|MM\0[*+]",
-    "ESRI ASCII": rb"(?i)\s*(ncols|nrows)\s+\d+\s+(ncols|nrows)\s",
+    "ESRI ASCII": rb"(?i)\s*([a-z_]+[ \t].{1,80}\n){0,6}n(col|row)s\s+\d+\s+n(col|row)s\s",
     "NetCDF": rb"CDF[\1\2\5]|\x89HDF",
-    "GeoJSON": rb'(?s)\s*\{.*"(features|geometry|geometries|coordinates|FeatureCollection)"',
+    "GeoJSON": rb'(?s)\s*\{.*"(features|geometry|geometries|coordinates|Feature(Collection)?)"',
 }
 _NOT_READ = {
     "a shapefile": rb"\0\0\x27\x0a",
     "a GeoPackage": rb"SQLite format 3\0",
     "KML": rb"(?s)\s*<.*\bkml\b",
+    "GPX": rb"(?s)\s*<.*\bgpx\b",
+    "well-known text": rb"\s*(SRID=\d+;)?(MULTI)?POLYGON\b",
     "a GDAL virtual raster": rb"\s*<VRTDataset",
     "a KMZ or a zipped map": rb"(?si)PK\x03\x04.{26}[^\0]{1,200}\.(kml|shp|shx|dbf|prj|cpg|tif)",
     "a picture in PNG or JPEG": rb"\x89PNG|\xff\xd8\xff|\0\0\0\x0cjP",
@@ -47,11 +49,6 @@ def map_format(path: Path) -> MapFormat | None:
     # A faulty GeoJSON file should hear of its fault, and not be tried as a table.
     by_name: MapFormat | None = "GeoJSON" if path.suffix.lower() == ".geojson" else None
     return next((name for name, mark in _SIGNATURES.items() if re.match(mark, beginning)), by_name)
-
-
-def is_netcdf(path: Path) -> bool:
-    """Whether a file is NetCDF."""
-    return map_format(path) == "NetCDF"
 
 
 def checked_format(path: Path, spec: MapFile) -> MapFormat | None:

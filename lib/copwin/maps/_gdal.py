@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from codecs import BOM_UTF8
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,10 +29,10 @@ _OPENING = {
     "ESRI ASCII": {"driver": "AAIGrid", "DATATYPE": "Float64"},
 }
 _WARP = "warp it to a regular grid first, as gdalwarp does"
-_ASCII_HEADER = re.compile(r"(?i)\s*(ncols|nrows|[xy]ll(corner|center)|cellsize|d[xy]|nodata\w*)\s")
-_NO_NUMBER = re.compile(
-    r"(?i)(?<!\S)(?!(?:[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|null)(?!\S))\S+"
-)
+_ASCII_KEY = r"(?:ncols|nrows|[xy]llcorner|[xy]llcenter|cellsize|d[xy]|nodata_value)"
+_ASCII_NUMBER = r"(?:[-+]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan)|null)"
+_ASCII_HEADER = re.compile(rf"(?i)(\s*{_ASCII_KEY}\s+{_ASCII_NUMBER}(?!\S))+\s*")
+_NO_NUMBER = re.compile(rf"(?i)(?<!\S)(?!{_ASCII_NUMBER}(?!\S))\S+")
 # GDAL believes these files beside a GeoTIFF more than the GeoTIFF itself.
 _OVERRIDING = (".aux.xml", ".ovr", ".msk", ".msk.ovr", ".ovr.aux.xml")
 
@@ -39,6 +40,7 @@ _OVERRIDING = (".aux.xml", ".ovr", ".msk", ".msk.ovr", ".ovr.aux.xml")
 def read_band(path: Path, form: MapFormat, spec: MapFile, key: str) -> Raster:
     """The band that `spec` names, or the only one. For the key `area` any will do."""
     rasterio = library("rasterio")
+    widths = _ascii_widths(path) if form == "ESRI ASCII" else []
     try:
         with (
             warnings.catch_warnings(action="ignore"),
@@ -46,8 +48,13 @@ def read_band(path: Path, form: MapFormat, spec: MapFile, key: str) -> Raster:
         ):
             check_array_size(source.height * source.width)
             if form == "ESRI ASCII":
-                _check_ascii_values(path, *source.shape)
+                _check_ascii_size(path, widths, *source.shape)
             raster = _band(source, form, spec.band or (1 if key == "area" else None))
+            if source.subdatasets and key != "area":
+                warn(path, "only the first of its pages is read; save another by itself to use it")
+            if source.colorinterp[0].name == "palette" and key in ("prior", "pod"):
+                doubt = "it has a colour table, and the numbers of its colours are read as values"
+                warn(path, f"{doubt}; if it is a picture of a map, export the map's data instead")
             return raster if spec.bounds else replace(raster, grid=_grid(source))
     except rasterio.errors.RasterioError as error:
         raise InputError(f"not readable as {form}: {error.__cause__ or error}") from None
@@ -62,6 +69,7 @@ def _band(source: Any, form: str, band: int | None) -> Raster:
     if "complex" in source.dtypes[band - 1]:
         raise InputError("it holds complex numbers")
     values = source.read(band, masked=True).astype(np.float64).filled(np.nan)
+    values[values == np.finfo(np.float64).min] = np.nan  # GDAL's reading of `null` in ASCII.
     # GDAL's mask heeds an alpha band only in some layouts, and only one of 8 or 16 bits.
     for alpha in alphas if band not in alphas else ():
         values[~(source.read(alpha) > 0)] = np.nan
@@ -96,18 +104,32 @@ def _through(points: list[Any]) -> tuple[float, ...]:
     return tuple(fit.T.ravel().tolist())
 
 
-def _check_ascii_values(path: Path, rows: int, columns: int) -> None:
-    """GDAL takes the first rows x columns words, wherever lines end, and any other text as 0."""
-    widths: list[int] = []
+def _ascii_widths(path: Path) -> list[int]:
+    """The count of values on each line. GDAL reads a typo as 0, or as the digits before it."""
+    header, widths = "", list[int]()
     with accessing(), path.open(encoding="latin-1") as stream:
         for number, line in enumerate(stream, start=1):
-            if not widths and _ASCII_HEADER.match(line):
-                continue
-            if word := _NO_NUMBER.search(line):
+            if not widths and _ASCII_HEADER.fullmatch(line):
+                header += line.lower()
+            elif line.startswith(BOM_UTF8.decode("latin-1")):
+                raise InputError("it begins with a byte order mark (BOM); save it without one")
+            elif not widths and re.match(r"\s*(?!nan|null)[a-z]\w+\s", line.lower()):
+                raise InputError(
+                    f"line {number} has {line.strip()[:40]!r}; a header needs one number for each "
+                    "of ncols, nrows, xllcorner, yllcorner, cellsize and perhaps NODATA_value"
+                )
+            elif word := _NO_NUMBER.search(line):
                 text = word[0][:20]
                 raise InputError(f"line {number} has {text!r} among its values, which is no number")
-            if width := len(line.split()):
+            elif width := len(line.split()):
                 widths.append(width)
+    if re.findall(r"xll(\w+)", header) != re.findall(r"yll(\w+)", header):
+        raise InputError("its header needs xllcorner and yllcorner, or xllcenter and yllcenter")
+    return widths
+
+
+def _check_ascii_size(path: Path, widths: list[int], rows: int, columns: int) -> None:
+    """GDAL takes the first rows x columns words, wherever the lines end."""
     size = f"nrows {rows} and ncols {columns}"
     if sum(widths) != rows * columns:
         raise InputError(f"it has {sum(widths):,} values, but {size} make {rows * columns:,}")

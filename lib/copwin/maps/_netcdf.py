@@ -16,8 +16,9 @@ from typing import Any, Literal
 import numpy as np
 
 from .._errors import InputError
-from .._files import is_number
+from .._files import first_bytes, is_number
 from .._limits import check_array_size
+from .._notes import warn
 from ._extra import library
 from ._grid import Floats
 
@@ -45,12 +46,19 @@ def opened(path: Path) -> Iterator[Any]:
                 decode_times=False,
                 decode_timedelta=False,
             ) as dataset:
+                # The library reads zeros where a classic file ends too soon.
+                if first_bytes(path).startswith(b"CDF") and path.stat().st_size < _bytes(dataset):
+                    raise InputError("the file is cut short; copy or download it again")
                 yield dataset
     except InputError:
         raise
     except (OSError, RuntimeError, OverflowError, TypeError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
         raise InputError(f"not readable as NetCDF: {cause}") from None
+
+
+def _bytes(dataset: Any) -> int:
+    return sum(each.nbytes for each in dataset.variables.values() if each.dtype.kind in "iuf")
 
 
 def axis_of(variable: Any) -> Axis | None:
@@ -81,6 +89,22 @@ def metres_in(units: object) -> float | None:
             except ValueError:
                 return None
     return None
+
+
+def degrees_in(variable: Any, path: Path) -> float:
+    """The degrees in the unit of an angle, which is a degree unless it is a radian."""
+    units = str(variable.attrs.get("units", "")).strip()
+    if is_radians(units):
+        return float(np.degrees(1))
+    # Files that say degrees_west count to the east about as often as to the west.
+    if not re.fullmatch(r"(?i)1?|(decimal.?)?(°|deg(ree)?s?)[ _]*(e|east|n|north)?", units):
+        doubt = f"{variable.name!r} is in {units!r}, but is taken to be in degrees east or north"
+        warn(path, f"{doubt}; convert it if it is not")
+    return 1.0
+
+
+def is_radians(units: object) -> bool:
+    return bool(re.fullmatch("rad(ians?)?", str(units).strip().lower()))
 
 
 def numbers(variable: Any) -> Floats:
@@ -125,7 +149,9 @@ def unwritten(variable: Any) -> float | None:
 
 def _stated_range(variable: Any) -> tuple[Any, Any]:
     """The ends of its valid range as the file writes them, with None for one that it leaves out."""
-    if np.size(ends := variable.attrs.get("valid_range")) == 2:
+    if isinstance(ends := variable.attrs.get("valid_range"), str):
+        ends = [float(end) for end in re.findall(r"[-+]?[\d.]+(?:[eE][-+]?\d+)?", ends)]
+    if np.size(ends) == 2:
         return ends[0], ends[1]
     return variable.attrs.get("valid_min"), variable.attrs.get("valid_max")
 

@@ -1,5 +1,6 @@
 """One map from a NetCDF file: which variable, which of its times, and which cells have data."""
 
+import re
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -7,13 +8,19 @@ from typing import Any
 import numpy as np
 
 from .._errors import InputError
+from .._files import is_code, is_number
 from .._notes import warn
-from ._grid import Floats
+from ._grid import Floats, Grid
 from ._netcdf import axis_of, has_unpacked_range, opened, packing, stored_numbers, unwritten
 from ._netcdf_places import axes_of, place_of
 from ._raster import Raster
 from ._spec import MapFile
-from ._times import seconds_at, seconds_of, time_text
+from ._times import is_dated, seconds_at, seconds_of, time_text
+
+_PER_AREA = re.compile(r"(?i)m(et(re|er)s?)? ?(\^|\*\*)?-2|(/|per) *(k?m\^?[2²]|sq)")
+_LIKE_A_FILL_VALUE = re.compile(
+    r"(?!missing_value|_FillValue)(?i:_?(fill|missing|no_?data)(_?val\w*)?)"
+)
 
 
 def read_grid(path: Path, spec: MapFile, key: str) -> Raster:
@@ -46,10 +53,21 @@ def read_grid(path: Path, spec: MapFile, key: str) -> Raster:
         array = array.isel(chosen).transpose(*down.dims, *across.dims)
         grid = place_of(dataset, array, down, across, spec.crs, path)
         stored = _stored(array, spec.nodata, key, path)
+    if key == "prior":
+        _doubt_density(str(array.attrs.get("units")), grid, path)
     scale, offset = packing(array)
     if key == "pod" and str(array.attrs.get("units")).strip().lower() in ("%", "percent"):
         scale, offset, form = scale / 100, offset / 100, f"{form}, in percent"
     return Raster(form, stored, grid, (scale, offset), unwritten(array))
+
+
+def _doubt_density(units: str, grid: Grid, path: Path) -> None:
+    """A density is in proportion to the mass only where the cells are equally large."""
+    if _PER_AREA.search(units) and grid.on_earth and grid.system.is_geographic:
+        widths = np.cos(np.radians(grid.lon_lat([0.5, grid.shape[0] - 0.5], [0, 0])[:, 1]))
+        if widths.min() < 0.98 * widths.max():
+            doubt = f"it is a density, in {units}, but is read as the mass in each of its cells"
+            warn(path, f"{doubt}, which differ in size; multiply it by their areas")
 
 
 def _variable(dataset: Any, name: str | None, key: str) -> Any:
@@ -79,7 +97,7 @@ def _times(dataset: Any, array: Any, dimensions: list[Any]) -> Any:
     dated = [
         dataset[name]
         for name, variable in dataset.variables.items()
-        if " since " in str(variable.attrs.get("units"))
+        if is_dated(variable)
         and variable.ndim < 2
         and set(variable.dims) <= set(dimensions)
         and variable.attrs.get("standard_name") != "forecast_reference_time"
@@ -110,6 +128,11 @@ def _stored(array: Any, code: float | None, key: str, path: Path) -> Floats:
     if code is None and key != "area" and has_unpacked_range(array):
         doubt = "its valid range is in floats, against CF, and is taken to hold unpacked values"
         warn(path, f"{doubt}; give any `nodata` that it lets through, or else `nodata: nan`")
+    for name, value in array.attrs.items() if code is None and key != "area" else ():
+        is_mark = _LIKE_A_FILL_VALUE.fullmatch(name) and is_number(str(value))
+        if is_mark and (mark := float(value)) and is_code(stored, mark).any():
+            doubt = f"its {name} of {mark:g} is no attribute of CF, and is read as a value"
+            warn(path, f"{doubt}; give `nodata: {mark:g}` beside `file:`, or else `nodata: nan`")
     keeps_all = code is not None and np.isnan(code)
     if fill is None or array.dtype.itemsize == 1 or keeps_all or fill not in stored:
         return stored

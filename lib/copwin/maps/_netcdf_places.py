@@ -1,6 +1,8 @@
 """Where a NetCDF variable's cells lie, by its coordinates and its CF grid mapping."""
 
 import re
+from contextlib import suppress
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +12,25 @@ from .._errors import InputError
 from .._notes import warn
 from ._extra import library
 from ._grid import LON_LAT, Floats, Grid, system, wrapped
-from ._netcdf import axis_of, metres_in, numbers
+from ._netcdf import axis_of, degrees_in, is_radians, metres_in, numbers
 
 _WKT = {"crs_wkt", "spatial_ref"}
 # CF does not know these attributes, but ocean and weather models write them.
-_PROJ = ("proj4_string", "proj4", "proj4text", "proj4_params", "proj_string", "epsg_code")
+_PROJ = (
+    "proj4_string", "proj4", "proj4text", "proj4_params", "proj_string", "epsg_code", "epsg",
+    "esri_pe_string",
+)  # fmt: skip
+# Each projection has its own name for these, and pyproj takes 0 or 1 if a file has another's.
+_SYNONYMS = (
+    (
+        "longitude_of_central_meridian",
+        "longitude_of_projection_origin",
+        "straight_vertical_longitude_from_pole",
+    ),
+    ("scale_factor_at_central_meridian", "scale_factor_at_projection_origin"),
+)
+_OBLIQUE = "oblique_mercator"  # CF has no parameter for the angle by which its grid is turned.
+_CONES = ("lambert_conformal_conic", "albers_conical_equal_area")
 _FIGURE = {"earth_radius", "semi_major_axis", "reference_ellipsoid_name", "horizontal_datum_name"}
 _FALSE_ORIGIN = ("false_northing", "false_easting")
 _HALF_THE_GLOBE = 2e7
@@ -55,7 +71,10 @@ def place_of(
     (f, e), (c, a) = (_spacing(dataset, line, crs, path) for line in (down, across))
     grid = Grid(crs and crs.to_wkt(), (a, 0.0, c, 0.0, e, f), (down.size, across.size))
     if not is_geographic and crs and not _is_checked(dataset, array, grid, path):
-        _doubt_figure(mapping, crs, path)
+        _doubt_mapping(mapping, crs, path)
+        if mapping and crs.is_projected and _WKT.isdisjoint(mapping):
+            for name in (line.name for line in (down, across) if "units" not in line.attrs):
+                warn(path, f"{name!r} has no `units`, and is taken to be in those of its system")
     return grid
 
 
@@ -71,13 +90,16 @@ def _mapping(dataset: Any, array: Any, across: Any, path: Path) -> dict[str, Any
     _, *parts = re.split(r"(\S+)\s*:", text)
     long_form = zip(parts[::2], parts[1::2], strict=True)
     name = next((name for name, axes in long_form if across.name in axes.split()), text)
+    around = dataset.attrs | array.attrs
+    elsewhere = {key: around[key] for key in _PROJ if key in around}
     if (name or "spatial_ref") in dataset.variables:
-        return dict(dataset[name or "spatial_ref"].attrs)
+        own = dict(dataset[name or "spatial_ref"].attrs)
+        return own if own.keys() & {*_WKT, *_PROJ, *_FIGURE} else own | elsewhere
     if axis_of(across) == "lon":
         return {}
     if name and not parts:
         warn(path, f"its grid mapping {name!r} is not in the file")
-    return {key: dataset.attrs[key] for key in _PROJ if key in dataset.attrs}
+    return elsewhere
 
 
 def _in_metres(mapping: dict[str, Any], lines: tuple[Any, Any], path: Path) -> dict[str, Any]:
@@ -98,10 +120,18 @@ def _in_metres(mapping: dict[str, Any], lines: tuple[Any, Any], path: Path) -> d
 def _system(mapping: dict[str, Any]) -> Any:
     """WKT comes first, then CF's parameters, and a PROJ string fills in what those leave out."""
     pyproj = library("pyproj")
-    proj = next((str(mapping[name]) for name in _PROJ if name in mapping), None)
+    proj, mapping = _proj_string(mapping), dict(mapping)
+    for names in _SYNONYMS:
+        for value in [mapping[name] for name in names if name in mapping][:1]:
+            mapping = dict.fromkeys(names, value) | mapping
+    parallel = mapping.get("standard_parallel")
+    is_cone = mapping.get("grid_mapping_name") in _CONES
+    if is_cone and isinstance(parallel, Real) and "latitude_of_projection_origin" in mapping:
+        # With one parallel pyproj moves Lambert's origin to it, and gives Albers the equator too.
+        mapping["standard_parallel"] = parallel, parallel
     try:
         if proj and not _WKT & set(mapping):
-            if "grid_mapping_name" not in mapping:
+            if mapping.get("grid_mapping_name") in (None, _OBLIQUE):
                 return pyproj.CRS(proj)
             if not _FIGURE & set(mapping):
                 figure = pyproj.CRS(proj).ellipsoid
@@ -114,6 +144,10 @@ def _system(mapping: dict[str, Any]) -> Any:
         return pyproj.CRS.from_cf(mapping)
     except (pyproj.exceptions.CRSError, KeyError) as error:
         raise InputError(f"its grid mapping is not understood ({error}); {_GIVE_CRS}") from None
+
+
+def _proj_string(mapping: dict[str, Any]) -> str | None:
+    return next((str(mapping[name]) for name in _PROJ if name in mapping), None)
 
 
 def _spacing(dataset: Any, line: Any, crs: Any, path: Path) -> tuple[float, float]:
@@ -145,16 +179,13 @@ def _spacing(dataset: Any, line: Any, crs: Any, path: Path) -> tuple[float, floa
 def _unit(line: Any, crs: Any, path: Path) -> float:
     """A coordinate's unit, measured in that of the system, which is a metre if there is none."""
     units = str(line.attrs.get("units", "")).strip()
-    is_angle = crs is not None and crs.is_geographic
-    if re.fullmatch("rad(ians?)?", units.lower()):
-        if not is_angle:
-            raise InputError(f"{line.name!r} is in radians, as a satellite's view is; regrid it")
-        return float(np.degrees(1))
-    metres = metres_in(units)
-    if metres and not is_angle:
+    if crs is not None and crs.is_geographic:
+        return degrees_in(line, path)
+    if is_radians(units):
+        raise InputError(f"{line.name!r} is in radians, as a satellite's view is; regrid it")
+    if metres := metres_in(units):
         return metres / (crs.axis_info[0].unit_conversion_factor if crs else 1)
-    is_degrees = units.lower().startswith("deg")
-    if crs and units not in ("", "1") and not (is_angle and is_degrees):
+    if crs and units not in ("", "1"):
         doubt = f"{line.name!r} is in {units!r}, which is no unit of its coordinate system"
         warn(path, f"{doubt}, and is taken to be in the {crs.axis_info[0].unit_name}")
     return 1.0
@@ -176,9 +207,40 @@ def _is_checked(dataset: Any, array: Any, grid: Grid, path: Path) -> bool:
     return True
 
 
-def _doubt_figure(mapping: dict[str, Any], crs: Any, path: Path) -> None:
-    """Models use a sphere, which moves a map by kilometres. Surveys in UTM never do."""
+def _doubt_mapping(mapping: dict[str, Any], crs: Any, path: Path) -> None:
+    """Warn if the file's descriptions of its system disagree, or leave out the Earth's shape."""
+    descriptions = [{"semi_major_axis": mapping.get("earth_radius"), **mapping}]
+    if proj := _proj_string(mapping):
+        with suppress(InputError):
+            descriptions.append(_parameters(system(proj)))
+    used = _parameters(crs)
+    for stated in descriptions:
+        if name := next((key for key in used if _differ(key, stated.get(key), used[key])), None):
+            doubt = f"its grid mapping gives {name} as both {stated[name]} and {used[name]}"
+            warn(path, f"{doubt}, and the second counts; {_GIVE_CRS} to be sure")
+            break
+    if mapping.get("grid_mapping_name") == _OBLIQUE and {*_WKT, *_PROJ}.isdisjoint(mapping):
+        warn(path, f"its oblique Mercator is taken to be turned by no skew angle; {_GIVE_CRS}")
+    # Models use a sphere, which moves a map by kilometres. Surveys in UTM never do.
     is_stated = not mapping or not {*_WKT, *_PROJ, *_FIGURE}.isdisjoint(mapping)
     if crs.is_projected and not is_stated and mapping["grid_mapping_name"] != "transverse_mercator":
         doubt = "its grid mapping gives no shape of the Earth, which is taken to be WGS 84"
         warn(path, f"{doubt}; if its model uses a sphere, {_GIVE_CRS}")
+
+
+def _parameters(crs: Any) -> dict[str, Any]:
+    """A system in CF's terms. The false origin is left out, as its unit varies."""
+    parameters = crs.to_cf()
+    if parameters.get("grid_mapping_name") == "polar_stereographic":
+        pole = np.copysign(90, parameters.get("standard_parallel", 1))
+        parameters.setdefault("latitude_of_projection_origin", pole)
+    return {name: value for name, value in parameters.items() if name not in _FALSE_ORIGIN}
+
+
+def _differ(name: str, stated: Any, used: Any) -> bool:
+    """Whether both are numbers, and unequal by more than rounding."""
+    stated, used = np.atleast_1d(stated, used)
+    if not {stated.dtype.kind, used.dtype.kind} <= set("iuf") or max(stated.size, used.size) > 2:
+        return False
+    stated = wrapped(stated, used) if "longitude" in name else stated
+    return not np.allclose(np.sort(stated), np.sort(used), rtol=1e-5, atol=1e-4)

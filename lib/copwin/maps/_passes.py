@@ -13,10 +13,11 @@ _LEAST_SHARE_OF_A_CELL = 1e-3
 
 
 class Passes(NamedTuple):
-    """For each stay in a cell, in order: the cell, and the time halfway through the stay."""
+    """For each stay in a cell, in order: the cell, the time halfway, and the length in cells."""
 
     cells: NDArray[np.int64]
     seconds: Floats
+    lengths: Floats
 
 
 def passes_of(
@@ -42,7 +43,7 @@ def passes_of(
 
     lengths = np.hypot(*(at(ends) - at(begins)).T)
     is_kept = (lengths >= _LEAST_SHARE_OF_A_CELL) | (begins % 1 == 0) | (ends % 1 == 0)
-    begins, ends = begins[is_kept], ends[is_kept]
+    begins, ends, lengths = begins[is_kept], ends[is_kept], lengths[is_kept]
     rows, columns = np.floor(at((begins + ends) / 2)).T
     inside = (rows >= 0) & (rows < grid.shape[0]) & (columns >= 0) & (columns < grid.shape[1])
     cells = np.where(inside, rows * grid.shape[1] + columns, -1).astype(np.int64)
@@ -50,7 +51,8 @@ def passes_of(
     is_new = np.append(True, (np.diff(cells) != 0) | (np.diff(stretches) != 0))
     entered, left = begins[is_new], ends[np.roll(is_new, -1)]
     middles = (np.interp(entered, numbers, seconds) + np.interp(left, numbers, seconds)) / 2
-    return Passes(cells[is_new][inside[is_new]], middles[inside[is_new]])
+    lengths, on_map = np.add.reduceat(lengths, np.flatnonzero(is_new)), inside[is_new]
+    return Passes(cells[is_new][on_map], middles[on_map], lengths[on_map])
 
 
 def _crossings(places: Floats, lines: int, joined: NDArray[np.bool_]) -> Floats:

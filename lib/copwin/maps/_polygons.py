@@ -1,6 +1,7 @@
 """The polygons of a GeoJSON file, and the share of each cell that they cover."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,16 +19,21 @@ from ._grid import LON_LAT, Floats, Grid, system, transformer
 
 # GeoJSON's lines are straight in the file's own coordinates, so they are cut before they bend.
 _STRAIGHT_METRES = 200.0
+_WEIGHT = re.compile(r"(?i)prob|weight|likel|dens|^(p|poa|poc|prior|value|mass)$")
 _MALFORMED = (ValueError, TypeError, AttributeError, IndexError, RecursionError)
 
 
 @dataclass(frozen=True)
 class Polygons:
-    """The union of a file's polygons, as a shapely geometry in the system `crs`."""
+    """The union of a file's polygons, as a shapely geometry in the system `crs`.
+
+    `weighting` is a property that seems to give each polygon a probability of its own.
+    """
 
     shape: Any
     crs: str
     number: int
+    weighting: str | None = None
 
     def outline(self) -> Floats:
         """A row of longitude and latitude for each of many points around the polygons."""
@@ -111,6 +117,7 @@ def read_polygons(path: Path, crs: str | int | None) -> Polygons:
         kinds = [geometry["type"] for geometry in geometries]
         with np.errstate(invalid="ignore"):
             shapes = [shapely.geometry.shape(g) for g in geometries if "Polygon" in g["type"]]
+        weighting = _weighting(content.get("features", ()))
         if crs is None:
             crs = content["crs"]["properties"]["name"] if content.get("crs") else LON_LAT
     except KeyError as error:
@@ -132,7 +139,13 @@ def read_polygons(path: Path, crs: str | int | None) -> Polygons:
         warn(path, f"its features of type {others} are left out, as they {remedy}")
     if system(crs).is_geographic:
         _check_degrees(polygons)
-    return Polygons(union, system(crs).to_wkt(), len(polygons))
+    return Polygons(union, system(crs).to_wkt(), len(polygons), weighting)
+
+
+def _weighting(features: Any) -> str | None:
+    properties = [dict(feature.get("properties") or {}) for feature in features if feature]
+    names = filter(_WEIGHT.search, sorted({name for each in properties for name in each}))
+    return next((n for n in names if len({str(each.get(n)) for each in properties}) > 1), None)
 
 
 def _geometries(item: Any) -> Iterator[Any]:

@@ -8,7 +8,15 @@ import networkx as nx
 import numpy as np
 
 from .._errors import InputError
-from .._files import is_code, parse_raster, read_npy, read_table, without_no_data
+from .._files import (
+    NO_DATA,
+    is_code,
+    is_number,
+    parse_raster,
+    read_npy,
+    read_table,
+    without_no_data,
+)
 from .._notes import count, warn
 from ._formats import checked_format
 from ._gdal import read_band
@@ -32,6 +40,8 @@ def read_raster(path: Path, spec: MapFile, key: str) -> Raster:
     values, grid = raster.values, raster.grid
     if key != "area":
         values = _unpacked(raster, spec.nodata, path)
+        if raster.packing != (1, 0):
+            values = _at_their_limits(values, min(abs(raster.packing[0]) / 2, 1e-4), key)
     if spec.south_up:
         if grid:
             raise InputError("the file itself says which way is north; remove `south_up`")
@@ -66,12 +76,21 @@ def _plain(path: Path, spec: MapFile) -> Raster:
     spec.refuse(("header", "columns"), "a raster")
     if path.suffix.lower() != ".npy":
         table = read_table(spec.model_copy(update={"file": path}))
+        if (first := table.rows[0]).width > 1 and not any(map(_is_value, first.cells)):
+            raise InputError(
+                f"line {first.line} is a header, which a raster has not; tracks need one with id, "
+                "time, lon and lat, or their `columns` beside `file:`"
+            )
         return Raster("a table", parse_raster(table, (0, 0)))
     spec.refuse(("delimiter", "decimal"), "an array")
     array = read_npy(path)
     if (array := array.squeeze() if array.ndim > 2 else array).ndim != 2 or not array.size:
         raise InputError("a raster needs rows and columns")
     return Raster("a NumPy array", array.astype(np.float64))
+
+
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or cell.lower() in NO_DATA
 
 
 def _unpacked(raster: Raster, code: float | None, path: Path) -> Floats:
@@ -94,6 +113,13 @@ def _unpacked(raster: Raster, code: float | None, path: Path) -> Floats:
         doubt = f"`nodata: {code:g}` is taken as a stored number, before the scale and offset"
         warn(path, f"{doubt}; for the value {code:g}, give {(code - offset) / scale:g}")
     return np.where(as_stored if as_stored.any() else as_value, np.nan, values)
+
+
+def _at_their_limits(values: Floats, slack: float, key: str) -> Floats:
+    """Packing rounds, so that 0 may unpack to just below it, and a pod of 1 to just above."""
+    zero = (-slack < values) & (values < (slack if key == "mask" else 0))
+    one = (key == "pod") & (values > 1) & (values < 1 + slack)
+    return np.select([zero, one], [0, 1], values)
 
 
 def _in_its_system(grid: Grid, stated: str | int | None, path: Path) -> Grid:

@@ -21,11 +21,16 @@ _HOURS_AHEAD = {
     **{"EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "EDT": -4, "EST": -5},
     **{"MDT": -6, "MST": -7, "PDT": -7, "PST": -8, "AKDT": -8, "AKST": -9, "HST": -10},
 }
+ZONE_SIGN = r"time.?zone|\btz\b|local time|(UTC|GMT) ?[-+]0?[1-9]|(?-i:\b({}|C[SD]T|BST)\b)".format(
+    "|".join(name for name, hours in _HOURS_AHEAD.items() if hours and name != "WEST")
+)
+"""What shows that a text speaks of another zone than UTC."""
 _OFFSET = re.compile(r"(?:UTC|GMT)? *([-+]?)(\d\d?):?([0-5]\d)?")
 _DATE_AND_ZONE = re.compile(
     r"(\d{1,4})[-/](\d\d?)[-/](\d\d?)"
     r"(?:[T_ ]+(\d\d?)(?::?(\d\d?)(?::?(\d\d?(?:[.,]\d*)?))?)?)?(?![\d:]) *(.*)"
 )
+_SINCE = re.compile(r"(?i) +(since|after|from|ref|@) +")  # All mean the same to UDUNITS.
 
 
 def _time(value: Any) -> datetime:
@@ -67,7 +72,7 @@ def time_text(seconds: float) -> str:
 
 def seconds_written(text: str, zone: tzinfo | None = None) -> float:
     """A date and time as text, with the year first."""
-    parts = _DATE_AND_ZONE.fullmatch(text)
+    parts = _DATE_AND_ZONE.fullmatch(re.sub(r"^(\d{4})(\d\d)(\d\d)T", r"\1-\2-\3T", text))
     if not parts or len(parts[1]) < 4 or re.match(r"(?i)[ap]\.?m\b", parts[7]):
         raise InputError(f"write the time {text!r} as 2024-01-31T18:00Z is, with the year first")
     year, month, day, hour, minute = (int(part or 0) for part in parts.groups()[:5])
@@ -80,6 +85,11 @@ def seconds_written(text: str, zone: tzinfo | None = None) -> float:
     return seconds_at(time) + float((parts[6] or "0").replace(",", "."))
 
 
+def is_dated(variable: Any) -> bool:
+    """Whether its units count from a reference time."""
+    return bool(_SINCE.search(str(variable.attrs.get("units"))))
+
+
 def seconds_of(variable: Any, zone: tzinfo | None = None, epoch: datetime | None = None) -> Floats:
     """A CF variable of times, with NaN for those that are missing.
 
@@ -87,7 +97,10 @@ def seconds_of(variable: Any, zone: tzinfo | None = None, epoch: datetime | None
         zone: That of its reference time, unless its units name one.
         epoch: The reference time, if its units have none.
     """
-    unit, since, reference = str(variable.attrs.get("units", "seconds")).partition(" since ")
+    units = str(variable.attrs.get("units", "seconds"))
+    unit, since, reference = (*_SINCE.split(units, maxsplit=1), "", "")[:3]
+    if re.match(r"\d\d?[-/.]\d\d?[-/.]\d{4}", reference):
+        raise InputError(f"in {units!r} the day or the month may come first; put the year first")
     if not since and epoch is None:
         raise InputError(
             "its times have no date; if they count from some time, in seconds or in units that "
@@ -104,7 +117,10 @@ def seconds_of(variable: Any, zone: tzinfo | None = None, epoch: datetime | None
     known = np.abs(values) < 2.0**63  # xarray stores a missing time as the least int64.
     distinct, places = np.unique(values[known], return_inverse=True)
     calendar = variable.attrs.get("calendar", "standard")
-    attributes = {"units": f"{unit} since {reference or '1970-01-01'}", "calendar": calendar}
+    attributes = {
+        "units": f"{unit.lower()} since {reference or '1970-01-01'}",
+        "calendar": calendar,
+    }
     xarray = library("xarray")
     dates = xarray.decode_cf(xarray.Dataset({"dates": ("n", distinct, attributes)}))["dates"].values
     if distinct.size and dates.dtype.kind != "M":

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import tzinfo
+from datetime import UTC, timedelta, timezone, tzinfo
 from pathlib import Path
 from typing import Any, Literal
 
@@ -27,9 +27,9 @@ from .._limits import check_array_size
 from .._messages import within
 from ..graphs import check_look_alikes
 from ._extra import library
-from ._formats import is_netcdf, map_format
+from ._formats import map_format
 from ._netcdf import opened
-from ._times import seconds_written
+from ._times import ZONE_SIGN, seconds_written
 
 TrackFormat = Literal["NetCDF", "Zarr", "Parquet", "table"]
 
@@ -50,6 +50,7 @@ _PLAIN_COLUMNS = Columns(
 _DEGREES = re.compile(r"(?i)(?:[\W_]+(?:deg|degrees?|dd|e|east|n|north|wgs ?84))*\W*$")
 _COLUMNS = _PLAIN_COLUMNS._replace(rule=lambda cells: _PLAIN_COLUMNS.find(_without_degrees(cells)))
 _CF_MARKS = {"track": "trajectory_id", "time": "time", "lon": "longitude", "lat": "latitude"}
+_AHEAD = timezone(timedelta(hours=1))
 _SECONDS_IN_UTC = {"standard_name": "time", "units": "seconds since 1970-01-01 UTC"}
 
 
@@ -57,8 +58,8 @@ def track_format(path: Path) -> TrackFormat | None:
     """The format of a file that may hold tracks by longitude and latitude."""
     if path.is_dir():
         return "Zarr" if (path / ".zgroup").exists() or (path / "zarr.json").exists() else None
-    if map_format(path):
-        return "NetCDF" if is_netcdf(path) else None
+    if form := map_format(path):
+        return "NetCDF" if form == "NetCDF" else None
     if (beginning := first_bytes(path)).startswith(b"PAR1"):
         return "Parquet"
     lines = (set(words(line)) for line in beginning.decode("latin-1").splitlines())
@@ -66,10 +67,13 @@ def track_format(path: Path) -> TrackFormat | None:
     return "table" if is_placed and not beginning.lstrip().startswith((b"{", b"<")) else None
 
 
-def holds_tracks(path: Path) -> bool:
-    """Whether a file holds tracks, and not a map."""
-    if (form := track_format(path)) == "table":  # A raster in a CSV file may have such a title.
-        return path.suffix.lower() in (".csv", ".tsv", ".txt") and _has_a_time(path)
+def holds_tracks(file: TableFile) -> bool:
+    """Whether a file holds tracks, and not a map, which has no `columns`."""
+    if file.columns and not map_format(file.file):
+        return True
+    if (form := track_format(path := file.file)) == "table":  # A raster may have such a title.
+        has_a_time = re.search(rb"(?i)time|date|\bt\b", first_bytes(path))
+        return path.suffix.lower() in (".csv", ".tsv", ".txt") and bool(has_a_time)
     if form != "NetCDF":
         return form is not None
     with opened(path) as dataset:
@@ -115,10 +119,6 @@ def _without_degrees(headings: Sequence[str]) -> list[str]:
     return [_DEGREES.sub("", heading[:100]) for heading in headings]
 
 
-def _has_a_time(path: Path) -> bool:
-    return bool(re.search(rb"(?i)time|date|\bt\b", first_bytes(path)))
-
-
 def _from_table(file: TableFile, zone: tzinfo | None) -> tuple[str, Any]:
     table = read_columns(file, _COLUMNS)
     names, times = table.text("track"), table.text("time")
@@ -133,7 +133,10 @@ def _from_table(file: TableFile, zone: tzinfo | None) -> tuple[str, Any]:
     if times and all(map(is_number, set(times))):
         variables["time"] = table.numbers("time")[0], {"units": "seconds"}
     else:
+        zone = UTC if "utc" in words(table.name(table.columns["time"])) else zone
         variables["time"] = _dates(times, [f"line {line}" for line in table.lines], zone)
+        if not zone and times and seconds_written(times[0]) != seconds_written(times[0], _AHEAD):
+            table.doubt(None, ZONE_SIGN, "times are in UTC, or in the `time_zone` beside `tracks:`")
     if "status" in table.columns:
         variables["status"] = _flags(table.text("status"))
     if "weight" in table.columns:

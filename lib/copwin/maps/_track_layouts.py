@@ -10,6 +10,7 @@ from .._errors import InputError
 from .._limits import check_array_size
 from ._grid import Floats
 from ._netcdf import Axis, axis_of, numbers
+from ._times import is_dated
 
 _PARTICLE_DIMENSIONS = ("traj", "particle", "drifter", "buoy")
 _OBSERVATION_DIMENSIONS = ("obs", "time", "step")
@@ -67,8 +68,8 @@ def _coordinate(dataset: Any, axis: Axis) -> Any:
 
 def _time(dataset: Any, dimensions: Any) -> Any:
     def evidence(variable: Any) -> tuple[bool, bool, bool]:
-        is_dated = " since " in str(variable.attrs.get("units"))
-        return is_dated, variable.name == "time", variable.attrs.get("standard_name") == "time"
+        names = variable.name, variable.attrs.get("standard_name")
+        return is_dated(variable), names[0] == "time", names[1] == "time"
 
     variables = [dataset[name] for name in dataset.variables]
     along = [each for each in variables if each.dims and set(each.dims) <= set(dimensions)]

@@ -15,18 +15,19 @@ from .._files import StrictModel, TableFile
 from .._notes import count, notes_dropped, warn
 from ._drift import Drift
 from ._grid import Floats
-from ._netcdf import numbers, stored_numbers
-from ._times import EPOCH, Time, seconds_of, time_text, zone_named
+from ._netcdf import degrees_in, metres_in, numbers, stored_numbers
+from ._times import EPOCH, Time, is_dated, seconds_of, time_text, zone_named
 from ._track_formats import opened_tracks
 from ._track_layouts import Layout, layout_of
 
 Mask = NDArray[np.bool_]
 
 # What the meaning of a `status` says of a particle.
-_STRANDED = r"(?!un|no[nt]|never).*(strand|beach|ashore|seafloor|on_land).*"
-_DRIFTING = r"active|alive|afloat|floating|drifting|in_water|ok|(un|no[nt]|never).*(strand|beach).*"
+_STRANDED = r"(?!un|no[nt]|never).*(strand|beach|ashore|ground|sea_?floor|landed|on_?land).*"
+_GONE = r".*(out|off_|miss|gone|left|exit|remov|delet|retir|expir|dead|evapor|dispers).*"
 # GNOME writes its flags as `2: in_water, 3: on_land`, and gives absent particles a position.
 _ABSENT = {"not_released", "off_maps", "to_be_removed"}
+_STATUS = re.compile(r"(?i)^(particle_?)?(stat(us|e)|fate)(_?(code|flag)s?)?$")
 _NUMBERED_MEANING = re.compile(r"(\d+) *: *(\w+)")
 
 
@@ -50,10 +51,10 @@ class TrackOptions(StrictModel):
         return zone_named(self.time_zone) if self.time_zone else None
 
 
-def track_positions(path: Path) -> tuple[int, Floats, Floats]:
+def track_positions(file: TableFile) -> tuple[int, Floats, Floats]:
     """The number of tracks in a file, and all their longitudes and latitudes, whenever they are."""
     with notes_dropped():
-        drift = read_drift(TableFile(file=path), TrackOptions(time_zone="UTC", epoch=EPOCH))
+        drift = read_drift(file, TrackOptions(time_zone="UTC", epoch=EPOCH))
     seen = np.isfinite(drift.lon + drift.lat)
     return len(seen), drift.lon[seen], drift.lat[seen]
 
@@ -64,10 +65,14 @@ def read_drift(file: TableFile, options: TrackOptions) -> Drift:
     with opened_tracks(file, options.zone) as (form, dataset):
         layout = layout_of(dataset)
         seconds = layout.arranged(layout.time, seconds_of(layout.time, options.zone, options.epoch))
-        lon, lat = (layout.arranged(axis, numbers(axis)) for axis in (layout.lon, layout.lat))
+        lon, lat = (
+            layout.arranged(axis, _degrees(axis, path)) for axis in (layout.lon, layout.lat)
+        )
         statuses = _statuses(dataset, layout)
         weights = _weights(dataset, layout) if "is_table" in dataset.attrs else None
         attributes = dict(dataset.attrs)
+        if weights is None and {"weight", "weights"} & set(dataset.variables):
+            warn(path, "its weights are not read; save the tracks as a table if they should count")
     for meaning in _ABSENT & statuses.keys():
         lon, lat = (np.where(statuses[meaning], np.nan, axis) for axis in (lon, lat))
     seen = np.isfinite(seconds + lon + lat)
@@ -92,12 +97,19 @@ def read_drift(file: TableFile, options: TrackOptions) -> Drift:
     elif options.ended is None and (unexplained := int((is_early & ~has_ended).sum())):
         warn(
             path,
-            f"{unexplained:,} of its tracks end early, and no `status` says why. They cannot be "
-            "found after that; if they stranded, give `ended: stay` beside `tracks:`",
+            f"{unexplained:,} of its tracks end early, and no `status` says that they stranded or "
+            "left. They cannot be found after that; if they stranded, give `ended: stay` beside "
+            "`tracks:`",
         )
     is_over = bool(stays[kept].any() and (has_ended | is_early)[kept].all())
     weights = None if weights is None else weights[kept]
     return Drift(path, form, seconds[kept], lon[kept], lat[kept], stays[kept], is_over, weights)
+
+
+def _degrees(variable: Any, path: Path) -> Floats:
+    if metres_in(units := variable.attrs.get("units")):
+        raise InputError(f"{variable.name!r} is in {units}; convert the tracks to degrees")
+    return numbers(variable) * degrees_in(variable, path)
 
 
 def _doubts(
@@ -113,7 +125,7 @@ def _doubts(
         "flat" in str(attributes.get(f"parcels_{key}")).lower() for key in ("mesh", "grid_mesh")
     ):
         yield "its mesh is flat, so it may be in metres, but its positions are taken as degrees"
-    if options.epoch and " since " in str(layout.time.attrs.get("units")):
+    if options.epoch and is_dated(layout.time):
         yield "its times have dates of their own, so `epoch` is ignored"
     if not options.time_zone and "unspecified time zone" in str(layout.time.attrs.get("comment")):
         yield "its time zone is unspecified, and taken as UTC; give `time_zone` beside `tracks:`"
@@ -153,7 +165,7 @@ def _fates(statuses: dict[str, Mask], is_before_the_end: Mask) -> tuple[Mask, Ma
         at_last = (holds & ~is_before_the_end).any(axis=1)
         if re.fullmatch(_STRANDED, meaning):
             stranded |= at_last
-        elif not (re.fullmatch(_DRIFTING, meaning) or (holds & is_before_the_end).any()):
+        elif re.fullmatch(_GONE, meaning) and not (holds & is_before_the_end).any():
             ended |= at_last
     return stranded, stranded | ended
 
@@ -161,7 +173,7 @@ def _fates(statuses: dict[str, Mask], is_before_the_end: Mask) -> tuple[Mask, Ma
 def _statuses(dataset: Any, layout: Layout) -> dict[str, Mask]:
     """For each meaning of the status, where it holds."""
     statuses: dict[str, Any] = {}
-    for name in {"status", "status_codes"} & set(dataset.variables):
+    for name in filter(_STATUS.search, map(str, dataset.variables)):
         if "flag_meanings" in (status := dataset[name]).attrs:
             codes = layout.arranged(status, stored_numbers(status))
             is_known, bits = np.isfinite(codes), np.nan_to_num(codes).astype(np.int64)

@@ -19,8 +19,8 @@ OMITTED_TAG = "{urn:copwin:gpx:1}omitted"
 """In a simplified GPX file, the searches between a point and the next, as a JSON list."""
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-# MAVLink's MAV_FRAME_GLOBAL, MAV_FRAME_GLOBAL_RELATIVE_ALT and MAV_CMD_NAV_WAYPOINT.
-_ABOVE_SEA, _ABOVE_HOME, _GO_TO = 0, 3, 16
+_ABOVE_SEA, _ABOVE_HOME = 0, 3  # MAVLink's MAV_FRAME_GLOBAL and MAV_FRAME_GLOBAL_RELATIVE_ALT.
+_GO_TO, _TAKE_OFF = 16, 22  # Its MAV_CMD_NAV_WAYPOINT and MAV_CMD_NAV_TAKEOFF.
 
 
 def write_geojson(problem: Problem, path: Any, file: str | Path, *, simplify: bool = False) -> None:
@@ -130,7 +130,7 @@ def write_mission(
 ) -> None:
     """Write a MAVLink mission in the plain text format `QGC WPL 110`, without the part in `done`.
 
-    A wait is a waypoint's hold time. The mission has no take-off and no landing.
+    It takes off at the start, unless the altitude is 0, and does not land. A wait is a hold time.
 
     Args:
         problem: A problem whose graph lies on the Earth.
@@ -164,11 +164,16 @@ def write_mission(
                 f"start it at step {made + duty.argmax() + 1}" if duty.any() else "do not fly it"
             )
             warn(own, f"the searcher is off duty at step {made + 1}; {start}")
-        items = [(_ABOVE_SEA, 0.0, waypoints[0].place, 0.0)]  # Item 0 is home, and is not flown to.
-        items += [(_ABOVE_HOME, w.waits * step_seconds, w.place, altitude) for w in waypoints]
+        home, holds = waypoints[0].place, [waypoint.waits * step_seconds for waypoint in waypoints]
+        items = [(_ABOVE_SEA, _GO_TO, 0.0, home, 0.0)]  # Item 0 is home, and is not flown to.
+        for hold, waypoint in zip(holds, waypoints, strict=True):
+            items.append((_ABOVE_HOME, _GO_TO, hold, waypoint.place, altitude))
+        if altitude:
+            # ArduCopter refuses to start on the ground without it. It has no hold time.
+            items[1 : 1 if holds[0] else 2] = [(_ABOVE_HOME, _TAKE_OFF, 0.0, home, altitude)]
         lines = ["QGC WPL 110"]
-        for number, (frame, hold, (lon, lat), height) in enumerate(items):
-            command = number, int(number == 0), frame, _GO_TO, hold, 0, 0, 0
+        for number, (frame, action, hold, (lon, lat), height) in enumerate(items):
+            command = number, int(number == 0), frame, action, hold, 0, 0, 0
             lines.append("\t".join(map(str, (*command, _degrees(lat), _degrees(lon), height, 1))))
         own.write_text("\n".join(lines) + "\n", encoding="utf-8")
 

@@ -33,6 +33,7 @@ from ._tracks import Tracks, check_track_steps
 
 # A leg that takes this many times as long as the median one looks like a loss of the signal.
 _LONG_LEG = 10
+_SHORT_PASS = 0.1  # Of a cell.
 
 
 class Sensors(NamedTuple):
@@ -167,7 +168,7 @@ def _flights_in(spec: FlownFile, grid: Grid, sensors: Sensors, *, is_timed: bool
             )
             for point, part, _ in track.walk()
         ]
-        lon, lat, seconds, segments = np.transpose(fixes)
+        lon, lat, seconds, segments = _with_a_fix(np.transpose(fixes), grid, spec.file)
         if (is_timed or spec.max_gap) and (untimed := int(np.isnan(seconds).sum())):
             need = "the target drifts" if is_timed else "`max_gap` is given"
             raise InputError(f"{untimed:,} of its points have no time, but need one as {need}")
@@ -175,13 +176,31 @@ def _flights_in(spec: FlownFile, grid: Grid, sensors: Sensors, *, is_timed: bool
         if spec.max_gap is None:
             _doubt_long_legs(spec.file, grid.rows_columns(lon, lat), np.diff(seconds), joined)
         passes = passes_of(grid, lon, lat, seconds, joined)
-        flights.append(_Flight(*passes, _looks(spec, track.name, sensors, grid)))
+        _doubt_wavering(spec.file, passes.cells, passes.lengths)
+        looks = _looks(spec, track.name, sensors, grid)
+        flights.append(_Flight(passes.cells, passes.seconds, looks))
     if not (cells := np.concatenate([flight.cells for flight in flights])).size:
         raise InputError(f"its track is nowhere on the map, which has {grid}")
     points = count(sum(track.get_points_no() for track in tracks), "point")
     through = f"{count(len(cells), 'pass', 'passes')} through {count(len(set(cells)), 'cell')}"
     note_read(spec.file, f"{count(len(tracks), 'track')} of {points}", through)
     return flights
+
+
+def _with_a_fix(fixes: Floats, grid: Grid, path: Path) -> Floats:
+    """Some loggers write 0, 0 while they have no fix, and a leg to there would cross the map."""
+    is_lost = ~fixes[:2].any(axis=0) & (grid.cells_at(0, 0) < 0)
+    if is_lost.all() or not is_lost.any():
+        return fixes
+    warn(path, f"it has {count(int(is_lost.sum()), 'point')} at 0, 0; those are left out")
+    return fixes[:, ~is_lost]
+
+
+def _doubt_wavering(path: Path, cells: NDArray[np.int64], lengths: Floats) -> None:
+    """A GPS that stands on a border seems to pass to and fro."""
+    if (returns := int(((cells[:-2] == cells[2:]) & (lengths[1:-1] < _SHORT_PASS)).sum())) > 2:
+        doubt = f"{returns:,} times it crosses a cell's border and comes straight back"
+        warn(path, f"{doubt}, and each counts as a search; if the GPS wavered, simplify the track")
 
 
 def _doubt_long_legs(path: Path, places: Any, durations: Floats, joined: NDArray[np.bool_]) -> None:

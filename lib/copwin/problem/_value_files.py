@@ -8,6 +8,8 @@ import numpy as np
 
 from .._errors import InputError
 from .._files import (
+    LATITUDE_HEADINGS,
+    LONGITUDE_HEADINGS,
     VERTEX_HEADINGS,
     Columns,
     Labels,
@@ -45,6 +47,7 @@ _VALUE_HEADINGS = {
     "prior": ("prior", *CHANCE_HEADINGS, "mass", "poc"),
     "pod": ("pod", *CHANCE_HEADINGS, "detection"),
 }
+_PLACES = Columns({"lon": LONGITUDE_HEADINGS, "lat": LATITUDE_HEADINGS})
 _MOST_COLUMNS_OF_POINTS = 5
 _WHICH_VALUE = "give `columns: {value: HEADING}` beside `file:` to say which is meant"
 _WORD = r"[^\W\d]\w*( ?[\[(]\S*[\])])?"  # Perhaps with its unit.
@@ -117,6 +120,9 @@ def _from_polygons(path: Path, spec: ValuesFile, key: Key, graph: nx.Graph) -> t
         raise InputError(f"none of its polygons is on the map, which has {grid}")
     if grid and (grid.cells_at(*polygons.outline().T) < 0).any():
         warn(path, "it reaches off the map; values are those given that the target is on it")
+    if polygons.weighting:
+        doubt = f"its property {polygons.weighting!r} is not read, and the mass is spread evenly"
+        warn(path, f"{doubt}; to weight the polygons, rasterize them in a GIS")
     return cover, f"{polygons}, spread evenly"
 
 
@@ -146,6 +152,10 @@ def _from_table(spec: ValuesFile, key: Key, graph: nx.Graph, index: VertexIndex)
     wanted = Columns({"vertex": VERTEX_HEADINGS, "value": _VALUE_HEADINGS[key]})
     table, shape = read_table(spec, wanted), raster_shape(graph)
     is_headed = bool(spec.columns) or any(wanted.headers(table))
+    if not is_headed and not spec.labels and any(_PLACES.headers(table)):
+        raise InputError(
+            "it lists places; give its `columns` beside `file:`, such as [lon, lat, value]"
+        )
     numeric = table.from_row(first_row(table, lambda row: any(map(is_number, row.cells))), {})
     may_be_raster = not is_headed and spec.header is None
     if shape and (spec.labels or (may_be_raster and _is_raster(numeric, shape, index))):
