@@ -2,6 +2,7 @@
 
 from itertools import product
 from math import inf
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -137,3 +138,13 @@ def test_a_result_goes_to_states_and_back():
     states = plan_states(problem, result)
     assert plan_paths(problem, states) == result.paths
     assert score_many(problem, [states]) == pytest.approx([result.value])
+
+
+def test_the_example_for_teams_beats_greedy_and_keeps_apart():
+    example = Path("examples/team_beam.py")
+    assert len(example.read_text(encoding="utf-8").splitlines()) < 50
+    keys = KEYS | {"prior": {12: 1}, "horizon": 5, "apart": True}
+    problem = Problem("grid:4x4", **keys, searchers=[{"radius": 1, "ready": 3}, {"end": 5}])
+    result = solve(problem, method=f"{example}:solve", time_limit=60)
+    assert score(problem, result) == pytest.approx(result.value)
+    assert result.value > solve(problem, method="greedy").value + 0.05

@@ -76,8 +76,8 @@ def solve(
         str | None,
         _solver_option(
             "NAME",
-            "auto (the default), sweep, branch, dfs, milp, improve, greedy, random, "
-            "or your own FILE.py:FUNCTION.",
+            "auto (the default), sweep, branch, dfs, milp, improve; the baselines beam, greedy, "
+            "random, parallel-sweep and expanding-square; or your own FILE.py:FUNCTION.",
         ),
     ] = None,
     bound: Annotated[
@@ -92,6 +92,9 @@ def solve(
         str | None, _solver_option("NAME", "index, td or FILE.py:FUNCTION. Implies dfs.")
     ] = None,
     threads: Annotated[int, _solver_option("N", "Threads for the sweep.")] = 1,
+    width: Annotated[
+        int | None, _solver_option("N", "The partial plans that a beam keeps. Implies beam.")
+    ] = None,
     seed: Annotated[int, _solver_option("N", "The seed of a method that draws at random.")] = 0,
     initial: Annotated[
         Path | None, _solver_option("FILE", "A plan to start from: JSON, or our CSV or GPX.")
@@ -139,6 +142,7 @@ def solve(
             work_limit=work_limit,
             memory_limit=memory_limit,
             threads=threads,
+            width=width,
             seed=seed,
             initial=plans.read_plan(problem, initial) if initial else None,
             gap=gap,

@@ -28,10 +28,13 @@ Plans:
 
 from ._core import Classic as Classic
 from ._core import Core
+from ._core import Floats as Floats
 from ._core import Kind as Kind
+from ._core import Mask as Mask
 from ._core import Plan as Plan
 from ._core import Searcher as Searcher
 from ._core import entries_in as entries_in
+from ._core import row_of as row_of
 from ._doubts import OUT_OF_REACH as OUT_OF_REACH
 from ._extensions import EXTENSIONS as EXTENSIONS
 from ._extensions import STATE_WORDS as STATE_WORDS
@@ -44,7 +47,6 @@ from ._keys import PROBLEM_KEYS as PROBLEM_KEYS
 from ._keys import ProblemFile as ProblemFile
 from ._many import score_many
 from ._partial import PartialPlan
-from ._partial import undetected as undetected
 from ._plan import Step, plan_paths, plan_states, score, steps
 from ._problem import Problem
 from ._problem import team_of as team_of

@@ -90,6 +90,11 @@ class Kind:
         vertices[len(self.ends) - len(self.under_way) :] = -1
         return Sites(vertices, vertices, np.ones(len(vertices), bool))
 
+    @cached_property
+    def arrivals(self) -> sparse.csr_array:
+        """Row x marks the states that x may follow."""
+        return self.moves.T.tocsr()
+
     def can_end(self, moves_left: int, states: NDArray[np.integer]) -> Mask:
         """For each of `states`, whether exactly so many moves can lead from it to an end."""
         return can_end(self.endings, self.under_way, len(self.ends), moves_left, states)
@@ -223,6 +228,15 @@ class Core:
             return seen, chances
         (tracks,) = np.nonzero(np.isin(self.places[step], seen))
         return tracks, chances[seen.searchsorted(self.places[step, tracks])]
+
+    def sightings(self, step: int, kind: Kind, states: Any) -> tuple[Plan, Any, Floats]:
+        """The entries of `looks`: a position in `states`, the target's state, and the chance."""
+        looks, visibility = kind.looks, self.visibility[step]
+        if self.places is not None:
+            distinct, states = np.unique(states, return_inverse=True)
+            looks, visibility = self.looks(step, kind, distinct), 1.0
+        owners, entries = entries_in(looks, states)
+        return owners, looks.indices[entries], looks.data[entries] * visibility
 
     def gains(self, mass: Floats, step: int, kind: Kind, states: NDArray[np.integer]) -> Floats:
         """The mass that a search in each of `states` would find."""

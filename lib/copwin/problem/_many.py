@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .._errors import InputError
 from .._messages import within
-from ._core import Core, Floats, Mask, Plan, entries_in
+from ._core import Core, Floats, Mask, Plan
 from ._plan import plan_paths, plan_states
 from ._problem import Problem
 from ._values import shape_text
@@ -93,14 +93,10 @@ def _values(core: Core, states: Plan) -> Floats:
         mass = core.move(mass, step - 1) if step else mass
         flat = mass.reshape(-1)
         for searcher, rows in zip(core.searchers, states[:, step], strict=True):
-            looks, visibility = searcher.kind.looks, core.visibility[step]
-            if core.places is not None:
-                distinct, rows = np.unique(rows, return_inverse=True)
-                looks, visibility = core.looks(step, searcher.kind, distinct), 1.0
-            owners, entries = entries_in(looks, rows)
-            seen = looks.indices[entries] * np.int64(count) + owners
+            owners, seen, chances = core.sightings(step, searcher.kind, rows)
+            seen = seen * np.int64(count) + owners
             before = flat[seen]
-            found = before * looks.data[entries] * visibility
+            found = before * chances
             flat[seen] = before - found
             values += core.reward[step] * np.bincount(owners, found, count)
     return values

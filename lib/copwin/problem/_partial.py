@@ -111,8 +111,3 @@ class PartialPlan:
     def paths(self) -> Paths:
         """The whole steps so far, by the names of the vertices, with None for no search."""
         return plan_paths(self._problem, self._states[:, : self.step], self._core)
-
-
-def undetected(plan: PartialPlan) -> Floats:
-    """A plan's own mass, by the target's state, for a solver that works on the core."""
-    return plan._mass

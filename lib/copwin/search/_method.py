@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..problem import EXTENSIONS, STATE_WORDS, Core, Problem
+from ..problem import EXTENSIONS, STATE_WORDS, Core, Problem, lattice_shape
 
 Bound = Callable[[Problem, NDArray[np.float64], int, int], float]
 Order = Callable[[Problem, NDArray[np.float64], int, int], Iterable[int]]
@@ -35,6 +35,8 @@ class Method:
     """Offers plans and bounds to a `Meter`, its first argument. What it returns is ignored."""
     takes: Container[str] = ()
     """The `Core.extensions` that it understands. It is never given a problem with another."""
+    needs_lattice: bool = False
+    """Whether it works in rows and columns, and so takes no other graph."""
     options: tuple[str, ...] = ()
     """The keywords of `search`."""
     warm_up: Callable[[], object] = lambda: None
@@ -48,9 +50,11 @@ class Method:
     delegate: "Callable[[Core], Method] | None" = None
     """For one that only chooses among others: the method that runs, and alone is compiled."""
 
-    def refusal(self, core: Core) -> str | None:
+    def refusal(self, problem: Problem) -> str | None:
         """What it cannot take of a problem, if anything, to follow "takes no"."""
-        unknown = [extension for extension in core.extensions if extension not in self.takes]
+        if self.needs_lattice and not lattice_shape(problem.graph):
+            return "graph that is not a lattice: a `grid`, a `king`, a `torus` or an area"
+        unknown = [word for word in problem.core.extensions if word not in self.takes]
         return f"problem with {', '.join(unknown)}" if unknown else None
 
     @property

@@ -26,9 +26,12 @@ METHODS = _Methods(
     dfs="_dfs:DEPTH_FIRST",
     milp="_milp:MILP",
     improve="_improve:IMPROVE",
+    beam="_beam:BEAM",
     greedy="_baselines:GREEDY",
     random="_baselines:RANDOM",
 )
+METHODS["parallel-sweep"] = "_patterns:PARALLEL_SWEEP"
+METHODS["expanding-square"] = "_patterns:EXPANDING_SQUARE"
 
 
 def method_for(

@@ -16,6 +16,8 @@ from ._method import Bound, Method, Order
 from ._registry import METHODS, method_for
 from ._result import Progress, Result
 
+_IMPLIED = {"bound": "dfs", "order": "dfs", "threads": "sweep", "width": "beam"}
+
 
 def _limit(name: str, given: float | None) -> float:
     if given is None:
@@ -25,7 +27,11 @@ def _limit(name: str, given: float | None) -> float:
     return float(given)
 
 
-def check_settings(threads: Any = 1, seed: Any = 0, gap: Any = None) -> None:
+def check_settings(threads: Any = 1, seed: Any = 0, gap: Any = None, width: Any = None) -> None:
+    if width is not None and (
+        isinstance(width, bool) or not isinstance(width, Integral) or int(width) < 1
+    ):
+        raise InputError(f"the width must be a whole number of 1 or more, not {width!r}")
     if not isinstance(threads, Integral) or threads < 1:
         raise InputError(f"threads must be a whole number of 1 or more, not {threads!r}")
     if isinstance(seed, bool) or not isinstance(seed, Integral) or int(seed) < 0:
@@ -49,6 +55,7 @@ def solve(
     work_limit: float | None = None,
     memory_limit: float = 2.0,
     threads: int = 1,
+    width: int | None = None,
     seed: int = 0,
     initial: Any = None,
     gap: float | None = None,
@@ -59,7 +66,8 @@ def solve(
     Args:
         problem: The problem.
         method: "auto", the default, takes any problem. The others are "sweep", "branch", "dfs",
-            "milp", "improve", "greedy" and "random". It may also be your own
+            "milp" and "improve", and the baselines "beam", "greedy", "random", "parallel-sweep" and
+            "expanding-square". It may also be your own
             `function(problem, *, seed, time_limit, **options)`, which returns a plan or yields ever
             better ones. That runs in a process of its own, for 10 s by default.
         options: More keywords for your own function.
@@ -72,6 +80,7 @@ def solve(
         work_limit: A count of arithmetic, about nanoseconds, with which a run repeats exactly.
         memory_limit: In GB.
         threads: For "sweep", which more than one implies.
+        width: For "beam", which it implies: the partial plans that it keeps, 100 by default.
         seed: For a method that draws at random.
         initial: A plan to start from, in any form that `score` takes.
         gap: Stop once the upper bound is within this fraction of the value.
@@ -83,10 +92,10 @@ def solve(
         >>> result.status, round(result.value, 6), len(result.paths)
         ('optimal', 0.520379, 2)
     """
-    check_settings(threads, seed, gap)
+    check_settings(threads, seed, gap, width)
     given = {"bound": bound, "order": order, "threads": int(threads) if threads > 1 else None}
-    own = {key: value for key, value in given.items() if value is not None}
-    default = "dfs" if own.keys() - {"threads"} else "sweep" if own else "auto"
+    own = {key: value for key, value in (given | {"width": width}).items() if value is not None}
+    default = next((_IMPLIED[key] for key in own), "auto")
     if isinstance(method, str) and is_extension(method):
         method = load_extension(method)
     name, solver = method_for(method or default, options)
@@ -103,7 +112,7 @@ def solve(
     if not solver.counts_work and min(limits.work, limits.backtracks) < inf:
         raise InputError(f"the method {name} counts no work or backtracks; give it a time limit")
     core = problem.core
-    if refusal := solver.refusal(core):
+    if refusal := solver.refusal(problem):
         raise InputError(f"the method {name} takes no {refusal}")
     with within("initial"):
         first = None if initial is None else plan_states(problem, initial, core)

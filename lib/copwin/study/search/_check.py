@@ -62,7 +62,8 @@ def _check_built_in(method: str, solver: Solver) -> None:
     known = (*METHODS[method].options, "gap")
     for option in solver.options.keys() - known:
         raise InputError(f"the method {method} has no option {option!r}, only {', '.join(known)}")
-    search.check_settings(**{k: v for k, v in solver.options.items() if k in ("threads", "gap")})
+    settings = solver.options.keys() & {"threads", "gap", "width"}
+    search.check_settings(**{key: solver.options[key] for key in settings})
     if method == DFS:
         for kind, names in ("bound", search.BOUNDS), ("order", search.ORDERS):
             _check_name(kind, solver.options[kind], names)
@@ -107,7 +108,7 @@ def _check_problems(config: SearchConfig) -> None:
     notes: dict[tuple[int, str], list[Instance]] = {}
     for place, instance in _placed_instances(config):
         with within(place):
-            core = read_problem(instance.problem)[0].core
+            problem = read_problem(instance.problem)[0]
             content_digest(PROBLEM, instance.problem)  # Now, while the problem is at hand.
             if seen.setdefault(instance.id, instance) is not instance:
                 raise InputError("two values of an axis are the same; keep one")
@@ -115,7 +116,7 @@ def _check_problems(config: SearchConfig) -> None:
         for note in () if instance.family.startswith(PREFIX) else problem_notes(instance.problem):
             notes.setdefault(note, []).append(instance)
         for name, method in methods.items():
-            refusals[name].update(filter(None, [method.refusal(core)]))
+            refusals[name].update(filter(None, [method.refusal(problem)]))
     _say_once(notes, seen.values())
     for position, solver in enumerate(config.solvers):
         if reasons := refusals[solver.name]:
@@ -123,7 +124,7 @@ def _check_problems(config: SearchConfig) -> None:
             if solver.command:
                 cause += ", unless it reads {problem_v2}"
             if reasons.total() == len(seen):
-                others = ", ".join(name for name in METHODS if not METHODS[name].refusal(core))
+                others = ", ".join(name for name in METHODS if not METHODS[name].refusal(problem))
                 raise InputError(f"{cause}, so none of these; list others, such as {others}")
             _warn(f"{cause}; {reasons.total():,} of {len(seen):,} instances will read `refused`")
 

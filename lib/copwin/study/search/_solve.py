@@ -23,7 +23,7 @@ def solve_instance(
 ) -> dict[str, Any]:
     """The result of `copwin.search.solve` as JSON data, with its plan checked and scored anew."""
     core, solver = problem.core, METHODS[method] if isinstance(method, str) else method
-    if refusal := solver.refusal(core):
+    if refusal := solver.refusal(problem):
         name = method if isinstance(method, str) else "a program that reads {problem}"
         return {"status": "refused", "error": f"{name} takes no {refusal}"}
     if isinstance(method, Method):  # A foreign one, whose referee has scored each plan.

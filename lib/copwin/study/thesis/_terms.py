@@ -30,6 +30,9 @@ _METHODS = {
     "auto": "Our choice for each problem among the sweep, branch and bound, and the heuristic.",
     "milp": "A mixed-integer linear program, solved by HiGHS.",
     "greedy": "Takes the move that gains most at each step.",
+    "beam": "Extends the most promising partial plans, a fixed number of them, a move at a time.",
+    "parallel-sweep": "Flies parallel tracks over a box around the likely cells.",
+    "expanding-square": "Flies an expanding square from the likeliest cell.",
     "random": "Takes random moves.",
 }
 
