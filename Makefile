@@ -43,6 +43,7 @@ test-cluster: $(VENV)/.dev
 
 benchmark: $(VENV)/.benchmark
 	$(BIN)/python benchmarks/search.py
+	$(BIN)/python benchmarks/startup.py
 	$(BIN)/python benchmarks/teams.py
 	$(BIN)/python benchmarks/large_maps.py
 	$(BIN)/python benchmarks/limits.py

@@ -1,6 +1,10 @@
 """The commands for the Optimal Search Path problem."""
 
+import atexit
+import gc
 from collections.abc import Callable
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -123,6 +127,7 @@ def solve(
     as_json: JsonFlag = False,
 ) -> None:
     """Find the plan most likely to detect the target. Ctrl-C prints the best plan so far."""
+    _import_for_solving()
     from .. import search
 
     files = {"csv": csv, "geojson": geojson, "gpx": gpx, "gpx-track": gpx_track, "kml": kml}
@@ -256,6 +261,19 @@ def check_bound(
         print(f"The bound is not admissible. {found}")
     if found is not None:
         raise typer.Exit(1)
+
+
+@cache
+def _import_for_solving() -> None:
+    """Imports make no garbage, and looking for it among them is a quarter of a small solve."""
+    gc.disable()
+    try:
+        for name in "copwin.problem", "copwin.plans", "copwin._jit", "scipy.sparse.csgraph":
+            import_module(name)
+        gc.freeze()
+    finally:
+        gc.enable()
+    atexit.register(gc.freeze)  # Nor is there any need to look for it on the way out.
 
 
 def _to_plan_on(problem: "Problem", share: float | None) -> "tuple[Problem, Holdout | None]":
