@@ -72,13 +72,13 @@ def test_a_stop_at_any_point_gives_a_legal_plan_and_a_true_bound_or_says_so(meth
     assert stopped > 30
 
 
-def test_the_improver_seldom_misses_the_optimum():
+def test_the_improver_finds_the_optimum():
     missed = []
     for seed, _, problem, _, values in variant_mixes(300):
         if values.max() > -np.inf:
             result = solve(problem, method="improve", work_limit=1e7)
             missed += [seed] if result.value < values.max() - 1e-9 else []
-    assert len(missed) <= 2, missed
+    assert not missed
 
 
 def test_the_quick_bound_holds():

@@ -1,4 +1,10 @@
-"""Branch and bound with counted cuts: an exact method for every kind of problem."""
+"""Branch and bound with counted cuts: an exact method for every kind of problem.
+
+__init__.py   bounds the root, gives the search its work, and reports what it has proved
+_layout.py    the unrolled problem of `.._network` as the cuts of `.._cuts` read it
+_tree.py      the depth-first search over the team's joint moves, and the moves that clash
+_memo.py      the partial plans already searched, which close those that they dominate
+"""
 
 from collections.abc import Callable
 from functools import cache

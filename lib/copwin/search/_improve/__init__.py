@@ -5,6 +5,7 @@ first plans    _seeds.py, _walk.py, _lookahead.py, _spirals.py
 any target     _timed.py: the annealer; _fields.py: what a change is worth; _edits.py
 a still one    _untimed.py: the annealer; _changes.py, _tours.py. Where the time of a search
                does not matter, a plan is a tour, and a change costs nothing for later steps
+_reroute.py    a searcher's whole path anew, where small changes do not suffice
 _apart.py      the clashes of a team that must keep apart
 _bound.py      a quick upper bound
 """

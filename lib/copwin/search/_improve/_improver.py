@@ -9,13 +9,14 @@ from .._crowding import rule_out_crowding
 from .._meter import BYTES_PER_GB, CHUNK_WORK, Meter
 from ._edits import rng_from
 from ._fields import BYTES_PER_STATE_STEP
+from ._reroute import Rerouter, reroute_cost
 from ._seeds import Seeds
 from ._setting import setting_of
-from ._target import cropped, states_near
+from ._target import Target, cropped, states_near
 from ._team import Places
 from ._timed import TimedAnnealer
 from ._untimed import UntimedAnnealer
-from ._walk import Walker
+from ._walk import Walked, Walker
 
 Annealer = TimedAnnealer | UntimedAnnealer
 
@@ -30,6 +31,11 @@ _FEW_STATES = 100
 _FAINT = 1e-3  # of the mean gain: the timed annealer ignores states that never hold more
 _TEMPERATURES = 100
 _CALL_WORK = 15_000
+# Rebuilding gets the larger share of a run if that affords so many tries.
+_REBUILD_SHARES, _MANY_TRIES = (0.15, 0.6), 20
+_MOST_REBUILT = 3
+_POLISH_WORK, _POLISH_FROM = 1e4, 0.3  # for each search; and where in the schedule it starts
+_SLACK = 0.3  # of the mean gain: the loss that a rebuild may make at first
 
 
 class Improver:
@@ -79,6 +85,8 @@ class Improver:
             untimed = 1 if alone else _UNTIMED_SHARE
             self._race(self._untimed, untimed * (until - meter.work), untimed)
         if untimed < 1:
+            if core.apart or any(searcher.kind.memory for searcher in core.searchers):
+                self._rebuild(until - meter.work)
             self._race(self._timed, until - meter.work, 1)
         if until >= meter.limits.work and not meter.must_stop():
             meter.stop("work")  # What is left would not score one more plan.
@@ -108,8 +116,38 @@ class Improver:
         work = until - meter.work
         # Scoring the outcome takes a walk, so less work than that can do nothing.
         if not meter.must_stop() and work > self._walker.work and self._seconds_left() > 0:
-            plan = seeds[0] if meter.plan is None else team.rows_of(meter.plan)
-            self._anneal(annealer(plan, work), work, time_share)
+            self._anneal(annealer(self._best(), work), work, time_share)
+
+    def _rebuild(self, run_work: float) -> None:
+        """Again and again, give a few searchers new paths, and polish the plan by annealing."""
+        meter, walker, team = self.meter, self._walker, self._walker.team
+        reply_work, size = reroute_cost(team, walker.target)
+        polish = max(_POLISH_WORK * team.size * team.horizon, _LEAST_WALKS * walker.work)
+        try_work = 2 * reply_work + polish
+        share = _REBUILD_SHARES[bool(run_work > _MANY_TRIES * try_work)]
+        work, seconds = share * run_work, meter.seconds + share * self._seconds_left()
+        if work < try_work or size > self._spare_bytes or meter.must_stop():
+            return
+        plan, value, until = self._best(), meter.value, meter.work + work
+        gain, target, random = self._mean_gain(), self._in_view(plan, run_work), meter.random
+        rerouter = Rerouter(meter, team, walker.apart, target, gain)
+        while meter.work < until and meter.seconds < seconds and not meter.closed:
+            searchers = random.permutation(team.size)[: 1 + random.integers(_MOST_REBUILT)]
+            if (route := rerouter.rebuilt(plan, searchers)) is None:
+                return
+            rng = rng_from(random)
+            annealer = TimedAnnealer(team, walker.apart, target, route, rng, gain, polish)
+            found = self._anneal(annealer, polish, 1, _POLISH_FROM)
+            slack = _SLACK * gain * random.exponential() * max(0, until - meter.work) / work
+            if found and found.is_legal and found.value > value - slack:
+                plan, value = found.plan, found.value
+            elif found and value == -np.inf:
+                plan = found.plan
+
+    def _best(self) -> Places:
+        """The best plan so far, whoever found it. While there is none, a seed that clashes."""
+        plan = self.meter.plan
+        return self._seeds.best_first()[0] if plan is None else self._walker.team.rows_of(plan)
 
     def _mean_gain(self) -> float:
         """The scale of all temperatures: what the best plan's mean search is worth.
@@ -136,7 +174,12 @@ class Improver:
         return int(max(room / core.horizon, _FEW_STATES))
 
     def _timed(self, plan: Places, work: float) -> TimedAnnealer:
-        """It sees the target's states nearest the plan, as many as memory and work allow."""
+        walker, target, gain = self._walker, self._in_view(plan, work), self._mean_gain()
+        rng = rng_from(self.meter.random)
+        return TimedAnnealer(walker.team, walker.apart, target, plan, rng, gain, work)
+
+    def _in_view(self, plan: Places, work: float) -> Target:
+        """The target on its states nearest the plan, as many as memory and work allow."""
         meter, core, gain = self.meter, self.meter.core, self._mean_gain()
         team, states, target = setting_of(meter)
         room = self._room(work)
@@ -156,19 +199,21 @@ class Improver:
             if is_sampled:  # A sample of the tracks stands for them all.
                 target.prior[:] /= target.prior.sum() or 1
         meter.spend(100_000 + 10 * len(states) * core.horizon)
-        rng = rng_from(meter.random)
-        return TimedAnnealer(team, self._walker.apart, target, plan, rng, gain, work)
+        return target
 
-    def _anneal(self, annealer: Annealer, work: float, time_share: float) -> None:
+    def _anneal(
+        self, annealer: Annealer, work: float, time_share: float, start: float = 0.0
+    ) -> Walked | None:
+        """Run a schedule, from the share `start` of it on, and offer the outcome."""
         meter = self.meter
         work -= self._walker.work
         began, seconds = meter.seconds, time_share * self._seconds_left()
         spent, progress = 0, 0.0
         chunk = int(max(10 * _CALL_WORK, min(CHUNK_WORK, work / _TEMPERATURES)))
         while progress < 1 and not meter.must_stop():
-            done = annealer.advance(progress, chunk) + _CALL_WORK
+            done = annealer.advance(start + (1 - start) * progress, chunk) + _CALL_WORK
             spent += done
             meter.spend(done)
             # A schedule that would not end by the time limit follows the clock.
             progress = max(spent / max(work, 1), (meter.seconds - began) / max(seconds, 1e-9))
-        self._walker.offer(annealer.route())
+        return self._walker.offer(annealer.route())
