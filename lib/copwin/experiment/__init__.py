@@ -2,6 +2,16 @@
 
 It knows no study. Data flows one way: config -> runs -> records -> notebooks -> report. Names load
 on first use, so that a job imports only what it needs.
+
+    the config     _config_files reads it; _section is what its parts have in common
+    the workflow   _pipeline is what the Snakefile knows; __main__ is one job; _logs is its log
+    runs           _runs names them, by _digests of their _sources; _batch makes them;
+                   _store keeps them, and _provenance says where they came from
+    notebooks      _notebook executes one; _folder is where it reads, and adds its _exhibits
+    figures        _canvas, _style
+    tables         _table, written by _table_formats, _latex and _latex_text
+    the report     _report, from _pages and the templates in pages/
+    every file     _writing leaves no half of one
 """
 
 import lazy_loader

@@ -2,6 +2,8 @@
 
 It branches on x_1, x_2, ... in time order, and cuts a child when its value so far plus a bound
 cannot beat the incumbent. `nodes` counts children; `backtracks` counts cut children and full plans.
+
+_plain is the search in Python, which runs users' bounds. _compiled sets up its twin in _kernels.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,6 +1,11 @@
 """Any solvers of the search study side by side, along any axes. Nothing here solves anything.
 
 Each exhibit is made from the `Comparison` that `read_comparison` returns.
+
+    the data      _comparison; _looks gives each solver one look in every figure
+    all solvers   _profiles, _progress and _shortfall; _hardness ranks the instances
+    two solvers   _duels and _pairs match their runs; _pair_tables and _scatter show them,
+                  with the test in _statistics
 """
 
 from ._comparison import TIE as TIE

@@ -2,6 +2,12 @@
 
 Each function takes the `Study` that `read_study` returns, and works on any grid. Where the grid
 lacks what a figure or table needs, it says so in place of the data.
+
+    the data    _study has our runs, and _published the thesis's numbers
+    verdicts    _claims judges each claim; _evidence says why we differ; _findings, _terms sum up
+    figures     _figures, _values
+    tables      _results_tables; _lookup and _instance_table have a row for each instance
+    the manual  _pages and __main__ keep its tables equal to the results
 """
 
 from ._claims import verdicts
