@@ -46,6 +46,7 @@ HoldoutOption = Annotated[
 ]
 
 _INTERRUPTED = 130
+_OPTIONAL_KEYS = "detection_after_done", "detection_by_mode", "expected_time", "claimed_bound"
 _RESULT_KEYS = (
     "value",
     "upper_bound",
@@ -56,8 +57,7 @@ _RESULT_KEYS = (
     "starts",
     "paths",
     "detection",
-    "detection_after_done",
-    "claimed_bound",
+    *_OPTIONAL_KEYS,
     "nodes",
     "backtracks",
     "work",
@@ -156,8 +156,7 @@ def solve(
     with outputs.written_after(scored := plans.ScoredPlan(problem, result)):
         if as_json:
             absent = {"start", "path"} if len(result.paths) > 1 else set()
-            optional = "detection_after_done", "claimed_bound"
-            absent |= {key for key in optional if getattr(result, key) is None}
+            absent |= {key for key in _OPTIONAL_KEYS if getattr(result, key) is None}
             fields = {key: getattr(result, key) for key in _RESULT_KEYS if key not in absent}
             print_json(fields | _held_out_fields(parts, result))
         else:
@@ -194,6 +193,8 @@ def score(
     as_json: JsonFlag = False,
 ) -> None:
     """Give the probability that a plan of your own detects the target."""
+    from ..problem import expected_time
+
     if bool(path) == bool(plan):
         raise InputError("give the plan's vertices, or --plan FILE, and not both")
     files = {"csv": csv, "geojson": geojson, "gpx": gpx, "gpx-track": gpx_track, "kml": kml}
@@ -209,6 +210,8 @@ def score(
         scores["detection"] = float(found.sum())
     if (after_done := core.after_done(float(found.sum()))) is not None:
         scores["detection_after_done"] = after_done
+    if (time := expected_time(problem, scores["value"])) is not None:
+        scores["expected_time"] = time
     by_mode = core.found_by_mode(scored.states)
     with outputs.written_after(scored):
         if as_json:

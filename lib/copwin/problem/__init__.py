@@ -48,6 +48,7 @@ from ._keys import ProblemFile as ProblemFile
 from ._many import score_many
 from ._partial import PartialPlan
 from ._plan import Step, plan_paths, plan_states, score, steps
+from ._plan import expected_time as expected_time
 from ._problem import Problem
 from ._problem import team_of as team_of
 from ._tracks import Tracks

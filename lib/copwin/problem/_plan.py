@@ -50,6 +50,19 @@ def score(problem: Problem, path: Any) -> float:
     return core.value(plan_states(problem, path, core))
 
 
+def expected_time(problem: Problem, value: float) -> float | None:
+    """The expected step of the find, with T + 1 for none, if the reward is `[T, ..., 1]`.
+
+    A find at step t is then worth T + 1 - t. A multiple of that reward says the same.
+    """
+    if problem.reward is None:
+        return None
+    reward = problem.core.reward
+    if not reward[-1] or not np.allclose(reward / reward[-1], range(len(reward), 0, -1), 1e-9, 0):
+        return None
+    return float(len(reward) + 1 - value / reward[-1])
+
+
 def steps(problem: Problem, path: Any) -> Iterator[Step]:
     """The steps of a plan in turn. An illegal plan is refused before the first.
 

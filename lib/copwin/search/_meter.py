@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._compiling import clock, is_compiling
 from .._errors import InputError
-from ..problem import Classic, Problem, plan_paths
+from ..problem import Classic, Problem, expected_time, plan_paths
 from ._result import Incumbent, Progress, Result, StopReason, relative_gap
 
 # Kernels return to Python after this much work, to let it check the clock and Ctrl-C.
@@ -260,6 +260,8 @@ class Meter:
             paths=paths,
             detection=detection,
             detection_after_done=detection_after_done,
+            detection_by_mode=self.core.found_by_mode(self.plan) or None,
+            expected_time=expected_time(problem, self.value),
             trace=tuple(self._trace),
             cuts=self.cuts,
             claimed_bound=self.claimed_bound,

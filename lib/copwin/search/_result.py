@@ -52,9 +52,11 @@ class Progress:
 class Result(Progress):
     """The best plan found, and a bound that no plan exceeds.
 
-    `starts` and `paths` have an entry for each searcher, with None for a step under way; `start`
+    `starts` and `paths` have an entry for each searcher, with None under way or off duty; `start`
     and `path` are those of a lone searcher. `detection` is the value without rewards, and
-    `detection_after_done` the same given that the searches in `done` failed.
+    `detection_after_done` the same given that the searches in `done` failed. With modes,
+    `detection_by_mode` splits it by the mode that the target is found in. Under the reward
+    `[T, ..., 1]`, `expected_time` is the expected step of the find, with T + 1 for none.
     `trace` holds every improvement in order. `cuts[name][t - 1]` counts the children at step t
     that the bound `name` would cut alone; only depth-first search fills it.
     `claimed_bound` is the least bound that a solver of your own stated; nothing certifies it.
@@ -77,6 +79,8 @@ class Result(Progress):
     detection: float | None = None
     detection_after_done: float | None = None
     claimed_bound: float | None = None
+    detection_by_mode: Mapping[str, float] | None = None
+    expected_time: float | None = None
 
     def __post_init__(self) -> None:
         if len(self.paths) < 2:
@@ -106,6 +110,14 @@ class Result(Progress):
             lines["claimed"] = f"{self.claimed_bound:.6f}, the solver's own bound, unchecked"
         if self.detection not in (None, self.value):
             lines["detection"] = f"{self.detection:.6f}"
+        if self.detection_by_mode:
+            chances = self.detection_by_mode.items()
+            lines["by mode"] = ", ".join(f"{name} {chance:.6f}" for name, chance in chances)
+        if self.expected_time is not None:
+            never = len(self.paths[0]) + 1
+            lines["time"] = (
+                f"{self.expected_time:.6f} steps expected to detection, counting none as {never:,}"
+            )
         if self.detection_after_done is not None:
             lines["from now on"] = (
                 f"{self.detection_after_done:.6f}, given that past searches failed"

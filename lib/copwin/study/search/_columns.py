@@ -9,6 +9,7 @@ RUN_COLUMNS = (
     | {"work_limit": "Int64", "time_limit": "float64", "node_limit": "Int64"}
     | {"backtrack_limit": "Int64", "memory_limit": "float64", "error": "object"}
     | {"starts": "object", "paths": "object", "detection": "float64", "claimed_bound": "float64"}
+    | {"detection_by_mode": "object", "expected_time": "float64"}
 )
 TRACE_COLUMNS = (
     {"instance": "str", "solver": "str", "value": "float64"} | EFFORT | {"seed": "int64"}

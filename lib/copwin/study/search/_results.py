@@ -109,7 +109,7 @@ def tabulate(records: Sequence[Record], grid: Sequence[Instance]) -> SearchResul
 def write_tables(results: ResultsFolder) -> None:
     """Write each table as a CSV file at the top of the results folder."""
     for name, table in vars(load_search(results)).items():
-        for column in {"path", "starts", "paths"} & set(table):
+        for column in {"path", "starts", "paths", "detection_by_mode"} & set(table):
             table = table.assign(**{column: table[column].map(_as_text, na_action="ignore")})
         write_text(results.folder / f"{name}.csv", to_csv(table))
 
