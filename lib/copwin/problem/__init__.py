@@ -12,6 +12,7 @@ Reading the keys:
     _searchers           the team; _abilities has a reader for each of a searcher's keys
     _values, _motion     the prior and the pod, and the target's motion
     _modes, _tracks      the target's modes, and its sampled tracks (_drift_tracks: a drift model's)
+    _flown               searches already flown, which update the prior
     _value_files, _point_lists, _data_files      these from tables and rasters
 Compiling:
     _compile             puts the core together
@@ -23,6 +24,7 @@ Compiling:
 Plans:
     _plan                plans as users write them, and `score`
     _paths               one searcher's path as states, or the rule that it breaks
+    _holdout             a plan's value on tracks that it was not made for
     _partial, _many      for heuristics: a plan built move by move, and many scored at once
 """
 

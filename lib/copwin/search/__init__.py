@@ -3,7 +3,8 @@
     the way in     _solve.py; _registry.py names the methods; _extensions.py loads a user's file
     the protocol   _method.py: what a solver is; _meter.py: what it reports to; _result.py
     exact methods  _sweep/, _branch/, _dfs/, _milp/
-    heuristics     _improve/, _baselines.py; _foreign/ runs a user's function or program
+    heuristics     _improve/; _foreign/ runs a user's function or program
+    baselines      _baselines.py, _beam.py, _patterns.py; _untangle.py makes them keep apart
     the default    _auto.py chooses between the sweep and _portfolio.py
     shared parts   _bounds/, _cuts/, _network.py, _kernels/
 

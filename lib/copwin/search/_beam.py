@@ -129,7 +129,7 @@ def _best_plan(meter: Meter, width: int, prospects: dict[Kind, Any]) -> Plan | N
     return np.reshape(moves[::-1], (core.horizon, team)).T.astype(np.int64)
 
 
-def _children(core: Core, beam: _Beam, step: int, who: int) -> tuple[Plan, Plan, Plan]:
+def _children(core: Core, beam: _Beam, step: int, who: int) -> tuple[Plan, Any, Plan]:
     """Each legal move's plan, its state and its claims. If none keeps apart, all stand."""
     searcher, kind = core.searchers[who], core.searchers[who].kind
     if step:

@@ -132,7 +132,8 @@ def _sweeps(survey: _Survey) -> Iterator[Layout]:
     homes = (survey.homes + shift) % shape
     boxes = [tuple(_span(total.sum(axis=1 - i), share) for i in (0, 1)) for share in _BOX_SHARES]
     for box, order in product(dict.fromkeys(boxes), (1, -1)):
-        strips = _strips(*box[::order], homes[:, ::order], survey.widths)
+        rows, ends = box[::order]
+        strips = _strips(rows, ends, homes[:, ::order], survey.widths)
         yield [cells[:, ::order] - shift for cells in strips]
 
 

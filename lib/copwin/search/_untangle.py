@@ -92,4 +92,4 @@ class _Untangler:
 
         edges = self._meter.problem.moves
         self._meter.spend(30 * edges.nnz)
-        return np.append(dijkstra(edges.T, indices=vertex, unweighted=True), inf)
+        return np.append(dijkstra(edges.T, indices=[vertex], unweighted=True), inf)
