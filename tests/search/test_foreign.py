@@ -20,7 +20,7 @@ import pytest
 from process_harness import assert_ended, needs_fork, posix_only
 
 from copwin import InputError, Problem, read_problem, score, solve
-from copwin._processes import _family, _functions
+from copwin._processes import _functions, _tree
 from copwin.cli import main
 from copwin.search import program_method, write_json
 
@@ -58,7 +58,7 @@ def printing(line):
 def either_way(request, monkeypatch):
     """Run the test as Linux starts a function, and as macOS and Windows do."""
     monkeypatch.setattr(_functions, "CAN_FORK", request.param == "fork")
-    monkeypatch.setattr(_family, "KNOWS_SHARING", request.param == "fork")
+    monkeypatch.setattr(_tree, "KNOWS_SHARING", request.param == "fork")
 
 
 @pytest.mark.parametrize(
@@ -254,6 +254,26 @@ def test_memory_that_a_solver_shares_with_its_forks_counts_once(limit, stopped_b
         yield GOOD[: len(ours)]
 
     assert solve(LINE, method=solver, memory_limit=limit, time_limit=LONG).stopped_by == stopped_by
+
+
+def test_memory_counts_in_a_process_whose_parent_has_gone():
+    eat = [*PYTHON, "import time; time.sleep(1); held = b'x' * 200_000_000; time.sleep(600)"]
+    leave = [*PYTHON, f"import os, subprocess; subprocess.Popen({eat}); os._exit(0)"]
+    script = f"{PRINT_GOOD}; import subprocess, time; subprocess.call({leave}); time.sleep(600)"
+    assert program(script, memory_limit=0.15).stopped_by == "memory"
+
+
+@pytest.mark.usefixtures("either_way")
+def test_a_solver_from_a_file_may_use_a_pool_of_new_pythons(tmp_path):
+    (tmp_path / "helper.py").write_text("def lower(name): return name.lower()")
+    (tmp_path / "pooled.py").write_text(
+        "import concurrent.futures, multiprocessing, helper\n"
+        "def solver(problem):\n"
+        "    spawn = multiprocessing.get_context('spawn')  # the default on Windows and macOS\n"
+        "    with concurrent.futures.ProcessPoolExecutor(1, spawn) as pool:\n"
+        "        return list(pool.map(helper.lower, 'BCC'))\n"
+    )
+    assert solve(LINE, method=f"{tmp_path}/pooled.py:solver", time_limit=LONG).value == 0.75
 
 
 WARMS_UP = {

@@ -4,7 +4,7 @@ A program and a Python function look alike from outside. Each writes lines of JS
 and anything else to its log, and neither it nor what it starts outlives its `with` block, or us.
 
     _child.py      `Child`: a running process, what it writes, and how it ended
-    _family.py     a process with all its descendants: their memory and their end, on each system
+    _tree.py       a process with all its descendants: their memory and their end, on each system
     _functions.py  calls a function in a fork where that is safe, and otherwise in a new Python
 """
 

@@ -16,7 +16,7 @@ from typing import IO, Any, NamedTuple, Protocol, Self
 
 import psutil
 
-from ._family import Family
+from ._tree import ProcessTree
 
 TICK = 0.05
 """The seconds between two looks at a child's limits."""
@@ -38,10 +38,10 @@ class Chunk(NamedTuple):
 
 
 class Child:
-    """The process that `launch(family, output, log)` starts, given two descriptors to write to."""
+    """The process that `launch(tree, output, log)` starts, given two descriptors to write to."""
 
     def __init__(
-        self, launch: Callable[[Family, int, int], Process], *, forked: bool = False
+        self, launch: Callable[[ProcessTree, int, int], Process], *, forked: bool = False
     ) -> None:
         self.status: int | None = None
         """The exit status, once `end` has been called."""
@@ -49,14 +49,14 @@ class Child:
         self._chunks: Queue[Chunk] = Queue(4)  # A child that floods us has to wait.
         self._open_pipes, self._pause = 2, 0.0002
         with ExitStack() as writers, ExitStack() as on_failure:
-            self.family = Family(forked=forked)
-            on_failure.callback(self.family.end, running=True)
+            self.tree = ProcessTree(forked=forked)
+            on_failure.callback(self.tree.end, running=True)
             pipes = os.pipe(), os.pipe()
             for reader, writer in pipes:
                 on_failure.callback(os.close, reader)
                 writers.callback(os.close, writer)
-            self._process = launch(self.family, pipes[0][1], pipes[1][1])
-            self.family.adopt(self._process.pid)
+            self._process = launch(self.tree, pipes[0][1], pipes[1][1])
+            self.tree.adopt(self._process.pid)
             on_failure.pop_all()
         # Threads, since Windows cannot wait for several pipes at once.
         for (reader, _), is_log in zip(pipes, (False, True), strict=True):
@@ -99,7 +99,7 @@ class Child:
     def end(self) -> None:
         """End it and all its descendants. What they had written is left in `unread`."""
         if self.status is None:
-            self.family.end(running=self.running)
+            self.tree.end(running=self.running)
             self.status = self._process.wait()
             idle_ticks = 0  # A process that has escaped may hold a pipe open, or even write on.
             while self._open_pipes and idle_ticks < 10 and len(self.unread) < 100:
@@ -127,9 +127,9 @@ def start_program(arguments: Sequence[str], stdin: IO[bytes] | int = subprocess.
     """Start a program, with no shell. Raises OSError if it does not start."""
     command = [which(arguments[0]) or arguments[0], *arguments[1:]]  # Windows would miss a .cmd.
 
-    def launch(family: Family, output: int, log: int) -> Process:
+    def launch(tree: ProcessTree, output: int, log: int) -> Process:
         return subprocess.Popen(
-            command, stdin=stdin, stdout=output, stderr=log, **family.group.options
+            command, stdin=stdin, stdout=output, stderr=log, **tree.group.options
         )
 
     return Child(launch)

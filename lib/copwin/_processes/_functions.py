@@ -25,7 +25,7 @@ import psutil
 
 from .._notes import warn
 from ._child import Child, Chunk, ending, start_program
-from ._family import Family
+from ._tree import ProcessTree
 
 Send = Callable[[Any], None]
 
@@ -65,7 +65,8 @@ def start_function(
             if not CAN_FORK:
                 raise
             doubt = "so it runs in a fork, where it cannot use threads that were started before"
-            warn("a function cannot be sent to a new Python", f"{error}; {doubt}")
+            cure = "if it needs them, put it in a file"
+            warn("a function cannot be sent to a new Python", f"{error}; {doubt}; {cure}")
     return Child(partial(_Fork, function), forked=True)
 
 
@@ -96,11 +97,11 @@ def _has_native_threads() -> bool:
 
 
 class _Fork:
-    def __init__(self, function: Callable[[Send], object], family: Family, *pipes: int) -> None:
+    def __init__(self, function: Callable[[Send], object], tree: ProcessTree, *pipes: int) -> None:
         self._status: int | None = None
         self.pid = os.fork()
         if not self.pid:
-            family.group.admit(0)
+            tree.group.admit(0)
             _serve(partial(_call, function), *pipes)
 
     def poll(self, *, block: bool = False) -> int | None:
@@ -116,7 +117,7 @@ def _start_python(pickled: bytes, cancelled: Callable[[], bool]) -> Child:
     if len(os.environ.get(_LOADING, "")) > 1:
         raise CannotSend("importing its file runs it, which would start processes without end")
     with TemporaryFile() as orders:
-        orders.write(pickle.dumps((sys.path, sys.argv)) + pickled)
+        orders.write(pickle.dumps(([*map(str, sys.path)], sys.argv)) + pickled)
         orders.seek(0)
         child = start_program([sys.executable, "-P", "-c", _BOOT], orders)
     output = log = b""
@@ -130,7 +131,7 @@ def _start_python(pickled: bytes, cancelled: Callable[[], bool]) -> Child:
             elif child.status is not None:
                 last_line = log.decode(errors="replace").strip().rpartition("\n")[2]
                 raise CannotSend(last_line or f"Python {ending(child.status)}")
-        child.family.discount_memory()
+        child.tree.discount_memory()
     except BaseException:
         child.end()
         raise

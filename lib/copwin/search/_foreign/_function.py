@@ -2,10 +2,11 @@
 
 import inspect
 import random
+import sys
 import traceback
 from collections.abc import Callable, Generator, Iterator, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -60,9 +61,25 @@ def function_method(function: Callable[..., Any], options: Mapping[str, Any]) ->
     return foreign_method(lambda meter: referee(meter, partial(start, meter)))
 
 
+class _Courier(str):
+    """An entry of `sys.path` that names no folder, and takes the user's files to a pool's workers.
+
+    A worker that is not forked must import the solver's module, which is served from memory.
+    multiprocessing and joblib pickle `sys.path` for it before anything else.
+    """
+
+    def __new__(cls, *_unpickled: object) -> Self:
+        return super().__new__(cls, "<copwin>")
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return _Courier, tuple(loaded_extensions())
+
+
 def _serve(
     call: Callable[[Problem], Any], problem: Problem, core: Core, seed: int, send: Send
 ) -> None:
+    if loaded_extensions():
+        sys.path.append(_Courier())
     random.seed(seed)
     np.random.seed(seed % 2**32)  # noqa: NPY002
     try:

@@ -78,7 +78,7 @@ class _Watch:
             if meter.seconds >= self.seconds + GRACE:
                 return "time"
             if meter.seconds >= checked + TICK:
-                if self.child.family.exceeds(meter.limits.gigabytes * BYTES_PER_GB):
+                if self.child.tree.exceeds(meter.limits.gigabytes * BYTES_PER_GB):
                     return "memory"
                 checked = meter.seconds
                 if meter.must_stop(timed=False):

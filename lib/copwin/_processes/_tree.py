@@ -23,6 +23,7 @@ if sys.platform == "win32":
     _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
     _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = HANDLE
     _SUSPENDED, _EXTENDED_LIMITS, _KILL_ON_CLOSE, _MAY_ASSIGN = 0x4, 9, 0x2000, 0x101
+    _PROCESS_LIST = 3
 
     class _Group:
         """A job object. Windows ends its processes when we close it, or die."""
@@ -41,6 +42,12 @@ if sys.platform == "win32":
             _kernel.AssignProcessToJobObject(self._job, process)
             _kernel.CloseHandle(process)
             psutil.Process(pid).resume()
+
+        def pids(self) -> list[int]:
+            listed = (ctypes.c_uint64 * 4096)()  # two counts of 32 bits, and then the processes
+            size = ctypes.sizeof(listed)
+            _kernel.QueryInformationJobObject(self._job, _PROCESS_LIST, listed, size, None)
+            return list(listed[1 : 1 + (listed[0] >> 32)])
 
         def end(self) -> None:
             _kernel.CloseHandle(self._job)
@@ -63,6 +70,14 @@ else:
             if not pid:
                 os.close(self._lifeline)
 
+        def pids(self) -> list[int]:
+            found = []
+            for pid in psutil.pids():
+                with suppress(OSError):
+                    if os.getpgid(pid) == self._keeper.pid != pid:
+                        found.append(pid)
+            return found
+
         def end(self) -> None:
             with suppress(ProcessLookupError, PermissionError):  # macOS, if all are zombies
                 os.killpg(self._keeper.pid, signal.SIGKILL)
@@ -70,7 +85,13 @@ else:
             self._keeper.wait()
 
 
-class Family:
+def _is_keeper(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):  # macOS may deny us the arguments of a process that we can kill.
+        return psutil.POSIX and process.cmdline()[1:] == _KEEPER[1:]
+    return False
+
+
+class ProcessTree:
     """Processes that cannot outlive this one. `adopt` the first once it has started."""
 
     def __init__(self, *, forked: bool) -> None:
@@ -101,14 +122,17 @@ class Family:
         if running:
             self._look_for_members()
         for member in self._members:
-            with suppress(psutil.Error):
-                if member.cmdline() != _KEEPER:  # That has a group of its own to end first.
+            if not _is_keeper(member):  # That has a group of its own to end first.
+                with suppress(psutil.Error):
                     member.kill()
         self.group.end()
 
     def _look_for_members(self) -> None:
-        """Those that leave the group or lose their parent stay members, once they are seen."""
+        """Those in the group, and their descendants. One that was seen once stays a member."""
         known, self._members = self._members, []
+        for pid in self.group.pids():
+            with suppress(psutil.Error):
+                known.append(psutil.Process(pid))
         for member in known:
             if member not in self._members and member.is_running():
                 self._members.append(member)
