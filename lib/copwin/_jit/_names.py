@@ -85,4 +85,4 @@ def _name(value: Any) -> str:
     if isinstance(value, numba.types.BaseNamedTuple):  # Its own name leaves out the fields'.
         return f"{_name(value.instance_class)}{[*map(_name, value)]}"
     text = repr((value.dtype, value.tolist()) if isinstance(value, np.ndarray) else value)
-    return re.sub(" at 0x[0-9a-f]+>", ">", text)
+    return re.sub(" at 0x[0-9a-fA-F]+>", ">", text)  # Windows writes capitals.

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -39,6 +40,10 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line, and exit. Bad input gives one line on standard error and status 2."""
+    for stream in sys.stdout, sys.stderr:
+        # Windows writes to a file or a pipe in a code page, which lacks most letters.
+        if sys.platform == "win32" and isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         with notes_printed():
             app(arguments, prog_name="copwin")

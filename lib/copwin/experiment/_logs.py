@@ -15,6 +15,8 @@ def log_to(handler: logging.Handler, level: int = logging.INFO) -> None:
     seen: set[str] = set()
 
     def is_new(record: logging.LogRecord) -> bool:
+        if record.name != LOGGER.name and record.levelno < logging.WARNING:
+            return False  # The loggers below report progress.
         count = len(seen)
         seen.add(record.getMessage())
         return len(seen) > count

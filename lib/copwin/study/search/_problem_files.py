@@ -25,7 +25,7 @@ def read_keys(file: Path) -> dict[str, Any]:
     """A problem file's keys as JSON data, with paths relative to the working directory."""
     checked = validated(ProblemFile, read_document(file))
     keys = checked.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude_none=True)
-    return _with_paths(keys, lambda path: str(resolve(path, file.parent)))
+    return _with_paths(keys, lambda path: resolve(path, file.parent).as_posix())
 
 
 def write_instances(results: ResultsFolder, problems: dict[str, dict[str, Any]]) -> None:
