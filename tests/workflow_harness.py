@@ -13,6 +13,8 @@ import yaml
 ROOT = Path(__file__).parents[1]
 # Without bytecode, each job would spend half a second on compiling copwin's source.
 ENVIRONMENT = {name: os.environ[name] for name in os.environ.keys() - {"PYTHONDONTWRITEBYTECODE"}}
+# Snakemake's other scheduler solves a MILP to order the jobs. The smoke study runs with that one.
+OPTIONS = "--scheduler", "greedy", "--configfile", "grid.yaml"
 
 TINY_GRID = {
     "graphs": [{"name": "ring", "graph": "ring.csv", "start": "a", "prior": {"c": 1, "d": 2}}],
@@ -68,9 +70,6 @@ class Project:
 
     @classmethod
     def create(cls, folder):
-        from copwin.search import warm_up
-
-        warm_up()
         for part in ("config", "lib", "workflow"):
             shutil.copytree(ROOT / part, folder / part)
         shutil.copy(ROOT / "Snakefile", folder)
@@ -98,7 +97,7 @@ class Project:
 
     def start(self, *arguments, before=(), **variables):
         return subprocess.Popen(
-            [*before, sys.executable, "-m", "snakemake", *arguments, "--configfile", "grid.yaml"],
+            [*before, sys.executable, "-m", "snakemake", *arguments, *OPTIONS],
             cwd=self.folder,
             env=ENVIRONMENT | {"PYTHONPATH": str(self.folder / "lib")} | variables,
             stdout=subprocess.PIPE,

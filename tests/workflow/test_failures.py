@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from process_harness import assert_ended, posix_only
+from process_harness import assert_ended
 
 TROUBLED_BOUND = """
 import time
@@ -63,9 +63,12 @@ def test_a_crash_is_reported_fails_the_workflow_and_is_retried(project):
 def start_and_hang(project):
     """Snakemake, and all of its descendants once one of them hangs."""
     arrange_trouble(project, "Path('waiting').touch(); time.sleep(600)")
-    process = project.start("--cores", "1", "results/runs.csv")
+    # Quietly, since nothing reads its pipe, which on Windows holds only 4 kB.
+    process = project.start("results/runs.csv", "--cores", "1", "--quiet", "all")
+    deadline = time.monotonic() + 600
     while not (project.folder / "waiting").exists():
         assert process.poll() is None, process.stdout.read()
+        assert time.monotonic() < deadline
         time.sleep(0.1)
     return process, psutil.Process(process.pid).children(recursive=True)
 
@@ -91,14 +94,6 @@ def test_workers_end_when_snakemake_alone_is_killed(project):
         assert len(descendants) >= 2
         for each in descendants:
             assert_ended(each.pid)
-
-
-@posix_only
-def test_notebooks_run_under_a_long_tmpdir(project):
-    long = project.folder / ("t" * 100)
-    long.mkdir()
-    project.run("--cores", "1", TMPDIR=str(long))
-    assert "Count." in project.report()
 
 
 def test_a_value_above_a_bound_fails_the_workflow(project):

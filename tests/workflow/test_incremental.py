@@ -86,10 +86,15 @@ def test_an_edited_budget_or_graph_file_leaves_no_stale_row(project):
     assert (runs.query("solver == 'sweep'").value > before + 0.01).all()
 
 
-def test_a_deleted_exhibit_is_remade_and_one_no_longer_saved_is_removed(project):
+def test_a_deleted_exhibit_is_remade_even_where_tmpdir_is_too_long_for_a_socket(project):
     (project.results / "tables/n.tex").unlink()
-    project.run()
+    (long := project.folder / ("t" * 100)).mkdir()
+    project.run(TMPDIR=str(long))
     assert (project.results / "tables/n.tex").exists()
+    assert "Count." in project.report()
+
+
+def test_an_exhibit_that_is_no_longer_saved_is_removed(project):
     project.write_notebook(SMALL_NOTEBOOK.replace('"n"', '"m"'))
     project.run()
     assert {path.stem for path in (project.results / "tables").iterdir()} == {"m"}

@@ -46,12 +46,20 @@ def _imports(file: Path) -> list[tuple[str, Path, str]]:
     if f"\n{_STOP} = True".encode() in source:
         return []
     found = []
-    for node in ast.walk(ast.parse(source)):
+    for node in _statements(ast.parse(source)):
         if isinstance(node, ast.ImportFrom):
             base = file.parents[node.level - 1] if node.level else PACKAGE.parent
             if (module := base.joinpath(*(node.module or "").split("."))).is_relative_to(PACKAGE):
                 found += [(alias.asname or alias.name, module, alias.name) for alias in node.names]
     return found
+
+
+def _statements(tree: ast.AST) -> list[ast.AST]:
+    """All that `ast.walk` finds but for expressions, which hold no import and are most of it."""
+    nodes = [tree]
+    for node in nodes:
+        nodes += [inner for inner in ast.iter_child_nodes(node) if not isinstance(inner, ast.expr)]
+    return nodes
 
 
 def _imported_by(file: Path) -> Iterator[Path]:

@@ -1,17 +1,20 @@
 """The search study's runs as tables."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ..._files import validated
 from ...experiment import Record, ResultsFolder, to_csv, write_text
 from ._columns import CUT_COLUMNS, EFFORT, RUN_COLUMNS, TRACE_COLUMNS
-from ._config import SearchConfig
-from ._instances import Instance, stored_instances
+
+if TYPE_CHECKING:  # These load all of the problem's code, which a check of bounds does not need.
+    from ._config import SearchConfig
+    from ._instances import Instance
 
 CLAIM_TOLERANCE = 1e-6
 """How far a claimed bound may lie below a value, since programs print few digits."""
@@ -40,6 +43,9 @@ class SearchResults:
 
 def search_config(results: ResultsFolder) -> SearchConfig:
     """The section of the config that made the results."""
+    from ..._files import validated
+    from ._config import SearchConfig
+
     return validated(SearchConfig, results.provenance["config"]["search"])
 
 
@@ -55,6 +61,8 @@ def load_search(results: ResultsFolder) -> SearchResults:
         >>> data.runs.loc[0, ["name", "solver", "status"]].tolist()
         ['Harbour patrol', 'copwin', 'optimal']
     """
+    from ._instances import stored_instances
+
     config = search_config(results)
     grid = stored_instances(config, results)
     position = {instance.id: index for index, instance in enumerate(grid)}
