@@ -4,8 +4,11 @@ PYTHON ?= python3
 CORES ?= all
 VENV ?= .venv
 BIN := $(VENV)/bin
+# A file's tests stay on one worker, since they share costly fixtures. `ARGS=-n0` runs them in turn.
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: reproduce optima literature lab test lint test-wheel test-cluster benchmark format schema requirements
+.PHONY: reproduce optima literature lab test lint test-wheel test-windows test-cluster benchmark \
+	format schema requirements
 
 reproduce: $(VENV)/.run
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
@@ -25,7 +28,7 @@ literature: $(VENV)/.run
 # A few tests are skipped without Debian's chromium-driver, texlive-latex-recommended, coinor-cbc
 # and glpk-utils.
 test: lint
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -36,6 +39,17 @@ lint: $(VENV)/.dev
 
 test-wheel: $(VENV)/.dev
 	$(BIN)/pytest -m wheel tests/workflow/test_wheel.py $(ARGS)
+
+# What depends on the system: commands, processes, the workflow, and reading and writing files.
+WINDOWS_TESTS = tests/windows tests/test_processes.py tests/search/test_foreign.py \
+	tests/workflow/test_workbench.py tests/study/test_store.py tests/study/test_run_keys.py \
+	tests/workflow/test_failures.py::test_workers_end_when_snakemake_alone_is_killed \
+	tests/files tests/graphs tests/maps tests/plans/test_routes.py tests/plans/test_tables.py
+
+# Needs Debian's wine, wine64 and gcc-mingw-w64-x86-64-win32.
+test-windows: $(VENV)/.dev
+	PATH="$(abspath $(BIN)):$$PATH" tests/windows/python -m pytest -p no:cacheprovider \
+		$(PARALLEL) $(WINDOWS_TESTS) $(ARGS)
 
 # Needs root, and Debian's slurm-wlm, munge and iproute2.
 test-cluster: $(VENV)/.dev
