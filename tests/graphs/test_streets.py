@@ -53,3 +53,14 @@ def test_an_unknown_system_is_named_and_the_graph_can_still_be_drawn(caplog):
     assert len(positions(graph)) == 3
     assert coordinates(graph) is None
     assert "'site grid'" in caplog.text
+
+
+@pytest.mark.parametrize(("crs", "bends"), [("EPSG:4326", BENDS), ("EPSG:32632", [])])
+def test_an_edge_list_keeps_a_geometry_that_lies_at_its_vertices(tmp_path, caplog, crs, bends):
+    line = streets(crs)[1][2][1]["geometry"]
+    (tmp_path / "edges.csv").write_text(f'u,v,geometry\n1,2,"{line}"\n2,3,\n')
+    rows = "".join(f"{vertex},{lon},{lat}\n" for vertex, (lon, lat) in PLACES.items())
+    (tmp_path / "nodes.csv").write_text(f"id,lon,lat\n{rows}")
+    graph = load_graph({"file": "edges.csv", "positions": "nodes.csv"}, base=tmp_path)
+    assert edge_line(graph, 2, 1) == pytest.approx(np.reshape(bends[::-1], (-1, 2)))
+    assert ("is not followed" in caplog.text) == (not bends)

@@ -226,3 +226,10 @@ def test_a_route_follows_the_bends_of_a_street_in_either_direction(tmp_path):
         kept = [point for point in line if not (simplify and point == there[2])]
         assert [[p.longitude, p.latitude] for p in parsed(file).routes[0].points] == kept
         assert read_plan(problem, file)["paths"] == [plan]
+
+
+def test_a_table_whose_vertices_were_cleared_is_read_by_its_places(area, tmp_path):
+    problem, file = area(2), tmp_path / "plan.csv"
+    rows = (",".join(map(str, (t, "", *coordinates(problem.graph)[t]))) for t in (1, 2))
+    file.write_text("\n".join(["step,vertex,lon,lat", *rows]))
+    assert read_plan(problem, file)["paths"] == [[1, 2]]

@@ -9,7 +9,7 @@ _arrays, _gpx              NumPy's and SciPy's files; GPS tracks
 """
 
 # ruff: noqa: F401
-from ._access import accessing, check_size, count_marks, first_bytes, read_text, resolve
+from ._access import accessing, check_size, count_marks, first_bytes, read_text, reading_as, resolve
 from ._arrays import read_npy, read_sparse
 from ._delimited_text import NO_DATA, TABLE_OPTIONS, Row, Table, TableFile, TableSpec, is_number
 from ._documents import PLAIN_INTEGER, read_document, read_json
@@ -46,4 +46,4 @@ from ._raster_forms import (
     without_labels,
     without_no_data,
 )
-from ._rasters import parse_raster
+from ._rasters import is_header, parse_raster

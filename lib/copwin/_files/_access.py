@@ -1,6 +1,7 @@
 """Finding and opening a user's file."""
 
 import re
+import warnings
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,9 @@ from .._errors import InputError
 from .._limits import MAX_FILE_BYTES
 
 _CHUNK_BYTES = 4_000_000
+_MALFORMED = (
+    AttributeError, LookupError, OSError, OverflowError, RuntimeError, TypeError, ValueError,
+)  # fmt: skip
 
 
 def resolve(path: str | Path, base: str | Path | None) -> Path:
@@ -26,6 +30,21 @@ def accessing() -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(error.strerror or str(error)) from None
+
+
+@contextmanager
+def reading_as(fault: str, *errors: type[Exception]) -> Iterator[None]:
+    """Turn whatever a library raises on a malformed file into an InputError that says `fault`."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except InputError:
+        raise
+    except KeyError as error:
+        raise InputError(f"{fault}: {error} is missing or unknown") from None
+    except (*_MALFORMED, *errors) as error:
+        cause = getattr(error, "strerror", None) or " ".join(str(error).split())[:200]
+        raise InputError(f"{fault}: {cause}") from None
 
 
 def check_size(path: Path, limit: int = MAX_FILE_BYTES) -> None:

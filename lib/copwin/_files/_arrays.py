@@ -11,7 +11,7 @@ from scipy import sparse
 
 from .._errors import InputError
 from .._limits import MAX_FILE_BYTES, check_array_size
-from ._access import accessing, check_size
+from ._access import accessing, check_size, reading_as
 
 
 def read_npy(path: Path) -> NDArray[Any]:
@@ -37,7 +37,8 @@ def read_npy(path: Path) -> NDArray[Any]:
 def read_sparse(path: Path) -> Any:
     """The matrix in a file written by `scipy.sparse.save_npz`."""
     check_size(path)
-    try:
+    faults = EOFError, MemoryError, zipfile.BadZipFile, zlib.error
+    with reading_as("not a matrix as scipy.sparse.save_npz writes it", *faults):
         with accessing(), zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
         if size > MAX_FILE_BYTES:
@@ -48,8 +49,4 @@ def read_sparse(path: Path) -> Any:
         # SciPy's compiled code trusts the indices.
         if hasattr(matrix, "check_format"):
             matrix.check_format(full_check=True)
-    except InputError:
-        raise
-    except (ValueError, KeyError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(f"not a matrix as scipy.sparse.save_npz writes it: {error}") from None
     return matrix

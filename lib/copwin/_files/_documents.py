@@ -17,7 +17,7 @@ from yaml.resolver import BaseResolver
 
 from .._errors import InputError
 from .._limits import MAX_YAML_BYTES, check_document_size
-from ._access import read_text
+from ._access import read_text, reading_as
 from ._models import as_place
 
 PLAIN_INTEGER = re.compile(r"(0|-?[1-9][0-9]{0,17})\Z")
@@ -46,12 +46,8 @@ def read_json(path: Path) -> Any:
     """The content of a JSON file. A number with a point or an exponent stays text."""
     text = read_text(path)
     check_document_size(sum(map(text.count, ",[{")))
-    try:
+    with reading_as("not valid JSON"):
         return json.loads(text, object_pairs_hook=_unique_keys, parse_float=str)
-    except InputError:
-        raise
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not valid JSON: {error}") from None
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from .._errors import InputError
 from .._limits import MAX_TABLE_BYTES
-from ._access import read_text
+from ._access import read_text, reading_as
 
 if TYPE_CHECKING:
     from gpxpy.gpx import GPX
@@ -16,10 +16,8 @@ def read_gpx(path: Path) -> "GPX":
     import gpxpy
 
     text = read_text(path, MAX_TABLE_BYTES)
-    try:
+    with reading_as("not readable as GPX", gpxpy.gpx.GPXException):
         gpx = gpxpy.parse(text.lstrip())
-    except (gpxpy.gpx.GPXException, ValueError) as error:
-        raise InputError(f"not readable as GPX: {str(error).partition(chr(10))[0]}") from None
     routed = (point for route in gpx.routes for point in route.points)
     for point in (*routed, *gpx.walk(only_points=True)):
         if not (abs(point.longitude) <= 360 and abs(point.latitude) <= 90):

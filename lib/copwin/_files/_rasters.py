@@ -27,7 +27,7 @@ def parse_raster(
         filled[0] = Row(filled[0].line, ["nan"] * missing + [*map(_label, filled[0].cells)])
     if left:
         filled = [Row(row.line, [_label(row.cells[0]), *row.cells[1:]]) for row in filled]
-    if not any(is_number(cell) or cell.lower() in NO_DATA for cell in filled[0].cells):
+    if is_header(filled[0]):
         raise InputError(
             f"line {filled[0].line} is a header, but not a known one; head a table's columns "
             "vertex and value, or beside `file:` give `labels: columns` for a raster, or "
@@ -60,6 +60,11 @@ def parse_raster(
         "a whole row or column is empty, and may or may not be part of the map; "
         "delete it, or fill it with 0 or NaN"
     )
+
+
+def is_header(row: Row) -> bool:
+    """Whether no cell of a row could be a raster's."""
+    return not any(is_number(cell) or cell.lower() in NO_DATA for cell in row.cells)
 
 
 def _label(cell: str) -> str:

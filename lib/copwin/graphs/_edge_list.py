@@ -58,8 +58,8 @@ def read_edge_list(file: GraphFile) -> Iterator[Listing]:
     if rival := rival or (None if is_stated or table.header else _other_reading(table)):
         warn(file.file, f"only its first two columns are read as vertices; {rival}")
     check_look_alikes(chain.from_iterable(ends), file.file)
-    numbers = _numbers(table)
-    data = (dict(zip(numbers, row, strict=True)) for row in zip(*numbers.values(), strict=True))
+    kept: dict[str, Sequence[object]] = {**_numbers(table), **_geometry(table)}
+    data = (dict(zip(kept, row, strict=True)) for row in zip(*kept.values(), strict=True))
     one_ways = _directions(table) if file.directed is not False else None
     if one_ways is None:
         table.doubt("directed", *ONE_WAY)
@@ -69,8 +69,8 @@ def read_edge_list(file: GraphFile) -> Iterator[Listing]:
         Edge(*pair, one_way, next(data, NOTHING))
         for pair, one_way in zip(ends, one_ways or [None] * len(ends), strict=True)
     ]
-    kept = f"; the edges keep their {', '.join(map(repr, numbers))}" if numbers else ""
-    yield Listing("an edge list", edges, remark=f"{table}{kept}")
+    names = f"; the edges keep their {', '.join(map(repr, kept))}" if kept else ""
+    yield Listing("an edge list", edges, remark=f"{table}{names}")
 
 
 def _below_header(table: Table) -> Table:
@@ -175,6 +175,12 @@ def _directions(table: Table) -> list[bool | None] | None:
         if kind not in _IS_ONE_WAY:
             raise InputError(f"line {line}: write Directed or Undirected, not {kind!r}")
     return [_IS_ONE_WAY[kind] for kind in kinds]
+
+
+def _geometry(table: Table) -> dict[str, list[str]]:
+    """The line of each edge, which GeoPandas heads `geometry` and GDAL heads `WKT`."""
+    place = column(table.header.cells, ("geometry", "wkt")) if table.header else None
+    return {} if place is None else {"geometry": table.text(place)}
 
 
 def _numbers(table: Table) -> dict[str, list[float]]:

@@ -1,8 +1,7 @@
 """What a file lists, whatever its format, and the simple graph that this makes."""
 
-import warnings
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from itertools import chain
 from math import inf, isfinite
@@ -14,7 +13,7 @@ from xml.etree.ElementTree import ParseError
 import networkx as nx
 
 from .._errors import InputError
-from .._files import accessing
+from .._files import reading_as
 from .._limits import check_graph_size
 from .._notes import warn
 from ._names import VertexIndex, labels, vertex_text
@@ -97,27 +96,9 @@ def numbered_nodes(order: int, first: int = 0) -> dict[Hashable, Mapping[str, An
     return dict.fromkeys(range(first, first + order), NOTHING)
 
 
-@contextmanager
-def parsing(kind: str) -> Iterator[None]:
+def parsing(kind: str) -> AbstractContextManager[None]:
     """networkx reports a malformed file with whatever exception it happens to meet."""
-    try:
-        with accessing(), warnings.catch_warnings(action="ignore"):
-            yield
-    except InputError:
-        raise
-    except KeyError as error:
-        raise InputError(f"not valid {kind}: {error} is missing or unknown") from None
-    except (
-        nx.NetworkXError,
-        ParseError,
-        AttributeError,
-        LookupError,
-        OverflowError,
-        RecursionError,
-        TypeError,
-        ValueError,
-    ) as error:
-        raise InputError(f"not valid {kind}: {' '.join(str(error).split())[:200]}") from None
+    return reading_as(f"not valid {kind}", nx.NetworkXError, ParseError)
 
 
 def edges_of(graph: nx.Graph) -> list[Edge]:
@@ -154,9 +135,8 @@ def join(graph: nx.Graph, tail: Hashable, head: Hashable, data: Mapping[str, Any
     if data:
         kept = graph[tail][head]
         old, new = dict(_numbers(kept)), dict(_numbers(data))
-        if not {"length", "geometry"} & set(kept) or new.get("length", inf) < old.get(
-            "length", inf
-        ):
+        is_shorter = new.get("length", inf) < old.get("length", inf)
+        if is_shorter or not {"length", "geometry"} & set(kept):
             kept.pop("geometry", None)
             kept |= {"geometry": data["geometry"]} if "geometry" in data else {}
         kept |= {key: min(number, old.get(key, inf)) for key, number in new.items()}

@@ -119,6 +119,10 @@ def edge_line(graph: nx.Graph, tail: Hashable, head: Hashable) -> NDArray[np.flo
     # An undirected edge has one line for both ways.
     if dist(points[-1], start) < dist(points[0], start):
         points = points[::-1]
+    if dist(points[0], start) > np.hypot(*np.diff(points, axis=0).T).sum():
+        doubt = f"the geometry of the edge from {tail!r} to {head!r} lies far from it"
+        warn("graph", f"{doubt}, and is not followed; save it in the system of the vertices")
+        return np.empty((0, 2))
     bends = _unprojected(graph, points[1:-1])
     return bends[np.isfinite(bends).all(axis=1)]
 

@@ -40,7 +40,6 @@ from ._grid import Grid as Grid
 from ._grid import grid_of as grid_of
 from ._passes import passes_of as passes_of
 from ._polygons import read_polygons as read_polygons
-from ._raster import Raster as Raster
 from ._reading import as_the_area as as_the_area
 from ._reading import read_raster as read_raster
 from ._resampling import mass_on as mass_on

@@ -7,7 +7,6 @@ values without a word: `unwritten` has two, and `has_unpacked_range` the third.
 """
 
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,7 +15,7 @@ from typing import Any, Literal
 import numpy as np
 
 from .._errors import InputError
-from .._files import first_bytes, is_number
+from .._files import first_bytes, is_number, reading_as
 from .._limits import check_array_size
 from .._notes import warn
 from ._extra import library
@@ -33,32 +32,19 @@ _MARKS: dict[Axis, str] = {
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Any]:
+def opened(path: Path, form: Literal["NetCDF", "Zarr"] = "NetCDF") -> Iterator[Any]:
     """The file as an xarray Dataset of the values as they are stored. `numbers` decodes them."""
-    xarray = library("xarray")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            library("netCDF4")
-            with xarray.open_dataset(
-                path.absolute(),
-                engine="netcdf4",
-                mask_and_scale=False,
-                decode_times=False,
-                decode_timedelta=False,
-            ) as dataset:
-                # The library reads zeros where a classic file ends too soon.
-                if first_bytes(path).startswith(b"CDF") and path.stat().st_size < _bytes(dataset):
+    xarray, engine = library("xarray"), "netCDF4" if form == "NetCDF" else "zarr"
+    as_stored = dict.fromkeys(["mask_and_scale", "decode_times", "decode_timedelta"], False)
+    with reading_as(f"not readable as {form}"):
+        library(engine)
+        with xarray.open_dataset(path.absolute(), engine=engine.lower(), **as_stored) as dataset:
+            # netCDF4 reads zeros where a classic file ends too soon.
+            if form == "NetCDF" and first_bytes(path).startswith(b"CDF"):
+                arrays = [each for each in dataset.variables.values() if each.dtype.kind in "iuf"]
+                if path.stat().st_size < sum(each.nbytes for each in arrays):
                     raise InputError("the file is cut short; copy or download it again")
-                yield dataset
-    except InputError:
-        raise
-    except (OSError, RuntimeError, OverflowError, TypeError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
-        raise InputError(f"not readable as NetCDF: {cause}") from None
-
-
-def _bytes(dataset: Any) -> int:
-    return sum(each.nbytes for each in dataset.variables.values() if each.dtype.kind in "iuf")
+            yield dataset
 
 
 def axis_of(variable: Any) -> Axis | None:

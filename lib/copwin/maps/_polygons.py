@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import InputError
-from .._files import read_text
+from .._files import read_text, reading_as
 from .._limits import check_document_size
 from .._notes import count, warn
 from ._extra import library
@@ -20,7 +20,6 @@ from ._grid import LON_LAT, Floats, Grid, system, transformer
 # GeoJSON's lines are straight in the file's own coordinates, so they are cut before they bend.
 _STRAIGHT_METRES = 200.0
 _WEIGHT = re.compile(r"(?i)prob|weight|likel|dens|^(p|poa|poc|prior|value|mass)$")
-_MALFORMED = (ValueError, TypeError, AttributeError, IndexError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -111,19 +110,14 @@ def read_polygons(path: Path, crs: str | int | None) -> Polygons:
     shapely = library("shapely")
     text = read_text(path)
     check_document_size(sum(map(text.count, ",[{")))
-    try:
+    with reading_as("not valid GeoJSON", shapely.errors.ShapelyError):
         content = json.loads(text)
         geometries = list(_geometries(content))
         kinds = [geometry["type"] for geometry in geometries]
-        with np.errstate(invalid="ignore"):
-            shapes = [shapely.geometry.shape(g) for g in geometries if "Polygon" in g["type"]]
+        shapes = [shapely.geometry.shape(g) for g in geometries if "Polygon" in g["type"]]
         weighting = _weighting(content.get("features", ()))
         if crs is None:
             crs = content["crs"]["properties"]["name"] if content.get("crs") else LON_LAT
-    except KeyError as error:
-        raise InputError(f"not valid GeoJSON: {error} is missing") from None
-    except (*_MALFORMED, shapely.errors.ShapelyError) as error:
-        raise InputError(f"not valid GeoJSON: {error}") from None
     others = " and ".join(sorted({kind for kind in kinds if "Polygon" not in kind}))
     remedy = "have no area; give them one with a buffer in a GIS"
     polygons = shapely.get_parts(shapely.force_2d(shapes)) if shapes else []

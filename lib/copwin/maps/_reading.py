@@ -9,9 +9,8 @@ import numpy as np
 
 from .._errors import InputError
 from .._files import (
-    NO_DATA,
     is_code,
-    is_number,
+    is_header,
     parse_raster,
     read_npy,
     read_table,
@@ -76,7 +75,7 @@ def _plain(path: Path, spec: MapFile) -> Raster:
     spec.refuse(("header", "columns"), "a raster")
     if path.suffix.lower() != ".npy":
         table = read_table(spec.model_copy(update={"file": path}))
-        if (first := table.rows[0]).width > 1 and not any(map(_is_value, first.cells)):
+        if (first := table.rows[0]).width > 1 and is_header(first):
             raise InputError(
                 f"line {first.line} is a header, which a raster has not; tracks need one with id, "
                 "time, lon and lat, or their `columns` beside `file:`"
@@ -87,10 +86,6 @@ def _plain(path: Path, spec: MapFile) -> Raster:
     if (array := array.squeeze() if array.ndim > 2 else array).ndim != 2 or not array.size:
         raise InputError("a raster needs rows and columns")
     return Raster("a NumPy array", array.astype(np.float64))
-
-
-def _is_value(cell: str) -> bool:
-    return is_number(cell) or cell.lower() in NO_DATA
 
 
 def _unpacked(raster: Raster, code: float | None, path: Path) -> Floats:

@@ -1,7 +1,6 @@
 """Files of tracks in any format, each opened as the xarray Dataset that NetCDF would give."""
 
 import re
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, timedelta, timezone, tzinfo
@@ -21,6 +20,7 @@ from .._files import (
     first_bytes,
     is_number,
     read_columns,
+    reading_as,
     words,
 )
 from .._limits import check_array_size
@@ -93,26 +93,12 @@ def opened_tracks(file: TableFile, zone: tzinfo | None) -> Iterator[tuple[str, A
     form = track_format(file.file) or "table"
     if form != "table":
         file.refuse(TABLE_OPTIONS, form)
-    if form == "NetCDF":
-        with opened(file.file) as dataset:
-            yield "", dataset
+    if form in ("NetCDF", "Zarr"):
+        with opened(file.file, form) as dataset:
+            yield form.removeprefix("NetCDF"), dataset
         return
-    xarray = library("xarray")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            if form == "table":
-                yield _from_table(file, zone)
-            elif form == "Parquet":
-                yield form, _from_parquet(file.file, zone)
-            else:
-                library("zarr")
-                stored = {"mask_and_scale": False, "decode_times": False, "decode_timedelta": False}
-                with xarray.open_dataset(file.file.absolute(), engine="zarr", **stored) as dataset:
-                    yield form, dataset
-    except InputError:
-        raise
-    except (KeyError, OSError, OverflowError, RuntimeError, TypeError, ValueError) as error:
-        raise InputError(f"not readable as {form}: {str(error).partition(chr(10))[0]}") from None
+    with reading_as(f"not readable as {form}"):
+        yield _from_table(file, zone) if form == "table" else (form, _from_parquet(file.file, zone))
 
 
 def _without_degrees(headings: Sequence[str]) -> list[str]:
@@ -121,6 +107,8 @@ def _without_degrees(headings: Sequence[str]) -> list[str]:
 
 def _from_table(file: TableFile, zone: tzinfo | None) -> tuple[str, Any]:
     table = read_columns(file, _COLUMNS)
+    if not table.rows:
+        raise InputError("it has no rows below its header")
     names, times = table.text("track"), table.text("time")
     if "" in names:
         raise InputError(f"line {table.lines[names.index('')]}: the track has no name; give one")
@@ -130,12 +118,12 @@ def _from_table(file: TableFile, zone: tzinfo | None) -> tuple[str, Any]:
         times = [time if re.match(r"\d{4}\D", time) else f"{date} {time}" for date, time in dates]
     lon, lat = table.numbers("lon", "lat", gaps=True)
     variables: dict[str, Any] = {"lon": (lon, {}), "lat": (lat, {}), "track": _names(names)}
-    if times and all(map(is_number, set(times))):
+    if all(map(is_number, set(times))):
         variables["time"] = table.numbers("time")[0], {"units": "seconds"}
     else:
         zone = UTC if "utc" in words(table.name(table.columns["time"])) else zone
         variables["time"] = _dates(times, [f"line {line}" for line in table.lines], zone)
-        if not zone and times and seconds_written(times[0]) != seconds_written(times[0], _AHEAD):
+        if not zone and seconds_written(times[0]) != seconds_written(times[0], _AHEAD):
             table.doubt(None, ZONE_SIGN, "times are in UTC, or in the `time_zone` beside `tracks:`")
     if "status" in table.columns:
         variables["status"] = _flags(table.text("status"))

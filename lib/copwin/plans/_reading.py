@@ -101,7 +101,7 @@ def _from_table(problem: Problem, file: Path) -> Searches:
             place = None
             if is_placed and not np.isnan(row["lon"] + row["lat"]):
                 place = validated(LonLat, {"lon": row["lon"], "lat": row["lat"]})
-            if names is None:
+            if names is None or not names[number]:
                 vertex = problem.vertices[problem.index(place)] if place else None
             else:
                 vertex = _named(problem, names[number], place)
@@ -110,9 +110,7 @@ def _from_table(problem: Problem, file: Path) -> Searches:
 
 
 def _named(problem: Problem, name: str, place: LonLat | None) -> Hashable:
-    """The vertex that a cell names, or None if it is empty."""
-    if not name:
-        return None
+    """The vertex that a cell names."""
     vertex: Hashable = name
     if name not in problem.ground.indices:
         vertex = next((v for v in problem.vertices if inert(str(v)).strip() == name), name)
