@@ -59,3 +59,10 @@ def test_every_file_is_found_at_any_depth(tmp_path):
         "searchers": [{"pod": "d.csv", "sees": "e.csv", "start": "no.csv"}, {"travel": "f.csv"}],
     }
     assert [file.stem for file in referenced_files(keys, base=tmp_path)] == list("abcdef")
+
+
+@pytest.mark.parametrize("build", [lambda keys: Problem(**keys), build_problem])
+def test_a_key_of_the_whole_problem_is_sent_to_the_top_level(build):
+    keys = {"graph": "path:3", "start": 0, "prior": "uniform", "pod": 1, "horizon": 2}
+    with pytest.raises(InputError, match="'apart' for one searcher; give it at the top level"):
+        build(keys | {"motion": {"stay": 1}, "searchers": [{"apart": True}, {}]})

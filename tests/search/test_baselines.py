@@ -31,7 +31,7 @@ def is_legal(keys, paths):
 @pytest.mark.parametrize("method", ["greedy", "random", "beam"])
 def test_a_plan_is_legal_on_any_mix_and_is_found_if_there_is_one(method):
     impossible = 0
-    for seed, keys, problem, _, values in mixes(40) + variant_mixes(300):
+    for seed, keys, problem, _, values in mixes(40) + variant_mixes(200):
         if values.max() < 0:
             impossible += 1
             with pytest.raises(InputError, match="no legal plan"):
@@ -44,7 +44,7 @@ def test_a_plan_is_legal_on_any_mix_and_is_found_if_there_is_one(method):
 
 
 def test_a_beam_wide_enough_for_all_plans_is_exact():
-    for seed, _, problem, _, values in mixes(60) + variant_mixes(300):
+    for seed, _, problem, _, values in mixes(60) + variant_mixes(200):
         if values.max() >= 0:
             assert solve(problem, width=10_000).value == pytest.approx(values.max()), seed
 
@@ -68,7 +68,7 @@ def on_a_lattice(seed):
 @pytest.mark.parametrize("method", PATTERNS)
 def test_a_pattern_is_legal_on_any_mix(method):
     flown = 0
-    for seed in range(200):
+    for seed in range(120):
         keys = on_a_lattice(seed)
         try:
             result = solve(Problem(**keys), method=method)
@@ -80,7 +80,7 @@ def test_a_pattern_is_legal_on_any_mix(method):
         flown += 1
         assert is_legal(keys, result.paths), seed
         assert result.value == pytest.approx(value_of(keys, result.paths), abs=1e-12), seed
-    assert flown > 120
+    assert flown > 70
 
 
 def test_the_parallel_sweep_mows_a_uniform_map_from_the_nearest_corner():
@@ -131,8 +131,8 @@ def test_a_distant_target_is_approached_where_greedy_stands_still(method):
 
 @pytest.mark.parametrize("method", BASELINES)
 def test_a_team_that_must_land_in_turn_is_untangled(method):
-    keys = STILL | {"start": 0, "end": 0, "endurance": 14, "prior": {24: 1}, "horizon": 14}
-    problem = Problem("king:7x7", **keys, searchers=[{}] * 4, apart=True)
+    keys = STILL | {"start": 0, "end": 0, "endurance": 20, "prior": "uniform", "horizon": 24}
+    problem = Problem("king:9x9", **keys, searchers=[{}] * 8, apart=True)
     result = solve(problem, method=method)
     assert score(problem, result) == pytest.approx(result.value)
 

@@ -1,5 +1,6 @@
 """Any axis, whole problem files, and any solver, from the config to the rows."""
 
+import json
 import logging
 import re
 import shutil
@@ -328,3 +329,15 @@ def test_no_axis_is_kept_that_every_mode_overrides(small):
     inherits = BASE | {"name": "h", "modes": {"a": {}}}
     config = small(graphs=[entry, inherits], rho=[0.3, 0.6]).search
     assert [instance.name for instance in search.instances(config)] == ["g", "h", "h"]
+
+
+def test_the_baselines_run_on_variants_and_a_pattern_only_on_a_lattice(small):
+    keys = {key: VALUES[key] for key in ("modes", "reward", "apart")} | {"searchers": [{}, {}]}
+    graphs = [BASE | keys, BASE | {"name": "ring", "graph": "cycle:12"}]
+    solvers = [{"name": "beam", "options": {"width": 5}}, "parallel-sweep", "expanding-square"]
+    runs = table(small(graphs=graphs, solvers=solvers))
+    assert runs.status.tolist() == ["limit"] * 4 + ["refused"] * 2
+    lattice = runs[:3]
+    assert lattice.expected_time.tolist() == pytest.approx((5 - lattice.value).tolist())
+    by_mode = [sum(json.loads(text).values()) for text in lattice.detection_by_mode]
+    assert by_mode == pytest.approx(lattice.detection.tolist())

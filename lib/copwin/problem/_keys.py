@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from .._errors import InputError
 from .._files import Number, StrictModel, TableFile, WholeNumber
 from . import _abilities as read
 from ._data_files import read_motion
@@ -146,6 +147,19 @@ def flown_entries(given: Any) -> list[Any]:
 FlownSpec = Annotated[list[FlownFile], BeforeValidator(flown_entries)]
 
 
+def without_problem_keys(entry: Any) -> Any:
+    """A searcher's entry, unless it has a key such as `apart` that no one searcher can set."""
+    for key in entry if isinstance(entry, Mapping) else ():
+        if key in PROBLEM_KEYS and key not in SEARCHER_KEYS:
+            raise InputError(f"unknown key {key!r} for one searcher; give it at the top level")
+    return entry
+
+
+SearcherSpec = Annotated[SearcherKeys, BeforeValidator(without_problem_keys)]
+# YAML reads a mode with nothing after its name as null.
+ModeSpec = Annotated[ModeKeys, BeforeValidator(lambda keys: {} if keys is None else keys)]
+
+
 class ProblemFile(SearcherKeys):
     """The keys of a problem file. Only their form is checked here; `Problem` checks the rest."""
 
@@ -153,11 +167,11 @@ class ProblemFile(SearcherKeys):
     prior: PriorKey = None
     motion: MotionKey = None
     horizon: WholeNumber
-    searchers: Annotated[list[SearcherKeys] | None, Key(each="searcher")] = None
+    searchers: Annotated[list[SearcherSpec] | None, Key(each="searcher")] = None
     visibility: list[Number] | None = None
     reward: list[Number] | None = None
     done: Annotated[list[Any] | None, Key(names="list")] = None
-    modes: Annotated[dict[ModeName, ModeKeys] | None, Key(each="mode")] = None
+    modes: Annotated[dict[ModeName, ModeSpec] | None, Key(each="mode")] = None
     apart: bool | None = None
     flown: Annotated[FlownSpec | None, Key(file=True, each="flown")] = None
 

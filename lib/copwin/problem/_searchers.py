@@ -8,7 +8,7 @@ from .._files import StrictModel
 from .._limits import MAX_SEARCHERS
 from .._messages import suggestion, within
 from ._ground import Ground
-from ._keys import SEARCHER_KEYS
+from ._keys import SEARCHER_KEYS, without_problem_keys
 from ._kinds import Abilities
 from ._modes import Mode, check_names
 
@@ -90,7 +90,7 @@ def paths_in(given: Any, searchers: int, ground: Ground) -> list[list[Any]]:
 def _member(entry: Any, shared: Abilities, modes: Sequence[Mode], ground: Ground) -> Member:
     if not isinstance(entry, Mapping):
         raise InputError(f"give a mapping with its `start`, not {entry!r}")
-    for key in entry.keys() - SEARCHER_KEYS.keys():
+    for key in without_problem_keys(entry).keys() - SEARCHER_KEYS.keys():
         hint = suggestion(str(key), SEARCHER_KEYS) or f"; the keys are {', '.join(SEARCHER_KEYS)}"
         raise InputError(f"unknown key {key!r}{hint}")
     keys = {**shared, **read_searcher_keys(entry, modes, ground)}

@@ -3,6 +3,7 @@
 Plans are ranked by their value so far, plus a share of each searcher's prospect: the most that
 any path from its state would find if no search took any mass away. Without the prospect, all plans
 would tie until some came within sight of the target, and a distant one would never be approached.
+On an even prior it only misleads, so a second pass ranks by the value alone.
 """
 
 from collections import Counter
@@ -17,7 +18,7 @@ from ._method import ANY_PROBLEM, Method
 from ._untangle import offer_apart
 
 WIDTH = 100
-_PROSPECT_SHARE = 0.3
+_PROSPECT_SHARES = (0.3, 0)
 _MOVE_WORK, _CHILD_WORK, _MASS_WORK = 200_000, 200, 3
 _TIE_DIGITS = 12
 
@@ -40,9 +41,9 @@ def _search(meter: Meter, width: int = WIDTH) -> None:
     if meter.upper_bound < 0:
         return
     if (width := _affordable(meter, int(width))) and (prospects := _prospects(meter)):
-        plan = _best_plan(meter, width, prospects)
-        if plan is not None:
-            offer_apart(meter, meter.core.value(plan), plan)
+        for share in _PROSPECT_SHARES:
+            if (plan := _best_plan(meter, width, prospects, share)) is not None:
+                offer_apart(meter, meter.core.value(plan), plan)
 
 
 def _affordable(meter: Meter, width: int) -> int:
@@ -59,7 +60,7 @@ def _affordable(meter: Meter, width: int) -> int:
         meter.stop("memory")
         return 0
     step_work = team * (_MASS_WORK * size + _CHILD_WORK * fan * (1 + sight / 10))
-    by_work = meter.work_left / 2 / (core.horizon * (step_work + core.motions[0].nnz))
+    by_work = meter.work_left / 4 / (core.horizon * (step_work + core.motions[0].nnz))
     return max(1, int(min(width, by_memory, by_work)))
 
 
@@ -90,7 +91,7 @@ def _prospects(meter: Meter) -> dict[Kind, Any]:
     return tables
 
 
-def _best_plan(meter: Meter, width: int, prospects: dict[Kind, Any]) -> Plan | None:
+def _best_plan(meter: Meter, width: int, prospects: dict[Kind, Any], share: float) -> Plan | None:
     core, team = meter.core, len(meter.core.searchers)
     nobody = np.full((team, 2, 1), -1)
     beam = _Beam(np.zeros(1), np.ones(1), core.prior[:, None], nobody[:, 0], nobody)
@@ -109,7 +110,7 @@ def _best_plan(meter: Meter, width: int, prospects: dict[Kind, Any]) -> Plan | N
             table, left = prospects[searcher.kind], beam.left[parents] - found
             ahead = ahead[parents] + table[step, heads]
             ahead -= table[step - 1, beam.states[who, parents]] if step else 0
-            ranks = values / (core.reward[0] or 1) + _PROSPECT_SHARE * left * ahead
+            ranks = values / (core.reward[0] or 1) + share * left * ahead
             states = beam.states[:, parents]
             states[who] = heads
             kept = _best_distinct(ranks, states, width)

@@ -205,7 +205,9 @@ def _fly(meter: Meter, layouts: Callable[[_Survey], Iterator[Layout]]) -> None:
         ):
             path = _follow(meter, searcher, _vertices(cells, survey, reach))
             row[: len(path)] = path
-        offer_apart(meter, walk(meter, plan), plan)
+        # A layout that was cut short is mostly greedy, and must not pass for the pattern.
+        if meter.plan is None or not meter.stopped_by:
+            offer_apart(meter, walk(meter, plan), plan)
         if meter.must_stop() or meter.plan is None:
             return
 

@@ -5,20 +5,20 @@ allow, and one that finds no way goes first in the next round. That is quick, bu
 that exists. So the last resort is to search the moves of the whole team together.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from math import inf
 from typing import Any
 
 import numpy as np
 
-from ..problem import Plan
+from ..problem import Plan, entries_in
 from ._crowding import rule_out_crowding
 from ._meter import Meter
 
 # A baseline is meant to be quick, so it gives up even if no limit is set.
 _MOST_DEAD_ENDS = 20_000
-_MOVE_WORK = 100_000
+_MOVE_WORK, _ENTRY_WORK = 100_000, 100
 
 
 def offer_apart(meter: Meter, value: float, plan: Plan) -> None:
@@ -41,11 +41,13 @@ class _Untangler:
         order = list(range(len(self._wished)))
         for _ in range(2 * len(order)):
             plan = self._core.fixed()
-            stuck = next((who for who in order if not self._completes(plan, [who])), None)
+            stuck = next((who for who in order if not self._add_path(plan, who)), None)
             if stuck is None:
                 return plan
+            if self._meter.must_stop():
+                return None
             order.sort(key=lambda who: who != stuck)
-        if self._completes(plan := self._core.fixed(), order):
+        if self._complete(plan := self._core.fixed()):
             return plan
         if not self._gives_up():
             self._meter.tighten(-inf)
@@ -54,16 +56,50 @@ class _Untangler:
     def _gives_up(self) -> bool:
         return self._meter.must_stop() or self._meter.backtracks >= self._most_backtracks
 
-    def _completes(self, plan: Plan, movers: Sequence[int]) -> bool:
-        """Fill these searchers' open steps depth first, or find that it cannot be done."""
-        steps = range(self._core.horizon)
-        slots = [(step, who) for step in steps for who in movers if plan[who, step] < 0]
+    def _add_path(self, plan: Plan, who: int) -> bool:
+        """Fill in one searcher's path around the rest of the plan, if there is a way."""
+        past, plan[who] = plan[who].copy(), self._wished[who]
+        if not self._core.clash(plan):
+            return True
+        plan[who] = past
+        viable = self._viable_states(plan, who)
+        for step, states in enumerate(viable):
+            plan[who, step] = next(x for x in self._preferred(plan, step, who) if x in states)
+        return bool(viable)
+
+    def _viable_states(self, plan: Plan, who: int) -> list[Any]:
+        """By step, the states on those of a searcher's paths that keep apart. Empty if none do."""
+        core, searcher = self._core, self._core.searchers[who]
+
+        def clear_moves(step: int, states: Any) -> tuple[Any, Any]:
+            rows, entries = entries_in(searcher.kind.moves, states)
+            self._meter.spend(_MOVE_WORK + _ENTRY_WORK * len(rows))
+            tails, heads = states[rows], searcher.kind.moves.indices[entries]
+            clear = core.keep_clear(plan, step, who, tails, heads)
+            return tails[clear], heads[clear]
+
+        layers = [core.next_states(plan, 0, who)]
+        for step in range(1, core.horizon):
+            if not len(layers[-1]) or self._meter.must_stop():
+                return []
+            legal = searcher.choices(step, layers[-1]).astype(np.int32)
+            layers.append(legal[np.isin(legal, clear_moves(step, layers[-1])[1])])
+        for step in range(core.horizon - 1, 0, -1):
+            if self._meter.must_stop():
+                return []
+            tails, heads = clear_moves(step, before := layers[step - 1])
+            layers[step - 1] = before[np.isin(before, tails[np.isin(heads, layers[step])])]
+        return layers if len(layers[0]) else []
+
+    def _complete(self, plan: Plan) -> bool:
+        """Fill in the whole team's open steps depth first, or find that it cannot be done."""
+        slots = np.argwhere(plan.T < 0).tolist()
         untried: list[Iterator[int]] = []
         seen: set[tuple[int, bytes]] = set()
         while len(untried) < len(slots):
             step, who = slots[len(untried)]
-            # What can follow depends only on where the movers are, and on their moves in this step.
-            state = len(untried), plan[movers, max(step - 1, 0) : step + 1].tobytes()
+            # What can follow depends only on the states of this step and the last.
+            state = len(untried), plan[:, max(step - 1, 0) : step + 1].tobytes()
             untried.append(iter(() if state in seen else self._preferred(plan, step, who)))
             seen.add(state)
             while (move := next(untried[-1], -1)) < 0:
