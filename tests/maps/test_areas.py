@@ -146,3 +146,14 @@ def test_the_areas_own_array_keeps_the_place_given_to_it(pose, tmp_path, caplog)
     assert not caplog.messages
     assert pose(graph=area, prior="b.npy").prior[3] == 0.75
     assert "read north up, although the area's file is south up" in caplog.text
+
+
+def test_an_area_and_a_mask_may_have_labels(pose, tmp_path):
+    (tmp_path / "a.csv").write_text("side,west,middle,east\nnorth,0,0,1\nsouth,0,3,0\n")
+    file = {"file": "a.csv", "labels": "both"}
+    area = file | {"bounds": [4, 60, 4.03, 60.02], "crs": 4326}
+    problem = pose(graph={"area": area, "mask": file}, prior=file)
+    assert problem.prior.tolist() == [0, 0, 0.25, 0, 0.75, 0]
+    assert np.flatnonzero(problem.graph.graph["closed"]).tolist() == [2, 4]
+    with pytest.raises(InputError, match="`labels: columns`"):
+        pose(graph={"area": "a.csv"})

@@ -393,3 +393,16 @@ def test_an_area_takes_the_options_of_a_table_and_no_others(pose, tmp_path, capl
     assert "says 'Times are EST'" in message
     with pytest.raises(InputError, match="`crs` does not apply to tracks"):
         pose(graph={"area": file | {"crs": 32631}, "cell": 500}, **keys)
+
+
+def test_a_particle_that_has_gone_is_not_found_where_the_file_leaves_it(pose, tmp_path):
+    fates = {"a": "ok evaporated evaporated", "b": "ok missing ok", "c": "ok stranded stranded"}
+    rows = [
+        f"{name},2030-05-01T0{hour}:00Z,4,60,{status}\n"
+        for name, statuses in fates.items()
+        for hour, status in enumerate(statuses.split())
+    ]
+    (tmp_path / "a.csv").write_text("id,time,lon,lat,status\n" + "".join(reversed(rows)))
+    keys = {"graph": {"area": "a.csv", "cell": 500}, "motion": {"tracks": "a.csv"}}
+    places = pose(**keys, prior=None, horizon=3).motion.places
+    assert places.tolist() == [[0, 0, -1], [0, 0, 0], [0, 0, 0]]

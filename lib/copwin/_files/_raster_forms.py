@@ -27,9 +27,13 @@ def margins(labels: Labels | None) -> tuple[int, int]:
     return int(labels in ("columns", "both")), int(labels in ("rows", "both"))
 
 
-def without_labels(raster: Floats, labels: Labels) -> Floats:
+def without_labels(raster: Floats, labels: Labels | None) -> Floats:
     """The values alone. Labels that are coordinates put north at the top and west on the left."""
     top, left = margins(labels)
+    if not (top or left):
+        return raster
+    if raster.ndim != 2 or min(raster.shape) < 2:
+        raise InputError("only a raster of several rows and columns can have `labels`")
     values, beside, above = raster[top:, left:], raster[top:, 0], raster[0, left:]
     if left and _is_axis(beside) and beside[0] < beside[1] and not _counts(beside):
         values = values[::-1]

@@ -40,6 +40,7 @@ _FORMATS_OF_OPTION = {
     "nodata": ["GeoTIFF", "ESRI ASCII", "NetCDF", _PLAIN],
     "bounds": ["GeoTIFF", _PLAIN],
     "south_up": ["GeoTIFF", _PLAIN],
+    "labels": [_PLAIN],
 }
 
 

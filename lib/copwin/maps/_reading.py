@@ -14,6 +14,7 @@ from .._files import (
     parse_raster,
     read_npy,
     read_table,
+    without_labels,
     without_no_data,
 )
 from .._notes import count, warn
@@ -73,19 +74,21 @@ def as_the_area(spec: Spec, path: Path, graph: nx.Graph) -> Spec:
 
 def _plain(path: Path, spec: MapFile) -> Raster:
     spec.refuse(("header", "columns"), "a raster")
-    if path.suffix.lower() != ".npy":
+    if path.suffix.lower() == ".npy":
+        spec.refuse(("delimiter", "decimal"), "an array")
+        array = read_npy(path).astype(np.float64)
+        form, array = "a NumPy array", array.squeeze() if array.ndim > 2 else array
+    else:
         table = read_table(spec.model_copy(update={"file": path}))
-        if (first := table.rows[0]).width > 1 and is_header(first):
+        if (first := table.rows[0]).width > 1 and is_header(first) and not spec.labels:
             raise InputError(
-                f"line {first.line} is a header, which a raster has not; tracks need one with id, "
-                "time, lon and lat, or their `columns` beside `file:`"
+                f"line {first.line} is a header; beside `file:` give `labels: columns` for a "
+                "raster, or for tracks their `columns`, unless headed id, time, lon and lat"
             )
-        return Raster("a table", parse_raster(table, (0, 0)))
-    spec.refuse(("delimiter", "decimal"), "an array")
-    array = read_npy(path)
-    if (array := array.squeeze() if array.ndim > 2 else array).ndim != 2 or not array.size:
+        form, array = "a table", parse_raster(table, (0, 0), spec.labels)
+    if array.ndim != 2 or not array.size:
         raise InputError("a raster needs rows and columns")
-    return Raster("a NumPy array", array.astype(np.float64))
+    return Raster(form, without_labels(array, spec.labels))
 
 
 def _unpacked(raster: Raster, code: float | None, path: Path) -> Floats:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from .._files import Number, StrictModel, TableFile, WholeNumber
+from .._files import Labels, Number, StrictModel, TableFile, WholeNumber
 from ._times import Time
 
 
@@ -19,7 +19,10 @@ def _rectangle(edges: list[float]) -> list[float]:
 
 
 class MapFile(TableFile):
-    """A raster, and what its file leaves open. `band` counts from 1."""
+    """A raster, and what its file leaves open. `band` counts from 1.
+
+    `labels` says which margins of a plain raster are no values. Some `columns` list points.
+    """
 
     variable: str | None = None
     band: WholeNumber | None = None
@@ -28,6 +31,7 @@ class MapFile(TableFile):
     time: Time | None = None
     bounds: Annotated[list[Number], AfterValidator(_rectangle)] | None = None
     south_up: bool | None = None
+    labels: Labels | None = None
 
 
 class MaskFile(MapFile):

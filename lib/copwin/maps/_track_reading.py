@@ -73,8 +73,11 @@ def read_drift(file: TableFile, options: TrackOptions) -> Drift:
         attributes = dict(dataset.attrs)
         if weights is None and {"weight", "weights"} & set(dataset.variables):
             warn(path, "its weights are not read; save the tracks as a table if they should count")
-    for meaning in _ABSENT & statuses.keys():
-        lon, lat = (np.where(statuses[meaning], np.nan, axis) for axis in (lon, lat))
+    for meaning, holds in statuses.items():
+        if meaning in _ABSENT:
+            lon = np.where(holds, np.nan, lon)
+        elif re.fullmatch(_GONE, meaning) and not re.fullmatch(_STRANDED, meaning):
+            lon = np.where(_after_the_end(holds, seconds, np.isfinite(lon + lat)), np.nan, lon)
     seen = np.isfinite(seconds + lon + lat)
     if not seen.any():
         raise InputError("its tracks have no positions")
@@ -157,6 +160,13 @@ def _weights(dataset: Any, layout: Layout) -> Floats | None:
     return least
 
 
+def _after_the_end(is_gone: Mask, seconds: Floats, is_placed: Mask) -> Mask:
+    """Some models go on writing the last position of a particle that has gone for good."""
+    there = np.fmax.reduce(np.where(is_placed & ~is_gone, seconds, np.nan), axis=1, keepdims=True)
+    gone = np.fmin.reduce(np.where(seconds > there, seconds, np.nan), axis=1, keepdims=True)
+    return is_gone & (seconds > gone)
+
+
 def _fates(statuses: dict[str, Mask], is_before_the_end: Mask) -> tuple[Mask, Mask]:
     """Which particles are stranded at their last position, and which have ended in any way."""
     stranded, ended = np.zeros((2, len(is_before_the_end)), dtype=bool)
@@ -165,7 +175,7 @@ def _fates(statuses: dict[str, Mask], is_before_the_end: Mask) -> tuple[Mask, Ma
         at_last = (holds & ~is_before_the_end).any(axis=1)
         if re.fullmatch(_STRANDED, meaning):
             stranded |= at_last
-        elif re.fullmatch(_GONE, meaning) and not (holds & is_before_the_end).any():
+        elif re.fullmatch(_GONE, meaning):
             ended |= at_last
     return stranded, stranded | ended
 

@@ -9,14 +9,14 @@ from .._files import StrictModel, TableFile, read_document, resolve, validated
 from .._messages import within
 from .._notes import notes_held
 from ..graphs import VertexIndex
-from ..maps import map_files
+from ..maps import MapFile, map_files
 from ._doubts import doubt_pair, doubt_reach
 from ._graph import Loaded, files_of_graph, graph_for_horizon
 from ._ground import named_file, named_table
 from ._keys import KEYS, Key, ProblemFile
 from ._problem import Problem
 from ._searchers import stops_of
-from ._value_files import ValuesFile, read_values
+from ._value_files import read_values
 
 
 def read_problem(path: str | Path) -> Problem:
@@ -57,7 +57,7 @@ def build_problem(
 
     def read(key: Any, value: Any) -> Any:
         """A key's value as `Problem` takes it."""
-        if isinstance(value, ValuesFile):
+        if isinstance(value, MapFile):
             with within(key):
                 return read_values(value, key, graph, index, base)
         if isinstance(value, StrictModel) and not isinstance(value, TableFile):

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Discriminator, Tag
 
 from .._files import Number, StrictModel, TableFile, Vertex, WholeNumber, is_number
+from ..maps import MapFile
 from ._ground import has_options, named_file
-from ._value_files import ValuesFile
 
 
 def _form(value: Any) -> str:
@@ -65,7 +65,7 @@ StartSpec = Annotated[
 ValuesSpec = Annotated[
     Annotated[Number, Tag("<number>")]
     | Annotated[str, Tag("<text>")]
-    | Annotated[ValuesFile, Tag("<file>")]
+    | Annotated[MapFile, Tag("<file>")]
     | Annotated[dict[Vertex, Number], Tag("<mapping>")]
     | Annotated[list[Number], Tag("<list>")]
     | Annotated[list[list[Number]], Tag("<rows>")],

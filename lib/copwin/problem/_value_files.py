@@ -12,7 +12,6 @@ from .._files import (
     LONGITUDE_HEADINGS,
     VERTEX_HEADINGS,
     Columns,
-    Labels,
     Table,
     doubt_raster,
     first_row,
@@ -53,14 +52,8 @@ _WHICH_VALUE = "give `columns: {value: HEADING}` beside `file:` to say which is 
 _WORD = r"[^\W\d]\w*( ?[\[(]\S*[\])])?"  # Perhaps with its unit.
 
 
-class ValuesFile(MapFile):
-    """`labels` says which margins of a raster are no values. Some `columns` list points."""
-
-    labels: Labels | None = None
-
-
 def read_values(
-    spec: ValuesFile, key: Key, graph: nx.Graph, index: VertexIndex, base: str | Path | None
+    spec: MapFile, key: Key, graph: nx.Graph, index: VertexIndex, base: str | Path | None
 ) -> Floats:
     """The values in index order. A georeferenced prior gives a plain lattice its place."""
     with within(path := resolve(spec.file, base)):
@@ -68,7 +61,7 @@ def read_values(
         form = checked_format(path, spec)
         is_map = bool(form or spec.bounds or spec.south_up)
         spec, is_array = spec.seen_from(base), path.suffix.lower() == ".npy"
-        if (is_map or spec.columns or spec.header is not None) and spec.labels:
+        if (spec.columns or spec.header is not None) and spec.labels:
             raise InputError("`labels` is for a plain raster, which has no `columns` or `header`")
         spec.refuse(("delimiter", "decimal", "header") * is_array, "an array")
         values: Any
@@ -91,7 +84,7 @@ def read_values(
     return vector
 
 
-def _from_map(path: Path, spec: ValuesFile, key: Key, graph: nx.Graph) -> tuple[Floats, str]:
+def _from_map(path: Path, spec: MapFile, key: Key, graph: nx.Graph) -> tuple[Floats, str]:
     raster = read_raster(path, spec, key)
     values, source, target = raster.values, raster.grid, grid_of(graph)
     if source is None or target is None:
@@ -111,7 +104,7 @@ def _from_map(path: Path, spec: ValuesFile, key: Key, graph: nx.Graph) -> tuple[
     return means.clip(0, 1), f"{raster}{how}"
 
 
-def _from_polygons(path: Path, spec: ValuesFile, key: Key, graph: nx.Graph) -> tuple[Floats, str]:
+def _from_polygons(path: Path, spec: MapFile, key: Key, graph: nx.Graph) -> tuple[Floats, str]:
     if key != "prior":
         raise InputError("the properties of GeoJSON polygons are not read; rasterize them in a GIS")
     polygons = read_polygons(path, spec.crs)
@@ -127,12 +120,10 @@ def _from_polygons(path: Path, spec: ValuesFile, key: Key, graph: nx.Graph) -> t
 
 
 def _from_array(
-    array: Floats, form: str, path: Path, spec: ValuesFile, key: Key, graph: nx.Graph
+    array: Floats, form: str, path: Path, spec: MapFile, key: Key, graph: nx.Graph
 ) -> tuple[Floats, str]:
     shape = raster_shape(graph)
     if spec.labels not in (None, "none"):
-        if array.ndim != 2 or min(array.shape) < 2:
-            raise InputError("only a raster of several rows and columns can have `labels`")
         array = without_labels(array, spec.labels)
         form += f" without its labels ({spec.labels})"
     is_list = array.ndim < 2 or (
@@ -148,7 +139,7 @@ def _from_array(
     return array, f"{form}; a raster of {shape_text(array.shape)}"
 
 
-def _from_table(spec: ValuesFile, key: Key, graph: nx.Graph, index: VertexIndex) -> tuple[Any, str]:
+def _from_table(spec: MapFile, key: Key, graph: nx.Graph, index: VertexIndex) -> tuple[Any, str]:
     wanted = Columns({"vertex": VERTEX_HEADINGS, "value": _VALUE_HEADINGS[key]})
     table, shape = read_table(spec, wanted), raster_shape(graph)
     is_headed = bool(spec.columns) or any(wanted.headers(table))
@@ -178,7 +169,7 @@ def _from_table(spec: ValuesFile, key: Key, graph: nx.Graph, index: VertexIndex)
     return by_vertex, f"a table; {count(len(entries), 'vertex', 'vertices')}; {table}"
 
 
-def _without_code(values: Floats, spec: ValuesFile, key: Key, path: Path) -> Floats:
+def _without_code(values: Floats, spec: MapFile, key: Key, path: Path) -> Floats:
     values = without_no_data(values, spec.nodata, path)
     is_empty = np.isnan(values) & (key == "prior" and spec.nodata is not None)
     return np.where(is_empty, 0, values)
