@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 
 import pytest
 
-from copwin import InputError, Problem
+from copwin import InputError, Problem, read_problem
 from copwin.problem import PROBLEM_KEYS, Core, Kind, Searcher, build_problem, referenced_files
 
 KEYS = {"graph": "path:4", "prior": "uniform", "pod": 0.5, "motion": {"stay": 0.5}, "horizon": 3}
@@ -66,3 +66,10 @@ def test_a_key_of_the_whole_problem_is_sent_to_the_top_level(build):
     keys = {"graph": "path:3", "start": 0, "prior": "uniform", "pod": 1, "horizon": 2}
     with pytest.raises(InputError, match="'apart' for one searcher; give it at the top level"):
         build(keys | {"motion": {"stay": 1}, "searchers": [{"apart": True}, {}]})
+
+
+def test_a_mode_in_a_file_may_have_no_keys(tmp_path):
+    keys = KEYS | {"start": 0}
+    text = "".join(f"{key}: {value}\n" for key, value in keys.items())
+    (file := tmp_path / "problem.yaml").write_text(f"{text}modes:\n  a:\n  b: {{seen: 0}}\n")
+    assert read_problem(file).digest == Problem(**keys, modes={"a": {}, "b": {"seen": 0}}).digest

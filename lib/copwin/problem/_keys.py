@@ -156,8 +156,8 @@ def without_problem_keys(entry: Any) -> Any:
 
 
 SearcherSpec = Annotated[SearcherKeys, BeforeValidator(without_problem_keys)]
-# YAML reads a mode with nothing after its name as null.
-ModeSpec = Annotated[ModeKeys, BeforeValidator(lambda keys: {} if keys is None else keys)]
+# A mode may have nothing after its name, which our YAML reads as empty text.
+ModeSpec = Annotated[ModeKeys, BeforeValidator(lambda keys: {} if keys in (None, "") else keys)]
 
 
 class ProblemFile(SearcherKeys):

@@ -53,7 +53,7 @@ class Method:
     def refusal(self, problem: Problem) -> str | None:
         """What it cannot take of a problem, if anything, to follow "takes no"."""
         if self.needs_lattice and not lattice_shape(problem.graph):
-            return "graph that is not a lattice: a `grid`, a `king`, a `torus` or an area"
+            return "graph but a lattice (`grid`, `king`, `torus` or an area)"
         unknown = [word for word in problem.core.extensions if word not in self.takes]
         return f"problem with {', '.join(unknown)}" if unknown else None
 
