@@ -14,6 +14,7 @@ from scipy import stats
 from copwin.study import compare
 from copwin.study.compare._progress import gaps, ratios
 from copwin.study.compare._statistics import holm, paired_test
+from copwin.study.thesis import lookup_table
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 
@@ -39,6 +40,15 @@ def test_the_interval_holds_just_the_shifts_that_the_test_accepts(size):
     assert accepted == [False, True, True, False]
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_with_tied_leads_the_interval_holds_0_just_if_the_test_accepts_it(sign):
+    for wins, large in product(range(8, 21), range(0, 8, 3)):
+        leads = [0.01] * wins + [-0.01] * (20 - wins) + [0.02] * large
+        shift, low, high, p = paired_test(sign * np.array(leads))
+        assert low <= shift <= high
+        assert (low <= 0 <= high) == (p > 0.05)
+
+
 def test_few_instances_give_no_interval_and_several_tests_are_adjusted():
     assert np.isnan(paired_test([1, 2, 3, 4, 5, 0]).low)
     assert paired_test([0, 0]).p == 1
@@ -49,6 +59,7 @@ def ran(*points, status="limit", stopped_by="time"):
     """A run with these improvements, each a value and its seconds. It ends with the last."""
     trace = [[value, 1, 1, round(1000 * seconds), seconds] for value, seconds in points]
     end = dict(zip(["value", "nodes", "backtracks", "work", "seconds"], trace[-1], strict=True))
+    end |= {"starts": [0], "paths": [[0]]}
     return end | {"status": status, "stopped_by": stopped_by, "upper_bound": 1, "trace": trace}
 
 
@@ -94,6 +105,34 @@ def test_seeds_are_averaged_a_late_plan_counts_and_a_crash_finds_nothing(race):
     ]
     assert study.solvers["a"].table["value"].fillna(-1).tolist() == [0.4, 0.3, -1]
     assert study.solvers["a"].trace["value"].tolist() == [0.4, 0.3]
+
+
+def test_a_plan_long_after_the_limit_counts_only_on_its_own_budget(race):
+    late = ran((0.1, 1), (0.9, 2.11))
+    study = race((late, late, ran((0.5, 2.09))))
+    pair = compare.pair_of(study, "a", "b")
+    assert pair.values["equal"][["first", "second"]].to_numpy().tolist() == [[0.1, 0.5]]
+    assert pair.values["own"]["outcome"].tolist() == ["win"]
+    assert study.solvers["a"].table["value"].tolist() == [0.9]
+
+
+def test_a_failed_seed_counts_in_the_median_of_a_profile(race):
+    lucky, failed = ran((0.8, 0.1)), ran((0.1, 2))
+    study = race((lucky, failed, ran((0.8, 1))), (lucky, failed, failed))
+    by_value = ratios(study, ["a", "b"], "seconds", 0.01)
+    assert by_value["b"].to_numpy().tolist() == [[1], [np.inf]]
+    assert by_value["a"].to_numpy().tolist() == [[1, np.inf], [1, np.inf]]
+
+
+def test_the_table_of_instances_has_the_best_in_bold(race):
+    proof = ran((0.6, 1.5), status="optimal", stopped_by=None) | {"upper_bound": 0.6}
+    study = race((ran((0.6, 1)), ran((0.6, 1)), proof), (ran((0.7, 1)), "crash", ran((0.2, 1))))
+    table = compare.instance_table(study)
+    assert table.frame["b"].to_numpy().tolist() == [[0.6, 0.6, 1.5], [0.2, 1, 1]]
+    assert table.frame["a", "value"].isna().tolist() == [False, True]
+    assert table.bold["a"].to_numpy().tolist() == [[True, False, False], [False] * 3]
+    assert table.bold["b"].to_numpy().tolist() == [[True] * 3, [True, True, False]]
+    assert lookup_table(study).frame["found by"].tolist() == ["all", "a"]
 
 
 def test_the_larger_budget_is_cut_to_the_smaller_unless_that_ended_in_a_proof(race):
@@ -164,7 +203,7 @@ def test_both_notebooks_on_teams_files_seeds_refusals_and_no_count_of_work(make_
     assert made["compare-pairs"]["at"].tolist() == ["equal work", "equal time"]
     assert len(made["compare-values-random-vs-mean"]) == 4
     assert set(made["compare-gaps"]["effort"]) == {"seconds"}
-    assert len(made) == 5 + 2 * 3
+    assert len(made) == 6 + 2 * 3
 
     made = exhibits_of(results, "optima")
     assert made["optima-solvers"]["total work"].notna().tolist() == [True, False, True, False]

@@ -3,11 +3,13 @@
 Each exhibit is made from the `Comparison` that `read_comparison` returns.
 
     the data      _comparison; _looks gives each solver one look in every figure
-    all solvers   _profiles, _progress and _shortfall; _hardness ranks the instances
+    all solvers   _profiles, _progress and _shortfall; _by_instance lists every run;
+                  _hardness ranks the instances
     two solvers   _duels and _pairs match their runs; _pair_tables and _scatter show them,
                   with the test in _statistics
 """
 
+from ._by_instance import instance_table
 from ._comparison import TIE as TIE
 from ._comparison import Comparison, read_comparison
 from ._comparison import Runs as Runs
@@ -27,6 +29,7 @@ from ._profiles import draw_cactus, draw_distance, draw_profile
 from ._progress import draw_gaps, draw_profiles, draw_race
 from ._scatter import draw_duels as draw_duels
 from ._scatter import draw_pair
+from ._shortfall import budgets_text as budgets_text
 from ._shortfall import percent as percent
 from ._shortfall import shortfall as shortfall
 from ._shortfall import solver_table, summary_table
@@ -44,6 +47,7 @@ __all__ = [
     "draw_profiles",
     "draw_race",
     "hardness_table",
+    "instance_table",
     "pair_findings",
     "pair_of",
     "pair_table",

@@ -45,14 +45,18 @@ class Runs:
 
     def value_within(self, effort: str, budget: pd.Series) -> pd.Series:
         """The best value found within each instance's budget; 0 before the first plan."""
-        found = self.trace[self.trace[effort] <= self.trace["instance"].map(budget)]
+        found = self.trace[self.trace[effort] <= self._by_improvement(budget)]
         values = found.groupby("instance")["value"].max().reindex(self.table.index)
         return values.fillna(0.0).mask(self.crashed)
 
     def first_reaching(self, target: pd.Series) -> pd.DataFrame:
         """Each run's first incumbent worth its target or more; missing if there was none."""
-        enough = self.trace[self.trace["value"] >= self.trace["instance"].map(target)]
+        enough = self.trace[self.trace["value"] >= self._by_improvement(target)]
         return enough.drop_duplicates("instance").set_index("instance").reindex(target.index)
+
+    def _by_improvement(self, by_instance: pd.Series) -> pd.Series:
+        # With pyarrow installed, mapping an empty column of text would give text.
+        return self.trace["instance"].map(by_instance).astype(float)
 
     def last_improvement(self) -> pd.DataFrame:
         """Each run's last incumbent."""

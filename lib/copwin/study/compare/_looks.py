@@ -12,8 +12,9 @@ from ..search import Solver
 from ._comparison import Comparison
 
 EFFORT_WORDS = {"seconds": "time", "work": "work"}
-_DASHES = ("-", "--", ":", "-.")
-_ORDER_LINES = {"index": "-", "td": "--"}
+# Lengths of ink and of space. They differ in period, so a curve shows through another's gaps.
+_DASHES = [(), (4, 1.5), (1, 1.2), (6, 1.5, 1, 1.5), (2, 3), (9, 2), (4, 1, 1, 1, 1, 1), (1, 3.5)]
+_DASHES += [(7, 1.5, 3, 1.5), (1, 1, 1, 4), (5, 5)]
 _MARKERS = "os^Dvx"
 
 
@@ -31,20 +32,16 @@ def colours_of(study: Comparison, names: Iterable[str]) -> dict[str, str]:
 
 
 def solver_lines(study: Comparison) -> dict[str, dict[str, Any]]:
-    """Line styles by solver. Solvers that differ only in their order differ only in dashes."""
+    """Line styles by solver. Each has its own dashes, so that the curves can be read in grey.
+
+    Solvers that differ only in their order share a colour.
+    """
     solvers = study.config.solvers
     colours = colours_of(study, map(_family, solvers))
-    orders = {solver.name: solver.order for solver in solvers}
-    spare = cycle([":", "-."])
-    dashes = {key: _ORDER_LINES.get(key) or next(spare) for key in dict.fromkeys(orders.values())}
-    lines: dict[str, dict[str, Any]] = {}
-    for solver in solvers:
-        wishes = [dashes[solver.order], *_DASHES]
-        styles = [{"color": colours[_family(solver)], "linestyle": dash} for dash in wishes]
-        lines[solver.name] = next(
-            (each for each in styles if each not in lines.values()), styles[0]
-        )
-    return lines
+    return {
+        solver.name: {"color": colours[_family(solver)], "linestyle": (0, dash) if dash else "-"}
+        for solver, dash in zip(solvers, cycle(_DASHES), strict=False)
+    }
 
 
 def with_legend(figure: Figure, study: Comparison, names: Sequence[str] | None = None) -> Figure:

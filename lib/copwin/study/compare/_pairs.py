@@ -17,6 +17,8 @@ from ._duels import judged
 
 EQUAL, OWN = "equal", "own"
 _LIMITS = {"seconds": "time", "work": "work"}
+_LATE_SHARE, _LATE_SECONDS = 0.05, 0.05
+"""How long after its time limit a plan still counts: the greater of these."""
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,10 @@ def _allowance(runs: Runs, effort: str) -> pd.Series:
 
 
 def _value(runs: Runs, effort: str, budget: pd.Series) -> pd.Series:
-    """A run that the budget covers counts whole, even if its last plan came a moment late."""
-    is_whole = _allowance(runs, effort).loc[budget.index] <= budget
-    within = runs.value_within(effort, budget).loc[budget.index]
-    return within.mask(is_whole, runs.table["value"]).fillna(0.0)
+    """The best plan within the budget. A run that this budget stopped may be a moment late."""
+    is_stopped = _allowance(runs, effort).loc[budget.index] <= budget
+    # Only our own methods count work, and they stop at their next look at the count.
+    grace = (_LATE_SHARE * budget).clip(lower=_LATE_SECONDS) if effort == "seconds" else inf
+    deadline = budget.mask(is_stopped, budget + grace)
+    within = runs.value_within(effort, deadline).loc[budget.index]
+    return within.mask(deadline == inf, runs.table["value"]).fillna(0.0)

@@ -71,7 +71,10 @@ def ratios(
         for name in names
     }
     # The quickest seed would be a yardstick that falls as seeds are added.
-    least = pd.concat([each.median(axis=1) for each in efforts.values()], axis=1).min(axis=1)
+    medians = (each.fillna(inf).median(axis=1) for each in efforts.values())
+    least = pd.concat(medians, axis=1).min(axis=1)
+    # Where no solver succeeds with most of its seeds, the slowest success is the yardstick.
+    least = least.mask(least == inf, pd.concat(efforts.values(), axis=1).max(axis=1))
     return {n: each.div(least, axis=0).clip(lower=1).fillna(inf) for n, each in efforts.items()}
 
 

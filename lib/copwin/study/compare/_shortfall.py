@@ -1,8 +1,11 @@
 """Every solver against the optimum, or against the best plan known where none is proved."""
 
+from collections import defaultdict
+
 import pandas as pd
 
 from ...experiment import Table
+from ..search import Solver
 from ._comparison import TIE, Comparison, Runs
 
 _LIMITS = {"time_limit": "{:g} s", "work_limit": "{:.3g} work"}
@@ -56,6 +59,19 @@ def solver_table(study: Comparison) -> Table:
     return Table(pd.DataFrame(rows), {**formats, **efforts})
 
 
+def _budget_text(study: Comparison, solver: Solver) -> str:
+    limits = study.config.budget_of(solver).model_dump(exclude_none=True)
+    return ", ".join(_LIMITS[key].format(limits[key]) for key in _LIMITS if key in limits)
+
+
+def budgets_text(study: Comparison) -> str:
+    """Each budget with the solvers that have it, for a caption."""
+    solvers = defaultdict(list)
+    for solver in study.config.solvers:
+        solvers[_budget_text(study, solver) or "no limit"].append(solver.name)
+    return "; ".join(f"{budget} for {', '.join(names)}" for budget, names in solvers.items())
+
+
 def summary_table(study: Comparison) -> Table:
     """A row for each solver, over all its seeds. A run that crashed counts as finding nothing.
 
@@ -73,13 +89,10 @@ def summary_table(study: Comparison) -> Table:
         seeds = study.by_seed[solver.name]
         runs = pd.concat(each.table for each in seeds)
         gaps = pd.concat([shortfall(study, each).fillna(1.0) for each in seeds], axis=1)
-        limits = study.config.budget_of(solver).model_dump(exclude_none=True)
         rows.append(
             {
                 "solver": solver.name,
-                "budget": ", ".join(
-                    _LIMITS[key].format(limits[key]) for key in _LIMITS if key in limits
-                ),
+                "budget": _budget_text(study, solver),
                 "runs": len(runs),
                 "refused": (len(study.instances) - len(gaps)) * len(seeds),
                 "crashed": (runs["status"] == "error").sum(),

@@ -9,6 +9,7 @@ from scipy import stats
 
 LEVEL = 0.05
 _MOST_EXACT = 50
+_DIGITS, _LEAST_LEAD = 9, 1e-9
 
 
 class PairedTest(NamedTuple):
@@ -25,7 +26,7 @@ def paired_test(leads: ArrayLike) -> PairedTest:
 
     With fewer than six others no outcome is significant, and there is no interval.
     """
-    rounded = np.round(np.asarray(leads, float), 9)  # Equal leads must get equal ranks.
+    rounded = np.round(np.asarray(leads, float), _DIGITS)  # Equal leads must get equal ranks.
     if not len(untied := rounded[rounded != 0]):
         return PairedTest(0.0, nan, nan, 1.0)
     means = np.concatenate([(lead + untied[at:]) / 2 for at, lead in enumerate(untied)])
@@ -33,6 +34,13 @@ def paired_test(leads: ArrayLike) -> PairedTest:
     beyond = _critical_count(len(untied))
     low, high = (means[beyond], means[-1 - beyond]) if beyond >= 0 else (nan, nan)
     p = stats.wilcoxon(untied).pvalue
+    # Equal leads share a rank, which the count above does not know. So the test decides about 0.
+    if p > LEVEL:
+        low, high = np.minimum(low, 0), np.maximum(high, 0)
+    elif low <= 0 <= high and means.size > 2 * (means < 0).sum() + (means == 0).sum():
+        low = _LEAST_LEAD
+    elif low <= 0 <= high:
+        high = -_LEAST_LEAD
     return PairedTest(float(np.median(means)), float(low), float(high), float(p))
 
 

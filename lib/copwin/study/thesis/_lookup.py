@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...experiment import Table
-from ..compare import Comparison, percent
+from ..compare import TIE, Comparison, percent
 from ..search import axis_symbol
 
 _DIGITS = 6
@@ -37,8 +37,9 @@ def lookup_table(study: Comparison) -> Table:
         "best value": grid["best"],
         "upper bound": grid["bound"],
         "gap": grid["gap"],
-        "found by": best["solver"],
+        "found by": _finders(study),
         "start: plan": plans,
+        "file": grid.index.str.rpartition("/").get_level_values(-1),
     }
     axes = {
         f"axis {axis}" if axis in outcome else axis_symbol(axis): grid[f"{axis}_label"]
@@ -48,6 +49,16 @@ def lookup_table(study: Comparison) -> Table:
     frame = pd.DataFrame({"graph": grid["name"]} | axes | outcome | crashes, index=grid.index)
     value = f"{{:.{_DIGITS}f}}"
     return Table(frame, {"best value": value, "upper bound": value, "gap": _gap})
+
+
+def _finders(study: Comparison) -> pd.Series:
+    """The solvers that reached each instance's best value."""
+    runs = study.data.runs
+    best = runs[runs["value"] >= runs.groupby("instance")["value"].transform("max") - TIE]
+    names = {name: [*dict.fromkeys(found)] for name, found in best.groupby("instance")["solver"]}
+    every = len(study.solvers)
+    texts = ["all" if len(each) == every > 1 else ", ".join(each) for each in names.values()]
+    return pd.Series(texts, list(names), dtype=object)
 
 
 def _gap(fraction: float) -> str:

@@ -8,8 +8,7 @@ _GRID = {
     "instance": "One problem: a graph with a pod, a rho and a horizon T, the number of searches.",
     "pod": "Probability of detection: that a search of the target's vertex finds it.",
     "rho": "The probability that the target stays put for a step.",
-    "work": "A count of a solver's operations, each about a nanosecond. Unlike time, it repeats "
-    "exactly.",
+    "work": "A count of a solver's operations. Unlike time, it repeats exactly.",
     "bound, cut": "A bound caps what a partial plan (a node) may still gain. The search cuts one "
     "that cannot win, and backtracks from each dead end.",
     "TD": "Total Detection: try first the move that would be best if the target could be seen.",
@@ -50,7 +49,12 @@ def terms(study: Study) -> dict[str, str]:
         'As dmean, with TD.'
     """
     solvers = study.config.solvers
-    return _GRID | {
+    timed = study.data.runs.query("work > 0")
+    words = dict(_GRID)
+    if len(timed):
+        nanoseconds = 1e9 * timed["seconds"].sum() / timed["work"].sum()
+        words["work"] += f" In these runs a unit took {nanoseconds:,.1f} ns on average."
+    return words | {
         f"{solver.name} (solver)" if solver.name in _GRID else solver.name: _meaning(
             solver, solvers
         )
