@@ -131,6 +131,25 @@ def test_filters_combine(page):
     assert (column(page, 1), find(page, "#table-runs output").text) == (["44"], "1 of 120 rows")
 
 
+def test_a_number_is_looked_up_as_a_whole_cell(page):
+    find(page, "#table-runs input").send_keys("king 10")
+    assert column(page, 1) == ["10"]
+
+
+def test_after_back_the_filters_agree_with_the_rows(page):
+    Select(find(page, "#table-runs select[name=graph]")).select_by_index(2)
+    find(page, "#table-runs input").send_keys("10")
+    page.execute_script("addEventListener('unload', () => {})")  # The page must be built anew.
+    find(page, "#mine > p a").click()
+    page.back()
+    shown = [find(page, f"#table-runs {tag}").get_attribute("value") for tag in ("select", "input")]
+    assert (shown, len(column(page, 0))) in [(["", ""], 120), (["king", "10"], 1)]
+
+
+def test_the_stored_data_are_linked(page):
+    assert find(page, "#provenance a").get_attribute("href").endswith("/provenance.json")
+
+
 def test_sorting_goes_by_exact_numbers_with_missing_ones_last(page):
     _, horizon, value, _ = page.find_elements("css selector", "#table-runs th")
     saved = column(page, 3)

@@ -80,10 +80,12 @@ def legend_below(figure: Figure, entries: Iterable[tuple[Any, str]]) -> None:
     """Add a legend of artists and their labels, and the height that it needs."""
     handles, labels = zip(*entries, strict=True)
     lines = [text.split("\n") for text in labels]
-    widest = max(len(line) for text in lines for line in text) + 6
+    widest = max(len(line) for text in lines for line in text) + 8
     fitting = max(1, int(_LEGEND_CHARACTERS * figure.get_figwidth() / TEXT_WIDTH / widest))
     rows = ceil(len(labels) / fitting)
-    figure.legend(handles, labels, loc="outside lower center", ncols=ceil(len(labels) / rows))
+    columns = ceil(len(labels) / rows)
+    # A handle is long enough to show the whole of a pattern of dashes.
+    figure.legend(handles, labels, loc="outside lower center", ncols=columns, handlelength=3)
     height = rows * max(map(len, lines)) * _LEGEND_LINE_INCHES
     figure.set_figheight(figure.get_figheight() + height)
 

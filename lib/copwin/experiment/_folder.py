@@ -124,7 +124,8 @@ class ResultsFolder:
         files = self.figure_files(name)
         with replacing(files["png"]) as draft:
             figure.savefig(draft, format="png", dpi=DPI)
-        with replacing(files["pdf"]) as draft, layout_kept(figure):
+        fonts = plt.rc_context({"pdf.fonttype": 42})  # Publishers refuse Type 3 fonts.
+        with replacing(files["pdf"]) as draft, layout_kept(figure), fonts:
             figure.savefig(draft, format="pdf", dpi=DPI, metadata={"CreationDate": None})
         plt.close(figure)
         declare([Exhibit("figure", name, caption, title, has_data=shown is not None)])
@@ -177,7 +178,9 @@ class ResultsFolder:
 
     def _read(self, path: Path) -> dict[str, Any]:
         if not path.exists():
-            raise InputError(f"{path} does not exist; run the workflow first")
+            raise InputError(
+                f"{path} does not exist; run the workflow first, or name the folder that it wrote"
+            )
         try:
             stored = read_json(path)
         except ValueError:

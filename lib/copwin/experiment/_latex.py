@@ -56,7 +56,10 @@ def _sized(column: Column) -> _Sized:
     cells = set(zip(column.cells, column.bold, strict=True))
     text = max((ems(*cell) for cell in cells), default=0)
     least = text
-    if not column.is_number:  # The longer a text, the wider and the taller its paragraph.
+    has_words = any(character.isalpha() for cell, _ in cells for character in cell)
+    # A short cell of figures alone, such as "12 / 3 / 40", would be misread if it were broken.
+    if not column.is_number and (has_words or text > _WIDTH / 4):
+        # The longer a text, the wider and the taller its paragraph.
         word = max((least_ems(*cell) for cell in cells), default=0)
         least = max(word, min(text, sqrt(3 * text), _WIDTH / 2))
     return _Sized(column, max(least, least_ems(column.titles[-1])), text)

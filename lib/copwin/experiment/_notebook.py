@@ -29,7 +29,9 @@ def notebook(results: ResultsFolder, name: str, source: str) -> None:
                 path.unlink(missing_ok=True)
     listing.write_bytes(b"")
     os.environ[LIST_VARIABLE] = str(listing)
-    execute_notebook(Path(source), results.notebook_file(name), {"folder": str(results.folder)})
+    # The whole path lets a reader run the executed notebook again from any folder.
+    folder = str(results.folder.absolute())
+    execute_notebook(Path(source), results.notebook_file(name), {"folder": folder})
     page = notebook_page(name, read_json(results.notebook_file(name)))
     write_text(results.notebook_page(name), page)
     document = {"format_version": FORMAT_VERSION, **declared(listing).as_json()}

@@ -13,6 +13,7 @@ from ._pages import render
 from ._writing import write_text
 
 _DOWNLOADS = {"csv": "CSV", "tex": "LaTeX", "pdf": "PDF", "png": "PNG"}
+_STORED = "runs.csv", "traces.csv", "instances/", "provenance.json"
 
 
 def report(results: ResultsFolder, notebooks: Sequence[Mapping[str, Any]]) -> None:
@@ -70,6 +71,7 @@ def render_report(results: ResultsFolder, notebooks: Sequence[Mapping[str, Any]]
         terms=terms,
         named=named,
         links=links,
+        stored=[name for name in _STORED if (results.folder / name).exists()],
         crashes=crashes(results, config["studies"]),
         provenance=results.provenance,
         config=yaml.safe_dump(shown, sort_keys=False, default_flow_style=None, allow_unicode=True),

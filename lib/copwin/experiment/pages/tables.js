@@ -5,6 +5,8 @@ const LEAST_ROWS_TO_FILTER = 16;
 const MOST_ROWS_UNBOXED = 50;
 const MOST_MENUS = 6;
 const MOST_CHOICES = 40;
+// After Back, a browser would restore the controls but not the rows that they had hidden.
+const FORGETFUL = { autocomplete: "off" };
 const collator = new Intl.Collator("en", { numeric: true });
 
 function element(tag, properties, ...children) {
@@ -54,7 +56,7 @@ function menus(titles, rows) {
     if (choices.size < 2 || choices.size > Math.min(MOST_CHOICES, rows.length / 3)) return [];
     const texts = [...choices.keys()].sort((a, b) => compare(choices.get(a), choices.get(b)));
     const options = texts.map((text) => new Option(text, text));
-    const select = element("select", { name: title.textContent }, new Option("all", ""), ...options);
+    const select = element("select", { name: title.textContent, ...FORGETFUL }, new Option("all", ""), ...options);
     return [{ column, select, label: element("label", {}, `${fullTitle(title)} `, select) }];
   });
   return found.slice(0, MOST_MENUS);
@@ -71,16 +73,23 @@ function fullTitle(title) {
 
 function filters(titles, rows) {
   const chosen = menus(titles, rows);
-  const search = element("input", { type: "search" });
+  const search = element("input", { type: "search", ...FORGETFUL });
   const count = element("output", {});
-  const texts = rows.map(({ cells }) => [...cells].map((c) => c.textContent).join(" ").toLowerCase());
+  const texts = rows.map(({ cells }) => [...cells].map((cell) => cell.textContent.toLowerCase()));
+  const numbers = new Set(texts.flat().filter((text) => /^[\d.]+$/.test(text)));
+  const copies = (word, among) => among.filter((each) => each === word).length;
   const apply = () => {
     const words = search.value.toLowerCase().split(/\s+/);
+    // A number that fills a cell must match whole cells: 17 is not 0.17, and 0.6 0.6 needs two.
+    const isIn = (cells, word) =>
+      numbers.has(word)
+        ? copies(word, cells) >= copies(word, words)
+        : cells.some((text) => text.includes(word));
     const set = chosen.filter(({ select }) => select.selectedIndex > 0);
     rows.forEach((row, place) => {
       row.hidden =
         set.some(({ column, select }) => row.cells[column].textContent !== select.value) ||
-        words.some((word) => !texts[place].includes(word));
+        words.some((word) => !isIn(texts[place], word));
     });
     count.value = `${rows.filter((row) => !row.hidden).length} of ${rows.length} rows`;
   };
