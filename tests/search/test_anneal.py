@@ -3,7 +3,7 @@ import pytest
 from search_oracle import solved
 
 from copwin import score
-from copwin.search._baselines import offer_greedy_plan
+from copwin.search._greedy import offer_greedy_plan
 from copwin.search._meter import Limits, Meter
 from copwin.search._sweep._anneal import DRAWS, anneal, subgraph_around
 

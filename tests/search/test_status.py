@@ -6,7 +6,7 @@ import pytest
 
 from copwin import InputError, Problem, score, solve
 from copwin.search import Method
-from copwin.search._baselines import offer_greedy_plan
+from copwin.search._greedy import offer_greedy_plan
 
 
 def ring(**keys):

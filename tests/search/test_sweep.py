@@ -6,7 +6,7 @@ import pytest
 from search_oracle import awkward_problem, best_gain, roomy_problem, solved, thesis_problem
 
 from copwin import Problem, score, solve
-from copwin.search._baselines import offer_greedy_plan
+from copwin.search._greedy import offer_greedy_plan
 from copwin.search._kernels._watch import Watch
 from copwin.search._meter import Limits, Meter
 from copwin.search._sweep import _crop, _effort, _rounding, _Sweep, _workers

@@ -3,15 +3,18 @@
 import signal
 
 import highspy
+import networkx as nx
 import numpy as np
 import pytest
 from general_oracle import variant_mixes
 
 from copwin import InputError, Problem, score, solve
+from copwin.problem import build_problem
 from copwin.search import Method, _branch, write_mps
 from copwin.search._improve import quick_bound
 from copwin.search._meter import Limits, Meter
 from copwin.search._method import EVERY_KEY
+from copwin.study.search import literature_problems
 
 STILL = {"prior": "uniform", "pod": 0.5, "motion": {"stay": 1}, "apart": True}
 
@@ -42,8 +45,9 @@ def test_a_whole_solve_proves_the_optimum_or_that_no_plan_is_legal(method, seeds
 
 
 def test_the_search_needs_no_first_plan(monkeypatch):
-    monkeypatch.setattr(_branch, "offer_greedy_plan", lambda meter: None)
+    monkeypatch.setattr(_branch, "offer_first_plan", lambda meter: None)
     monkeypatch.setattr(_branch, "rule_out_crowding", lambda meter: None)
+    monkeypatch.setattr(_branch, "_seek_a_plan", lambda *_: False)
     for seed, _, problem, _, values in variant_mixes(500):
         if values.max() == -np.inf:
             with pytest.raises(InputError, match="the team has no legal plan"):
@@ -99,6 +103,28 @@ def test_too_few_vertices_are_noticed_at_once(method, keys):
     team = {"searchers": [{"start": start} for start in range(6)]}
     with pytest.raises(InputError, match="the team has no legal plan"):
         solve(Problem("grid:20x20", horizon=40, **STILL | team | keys), method=method)
+
+
+@pytest.mark.parametrize("method", [None, "branch", "improve"])
+def test_two_groups_pass_through_one_door(method):
+    rooms = nx.disjoint_union(*[nx.grid_2d_graph(4, 4)] * 2)
+    nx.add_path(rooms, [15, 32, 33, 34, 16])
+    team = [{"start": start, "end": 31 - start} for start in (0, 1, 2, 29, 30, 31)]
+    problem = Problem(rooms, searchers=team, horizon=26, **STILL | {"motion": {"stay": 0.7}})
+    result = solve(problem, method=method, work_limit=2e9, gap=100)
+    assert score(problem, result) == pytest.approx(result.value)
+
+
+@pytest.mark.parametrize(("horizon", "optimum"), [(15, 0.510095), (20, 0.638608)])
+def test_three_searchers_are_proved_optimal_against_camouflage(horizon, optimum):
+    problem = build_problem(literature_problems()[f"lejeune-j3-t{horizon}"])
+    result = solve(problem, work_limit=4e9)
+    assert (result.status, round(result.value, 6)) == ("optimal", optimum)
+
+
+def test_the_improver_moves_sorties_in_time():
+    problem = build_problem(literature_problems()["lejeune-j15-t15"])
+    assert solve(problem, method="improve", work_limit=3e8).value > 0.545  # 0.498 if it cannot
 
 
 def test_a_heuristic_without_a_plan_says_so_and_passes_on_ctrl_c():

@@ -53,7 +53,7 @@ def test_an_edit_changes_the_keys_of_the_solvers_that_use_it_and_line_ends_chang
     with (checkout / "copwin/search/_kernels/_rows.py").open("a") as file:
         file.write("# edited\n")
     changed = {name for name, key in keys_in(checkout).items() if key != before[name]}
-    assert changed == {"auto", "sweep", "branch", "dfs", "milp"}
+    assert changed == {"auto", "sweep", "branch", "dfs", "milp", "greedy"}
 
 
 def files_of(method):
@@ -64,7 +64,8 @@ def files_of(method):
 @pytest.mark.parametrize(
     ("part", "methods"),
     [
-        ("_jit/", "auto sweep branch dfs milp improve"),
+        ("_jit/", " ".join(METHODS)),
+        ("search/_improve/", " ".join(sorted(set(METHODS) - {"dfs"}))),
         ("search/_sweep/", "auto sweep"),
         ("search/_cuts/", "auto sweep branch"),
         ("search/_milp/", "milp"),

@@ -1,5 +1,6 @@
 """A plan that has been checked against its problem. Every table, file and picture starts here."""
 
+from collections import deque
 from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import cached_property
@@ -56,28 +57,21 @@ class ScoredPlan:
         """A command passes one of these to all its writers, so that the plan is replayed once."""
         return plan if isinstance(plan, cls) else cls(problem, plan)
 
-    @property
+    @cached_property
     def found(self) -> Floats:
         """The mass found, by searcher and step."""
-        return self._outcome[0]
+        return self.core.found(self.states)
 
-    @property
+    @cached_property
     def remaining(self) -> Floats:
         """The undetected mass on each vertex just after the last search."""
-        return self._outcome[1]
+        ((_, left),) = deque(self.core.replay(self.states), maxlen=1)
+        return self.core.by_vertex(left, self.core.horizon - 1)
 
     @property
     def gains(self) -> Floats:
         """What each search adds to the value, by searcher and step."""
         return self.found * self.core.reward
-
-    @cached_property
-    def _outcome(self) -> tuple[Floats, Floats]:
-        found, masses = [], self.core.prior
-        for shares, left in self.core.replay(self.states):
-            found.append(shares)
-            masses = left
-        return np.transpose(found), self.core.by_vertex(masses, self.core.horizon - 1)
 
     def snapshots(self, wanted: Collection[int]) -> Iterator[Snapshot]:
         """The wanted steps in order. Only their masses are copied."""

@@ -19,6 +19,7 @@ Compiling:
     _kinds               a searcher's places, moves and looks
     _memory, _headings   states that also remember a heading, the fuel used or the time
     _core                the frozen arrays, and the value of a plan
+    _finds               that value for a large team, a whole step at a time
     _endings             which states can still reach an end in time
     _extensions, _digest what sets a core apart from the classic problem, and its hash
 Plans:
@@ -28,6 +29,7 @@ Plans:
     _partial, _many      for heuristics: a plan built move by move, and many scored at once
 """
 
+from ._core import MANY_SEARCHES as MANY_SEARCHES
 from ._core import Classic as Classic
 from ._core import Core
 from ._core import Floats as Floats

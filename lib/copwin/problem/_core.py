@@ -24,10 +24,13 @@ from scipy import sparse
 
 from ._endings import Endings, can_end, endings_of
 from ._extensions import extensions_of
+from ._finds import finds_of
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Plan = NDArray[np.int64]
+# A plan of more searches than this, which only a team has, is too slow to take one by one.
+MANY_SEARCHES = 10_000
 
 
 def row_of(matrix: sparse.csr_array, row: int) -> NDArray[np.int32]:
@@ -269,6 +272,8 @@ class Core:
 
     def found(self, plan: Plan) -> Floats:
         """The mass found, by searcher and step. Within a step, searchers count in their order."""
+        if np.size(plan) > MANY_SEARCHES:
+            return finds_of(self, np.asarray(plan)).sum(axis=2)
         return np.transpose([found for found, _ in self.replay(plan)])
 
     def value(self, plan: Plan) -> float:
@@ -278,6 +283,8 @@ class Core:
     def found_in_modes(self, plan: Plan) -> Floats:
         """`found` with a last axis for the mode that the target is in as it is found."""
         assert self.modes
+        if np.size(plan) > MANY_SEARCHES:
+            return finds_of(self, np.asarray(plan))
         of_state, modes = self.modes.of_state, len(self.modes.names)
         found, mass = np.zeros((len(self.searchers), self.horizon, modes)), self.prior.copy()
         for step, states in enumerate(np.transpose(plan).tolist()):

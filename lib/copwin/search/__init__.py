@@ -4,7 +4,7 @@
     the protocol   _method.py: what a solver is; _meter.py: what it reports to; _result.py
     exact methods  _sweep/, _branch/, _dfs/, _milp/
     heuristics     _improve/; _foreign/ runs a user's function or program
-    baselines      _baselines.py, _beam.py, _patterns.py; _untangle.py makes them keep apart
+    baselines      _baselines.py, _greedy.py, _beam.py, _patterns.py; _untangle.py keeps them apart
     the default    _auto.py chooses between the sweep and _portfolio.py
     shared parts   _bounds/, _cuts/, _network.py, _kernels/
 

@@ -1,40 +1,48 @@
 """Plans that any method should beat. The greedy one is the floor under every solver."""
 
-from ..problem import Plan
+from ..problem import MANY_SEARCHES, Plan
+from ._greedy import walk_steps
 from ._meter import Meter
 from ._method import ANY_PROBLEM, Method
 from ._untangle import offer_apart
+
+_SEARCH_SECONDS = 5e-5  # about what `walk` takes for one search
 
 
 def walk(meter: Meter, plan: Plan, *, greedy: bool = True) -> float:
     """Fill the steps of `plan` that are -1, in order, and return its value.
 
     A searcher keeps clear of the others while it can, so the plan may still break `apart`.
+    A large team's plan that Ctrl-C or the time limit cuts short is filled greedily by a kernel.
     """
-    core = meter.core
-    mass, value = core.prior.copy(), 0.0
-    for step in range(core.horizon):
-        for who, (searcher, path) in enumerate(zip(core.searchers, plan, strict=True)):
-            if path[step] < 0:
-                if not len(choices := core.next_states(plan, step, who)):
-                    last = path[step - 1 : step] if step else searcher.starts
-                    choices = searcher.choices(step, last)
-                if greedy:
-                    path[step] = choices[core.gains(mass, step, searcher.kind, choices).argmax()]
-                else:
-                    path[step] = meter.random.choice(choices)
-            value += core.reward[step] * core.search(mass, step, searcher.kind, path[step])
-        mass = core.move(mass, step)
-    meter.spend(core.horizon * (10_000 * len(plan) + core.motions[0].nnz))
-    return float(value)
+    steps, value = walk_steps(meter, plan, greedy=greedy), 0.0
+    for step in range(meter.core.horizon):
+        if plan.size > MANY_SEARCHES and _must_hurry(meter, plan[:, step:].size if greedy else 0):
+            return _walk_compiled(meter, plan)
+        value = next(steps)
+    return value
 
 
-def offer_greedy_plan(meter: Meter) -> None:
-    """Offer the plan that always takes the largest gain at hand, at the lowest index.
+def _must_hurry(meter: Meter, searches: int) -> bool:
+    """Whether Ctrl-C has come, or the time limit has no room for so many more searches."""
+    meter.must_stop()
+    is_late = meter.seconds + _SEARCH_SECONDS * searches > meter.limits.seconds
+    return is_late or meter.stopped_by in ("interrupt", "time")
+
+
+def _walk_compiled(meter: Meter, plan: Plan) -> float:
+    from ._improve import fill_greedily
+
+    return fill_greedily(meter, plan)
+
+
+def offer_first_plan(meter: Meter) -> None:
+    """Offer a greedy plan, as the floor under a solver that takes teams.
 
     Under `apart` it may come to a dead end, and then nothing is offered.
     """
-    value = walk(meter, plan := meter.core.fixed())
+    plan = meter.core.fixed()
+    value = (_walk_compiled if plan.size > MANY_SEARCHES else walk)(meter, plan)
     if not meter.core.clash(plan):
         meter.offer(value, plan)
 

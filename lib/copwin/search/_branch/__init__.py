@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from .._baselines import offer_greedy_plan
+from .._baselines import offer_first_plan
 from .._crowding import rule_out_crowding
 from .._cuts._lines import LEVELS, lines_for
 from .._cuts._scope import new_scope
@@ -34,6 +34,7 @@ _WIDEST_HAZARD, _FINER, _FINEST = 5.0, 1.35, 10.0
 # No node takes longer than this, so that limits are checked in time.
 _MOST_NODE_WORK = 100_000_000
 _CALL_WORK = 50_000
+_MOST_SEEKING_WORK = 2e10  # for a first plan, where there is no room to search
 
 
 class Branching:
@@ -136,25 +137,46 @@ class Branching:
         return bool(highest <= cutoff)
 
 
+def _seek_a_plan(meter: Meter, branching: Branching | None) -> bool:
+    """While no plan keeps apart, let the improver take turns. Returns whether the search is over.
+
+    The search can show that there is none, but may spend ages below one bad early move.
+    """
+    from .._improve import ROUND_GROWTH, Improver
+
+    improver, work = Improver(meter), float(CHUNK_WORK)
+    most = inf if branching and branching.can_search else _MOST_SEEKING_WORK
+    while meter.plan is None and work < most and not meter.must_stop():
+        if branching and branching.has_work and branching.run(work):
+            return True
+        if meter.plan is None:
+            improver.run(work)
+        work *= ROUND_GROWTH
+    return False
+
+
 def _search(meter: Meter) -> None:
-    offer_greedy_plan(meter)
+    offer_first_plan(meter)
     rule_out_crowding(meter)
     if meter.upper_bound < 0:
         return
     try:
         branching = Branching(meter)
+        if meter.plan is None and _seek_a_plan(meter, branching):
+            return
         while not meter.must_stop() and branching.has_work:
             if branching.run(CHUNK_WORK):
                 return
     except TooLarge:
-        pass
+        if meter.plan is None:
+            _seek_a_plan(meter, None)
     meter.stop("memory")
 
 
 @cache
 def _exercise_kernels() -> None:
     meter = toy_meter()
-    offer_greedy_plan(meter)
+    offer_first_plan(meter)
     toy = Branching(meter)
     toy._rounds(1)
     toy._search(1)

@@ -13,9 +13,9 @@ from typing import TypeVar
 import numpy as np
 
 from ..._errors import InputError
-from .._baselines import offer_greedy_plan
 from .._bounds._registry import BOUNDS, ORDERS, Bound, Order, TableBound, TableOrder
 from .._bounds._visible_target import require_table_memory
+from .._greedy import offer_greedy_plan
 from .._kernels._watch import Abandoned
 from .._meter import Limits, Meter, toy_meter
 from .._method import Method

@@ -18,11 +18,13 @@ import networkx as nx
 import numpy as np
 
 from ..._errors import InputError
-from ...problem import Problem, Tracks
+from ...problem import Plan, Problem, Tracks
 from .._meter import Limits, Meter
 from .._method import EVERY_KEY, Method
 from ._bound import quick_bound as quick_bound
 from ._improver import Improver as Improver
+from ._setting import setting_of
+from ._walk import Walker
 
 _FIRST_WORK = 1e7
 ROUND_GROWTH = 4
@@ -38,6 +40,14 @@ def growing_rounds(meter: Meter, work: float, last_within: float) -> Iterator[tu
         is_last = meter.work_left < last_within * ROUND_GROWTH * work
         work = meter.work_left if is_last else ROUND_GROWTH * work
         yield work, is_last
+
+
+def fill_greedily(meter: Meter, plan: Plan) -> float:
+    """Fill the steps of `plan` that are -1 with the largest gains at hand. Returns its value."""
+    team, _, target = setting_of(meter)
+    walked = Walker(meter, team, target).finish(team.rows_of(plan))
+    plan[:] = team.states_of(walked.plan)
+    return walked.value
 
 
 def _search(meter: Meter) -> None:

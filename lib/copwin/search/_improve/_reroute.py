@@ -36,7 +36,7 @@ class _Labels(NamedTuple):
     parent: Places
     newest: Places  # by row: its last label
     value: Floats  # [half, label]
-    count: Places  # [half, label]: the entries of `taken`
+    entries: Places  # [half, label]: how many `taken` has
     state: Places  # [half, label, entry]
     taken: np.ndarray  # [half, label, entry]
 
@@ -76,7 +76,8 @@ class Rerouter:
         shape = 2, widest, _entries(team, target)
         self._labels = _Labels(
             np.zeros(team.horizon + 2, np.int64),
-            *np.empty((2, 1 + widest * team.horizon), np.int32),
+            np.empty(1 + widest * team.horizon, np.int32),
+            np.empty(1 + widest * team.horizon, np.int32),
             np.empty(team.rows, np.int32),
             np.zeros(shape[:2]),
             np.zeros(shape[:2], np.int32),
@@ -125,7 +126,7 @@ def _extend(
     clash_loss = 10 * max(target.reward[0], 1e-300)  # more than any path gains
     for label in range(begin, end):
         tail, own = as_int(labels.row[label]), label - begin
-        states = labels.state[half, own, : labels.count[half, own]]
+        states = labels.state[half, own, : labels.entries[half, own]]
         for entry in range(len(states)):
             taken[states[entry]] = labels.taken[half, own, entry]
         for move in range(moves.start[tail], moves.start[tail + 1]):
@@ -183,7 +184,7 @@ def _carry(
             while seen != NOWHERE:
                 count = _add(before, fields.sources, count, seen, chance * mass[seen])
                 seen = next_on(target.occupants, step, spot, seen)
-        for entry in range(labels.count[half, parent]):
+        for entry in range(labels.entries[half, parent]):
             state = as_int(labels.state[half, parent, entry])
             missed = 1 - before[state] / max(mass[state], 1e-300)
             amount = missed * labels.taken[half, parent, entry]
@@ -204,7 +205,7 @@ def _carry(
                 labels.taken[1 - half, label - begin, kept] = after[goal]
                 kept += 1
             after[goal] = 0.0
-        labels.count[1 - half, label - begin] = kept
+        labels.entries[1 - half, label - begin] = kept
         work += 30 + 8 * count + 4 * reached
     return work
 
@@ -230,7 +231,7 @@ def _reply(
     horizon, work = len(fields.mass), 0
     if stage == -horizon:
         labels.newest[:], labels.first[1], labels.row[0] = NOWHERE, 1, path[0]
-        labels.value[0, 0], labels.count[0, 0] = 0.0, 0
+        labels.value[0, 0], labels.entries[0, 0] = 0.0, 0
     while stage < horizon and work < budget:
         if stage < 0:
             work += step_back(looks, target, fields, reply.others, -1 - stage)

@@ -118,8 +118,9 @@ class Team:
         return spread(self.moves.start, self.moves.to, rows, int(moves))
 
     def rows_of(self, plan: Plan) -> Places:
-        """A plan of the core, in rows."""
-        return np.column_stack([self.past[:, 0], plan + self.first_row[:, None]]).astype(np.int32)
+        """A plan of the core, in rows. A state of -1 is NOWHERE."""
+        rows = np.where(plan < 0, NOWHERE, plan + self.first_row[:, None])
+        return np.column_stack([self.past[:, 0], rows]).astype(np.int32)
 
     def states_of(self, plan: Places) -> Plan:
         return plan[:, 1:] - self.first_row[:, None]

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ..._jit import as_int, kernel, subroutine
 from .._kernels._rows import Floats, Rows
 from .._meter import CHUNK_WORK, Meter
-from ._apart import Apart, apart_of, clashes
+from ._apart import Apart, apart_of, clashes, keeps_apart
 from ._edits import leads
 from ._target import Target, in_sight, look_work, move_in_place, search, worth_at
 from ._team import NOWHERE, Endings, Moves, Places, Team, can_end
@@ -72,14 +72,23 @@ class Walker:
         trust: float = 0,
     ) -> Walked | None:
         """Offer a walk to the meter, and return it. A limit stops any but a solve's first."""
-        walk = self._walked(
-            self.target, route, level, lookahead or self._blind, trust, in_turn=False
-        )
+        walk = self._walked(self.target, route, level, lookahead, trust)
         if walk is None:
             return None
-        value, states = float(walk.found @ self.target.reward), self.team.states_of(walk.plan)
-        self.meter.offer(value, states)
-        return Walked(value, walk.plan, not self.meter.core.clash(states))
+        walked = self._scored(walk)
+        if walked.is_legal:
+            self.meter.offer(walked.value, self.team.states_of(walk.plan))
+        return walked
+
+    def finish(self, route: Places) -> Walked:
+        """A greedy walk that no limit stops, and that is not offered."""
+        walk = self._walked(self.target, route, must_finish=True)
+        assert walk is not None
+        return self._scored(walk)
+
+    def _scored(self, walk: _Walk) -> Walked:
+        is_legal = self.apart is None or keeps_apart(self.team.moves, self.apart, walk.plan)
+        return Walked(float(walk.found @ self.target.reward), walk.plan, is_legal)
 
     def offer_in_turn(self, level: float) -> Walked | None:
         """Let each searcher plan all its steps before the next does, as if the target kept still.
@@ -87,18 +96,19 @@ class Walker:
         Searchers who plan side by side head for the same place.
         """
         still = self.target._replace(still=True)
-        walk = self._walked(still, self.team.past, level, self._blind, 0, in_turn=True)
+        walk = self._walked(still, self.team.past, level, in_turn=True)
         return None if walk is None else self.offer(walk.plan)
 
     def _walked(
         self,
         target: Target,
         route: Places,
-        level: float,
-        lookahead: Lookahead,
-        trust: float,
+        level: float = 0,
+        lookahead: Lookahead | None = None,
+        trust: float = 0,
         *,
-        in_turn: bool,
+        in_turn: bool = False,
+        must_finish: bool = False,
     ) -> _Walk | None:
         meter, team = self.meter, self.team
         walk = _Walk(
@@ -112,8 +122,9 @@ class Walker:
             self._parent,
             in_turn,
         )
-        arrays = team.moves, team.endings, self.apart, team.looks, target, lookahead
-        turn, began, may_stop = 0, meter.work, self._has_walked or meter.plan is not None
+        arrays = team.moves, team.endings, self.apart, team.looks, target, lookahead or self._blind
+        turn, began = 0, meter.work
+        may_stop = not must_finish and (self._has_walked or meter.plan is not None)
         self._has_walked = True
         while turn < team.size * team.horizon:
             if meter.must_stop() and may_stop and meter.work - began > _GRACE_WORK:

@@ -17,7 +17,7 @@ import numpy as np
 from ..._errors import InputError
 from ..._processes import Child, Send, ending, start_function
 from ...problem import Problem
-from .._baselines import offer_greedy_plan
+from .._baselines import offer_first_plan
 from .._crowding import rule_out_crowding
 from .._meter import Limits, Meter
 from .._method import EVERY_KEY, Method
@@ -95,7 +95,7 @@ def _follow(meter: Meter, child: Child) -> None:
 
 
 def _solve(meter: Meter) -> None:
-    offer_greedy_plan(meter)
+    offer_first_plan(meter)
     rule_out_crowding(meter)
     if meter.upper_bound < 0:
         return

@@ -20,7 +20,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache
 
-from .._baselines import offer_greedy_plan
+from .._greedy import offer_greedy_plan
 from .._kernels._rows import model_of
 from .._kernels._watch import Abandoned, Watch
 from .._meter import Meter, toy_meter
