@@ -9,10 +9,12 @@ import pytest
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals or descriptors")
 needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+SLOWNESS = 1 if os.name == "posix" else 10
+"""Short time limits are multiplied by this. Under Wine, starting a process can take seconds."""
 
 
 def assert_ended(pid):
-    for _ in range(200):
+    for _ in range(200 * SLOWNESS):
         try:
             if (process := psutil.Process(pid)).status() == psutil.STATUS_ZOMBIE:
                 return

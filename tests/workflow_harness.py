@@ -9,6 +9,7 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 import yaml
+from process_harness import SLOWNESS
 
 ROOT = Path(__file__).parents[1]
 # Without bytecode, each job would spend half a second on compiling copwin's source.
@@ -46,7 +47,7 @@ WORKBENCH_GRID = {
     "solvers": [
         "milp",
         {"name": "walk", "python": "own.py:walk", "seeds": [1, 2]},
-        {"name": "hang", "python": "own.py:hang", "budget": {"time_limit": 1}},
+        {"name": "hang", "python": "own.py:hang", "budget": {"time_limit": SLOWNESS}},
         {"name": "program", "command": [sys.executable, "-c", """print('{"path": [1,2,3,3]}')"""]},
     ],
 }

@@ -17,7 +17,7 @@ import networkx as nx
 import numpy as np
 import psutil
 import pytest
-from process_harness import assert_ended, needs_fork, posix_only
+from process_harness import SLOWNESS, assert_ended, needs_fork, posix_only
 
 from copwin import InputError, Problem, read_problem, score, solve
 from copwin._processes import _functions, _tree
@@ -28,7 +28,7 @@ EXAMPLE = Path(__file__).parents[2] / "examples/next-paper"
 KEYS = {"start": "a", "prior": {"c": 1}, "pod": 0.5, "motion": {"stay": 1}, "horizon": 3}
 LINE = Problem(nx.path_graph("abc"), **KEYS)
 POOR, GOOD = ["b", "b", "c"], ["b", "c", "c"]
-LONG = 60
+LONG = 60 * SLOWNESS
 """A time limit that no test should meet."""
 BASE = {"start": 0, "prior": {5: 2, 7: 1}, "pod": 0.6, "motion": {"stay": 0.6}, "horizon": 4}
 GENERAL = {
@@ -159,7 +159,7 @@ def test_arguments_are_filled_in_and_no_shell_reads_them(capsys):
     script = f"import sys; print(*sys.argv[1:]); {PRINT_GOOD}"
     command = [*PYTHON, script, "-s{seed}", "{time_limit}", "{word}", "{kept}"]
     solve(LINE, method=program_method(command, {"word": "$(a) {seed}"}), seed=3, time_limit=LONG)
-    assert capsys.readouterr().err == "-s3 60 $(a) {seed} {kept}\n"
+    assert capsys.readouterr().err == f"-s3 {LONG} $(a) {{seed}} {{kept}}\n"
 
 
 @pytest.mark.usefixtures("either_way")
@@ -172,7 +172,7 @@ def test_a_hanging_solver_is_ended_with_its_children_and_keeps_its_plan(tmp_path
         yield POOR
         time.sleep(600)
 
-    result = solve(LINE, method=solver, time_limit=1)
+    result = solve(LINE, method=solver, time_limit=SLOWNESS)
     assert (result.value, result.stopped_by) == (0.5, "time")
     for pid in json.loads((tmp_path / "pids").read_text()):
         assert_ended(pid)
@@ -207,7 +207,7 @@ def test_a_late_plan_counts_only_from_a_solver_that_is_winding_up(monkeypatch, a
         yield GOOD
         time.sleep(after)
 
-    assert solve(LINE, method=solver, time_limit=0.7).value == value
+    assert solve(LINE, method=solver, time_limit=0.7 * SLOWNESS).value == value
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ def test_a_late_plan_counts_only_from_a_solver_that_is_winding_up(monkeypatch, a
 )
 def test_a_flood_leaves_the_plan_and_a_short_log(capsys, stream, text):
     flood = f"import os\nwhile True: os.write({stream}, {text} * 4096)"
-    result = program(f"{PRINT_GOOD}\n{flood}", time_limit=0.3 if os.name == "posix" else 3)
+    result = program(f"{PRINT_GOOD}\n{flood}", time_limit=0.3 * SLOWNESS)
     assert (result.value, result.stopped_by) == (0.75, "time")
     assert len(capsys.readouterr().err) < 41_000
 
@@ -456,7 +456,8 @@ def copwin(capsys, *arguments):
 def test_the_commands(tmp_path, capsys):
     (file := tmp_path / "p.json").write_text(json.dumps(BASE | {"graph": "grid:3x3"}))
     method = f"{EXAMPLE}/anneal.py:solve"
-    status, out, _ = copwin(capsys, "solve", file, "--method", method, "--time-limit", 1, "--json")
+    limit = "--time-limit", SLOWNESS
+    status, out, _ = copwin(capsys, "solve", file, "--method", method, *limit, "--json")
     assert status == 0
     assert json.loads(out)["value"] == pytest.approx(
         score(Problem("grid:3x3", **BASE), json.loads(out))

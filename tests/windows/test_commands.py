@@ -64,11 +64,13 @@ def test_names_that_the_code_page_lacks_are_read_printed_and_written(folder):
     assert "ENDATA" in (folder / "sieć.mps").read_text("ascii")
 
 
-def test_reproduce_runs_every_study_and_notebook_and_then_nothing(folder):
-    command = "reproduce --configfile config/smoke.yaml"
+def test_reproduce_makes_the_report_and_then_nothing(folder):
+    """One study, to save minutes. tests/workflow/test_workbench.py runs the search study."""
+    (folder / "one.yaml").write_text("studies: [pathology]")
+    command = "reproduce --configfile config/smoke.yaml one.yaml"
     copwin(folder, command)
     report = folder / "results/report.html"
-    assert "cut almost nothing" in report.read_text("utf-8")
+    assert "Tavčar, Luštrek and Gams" in report.read_text("utf-8")
     made = report.stat().st_mtime_ns
     copwin(folder, command)
     assert report.stat().st_mtime_ns == made
