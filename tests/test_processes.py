@@ -10,6 +10,7 @@ import pytest
 from process_harness import assert_ended, needs_fork
 
 from copwin._processes import CannotSend, _functions, ending, start_function
+from copwin._processes._tree import ProcessTree
 
 IS_FORKED = """
 from copwin._processes import start_function
@@ -77,6 +78,20 @@ def test_what_a_function_prints_or_loads_is_never_taken_for_a_message(capsys):
 def test_a_function_that_does_not_load_is_told_why(load, cause):
     with pytest.raises(CannotSend, match=cause):
         start_function(print, needs=load)
+
+
+@pytest.mark.usefixtures("new_python")
+def test_memory_taken_at_once_counts_however_late_we_first_look(monkeypatch):
+    def eat(send):
+        held = b"x" * 200_000_000
+        send([len(held)])
+        time.sleep(600)
+
+    discount = ProcessTree.discount_memory
+    monkeypatch.setattr(ProcessTree, "discount_memory", lambda it: time.sleep(1) or discount(it))
+    with start_function(eat) as child:
+        next(filter(None, child.messages()))
+        assert child.tree.exceeds(150e6)
 
 
 @pytest.mark.usefixtures("new_python")

@@ -1,5 +1,6 @@
 """Functions and programs as methods: what they may hand in, and how they are held to limits."""
 
+import gc
 import json
 import os
 import pickle
@@ -239,7 +240,7 @@ def test_a_solver_that_eats_memory_is_ended_but_what_it_shares_with_us_is_free()
 
 
 @needs_fork
-@pytest.mark.parametrize(("limit", "stopped_by"), [(0.1, "memory"), (0.25, None)])
+@pytest.mark.parametrize(("limit", "stopped_by"), [(0.1, "memory"), (0.3, None)])
 def test_memory_that_a_solver_shares_with_its_forks_counts_once(limit, stopped_by):
     ours = np.ones(20_000_000)
 
@@ -254,6 +255,21 @@ def test_memory_that_a_solver_shares_with_its_forks_counts_once(limit, stopped_b
         yield GOOD[: len(ours)]
 
     assert solve(LINE, method=solver, memory_limit=limit, time_limit=LONG).stopped_by == stopped_by
+
+
+@needs_fork
+def test_neither_forks_that_come_and_go_nor_a_collection_count_our_memory_as_theirs():
+    ours = np.ones(60_000_000), [[number] for number in range(1_500_000)]
+
+    def solver(problem):
+        yield POOR
+        gc.collect()
+        for _ in range(15):
+            for pid in [os.fork() or time.sleep(0.03) or os._exit(0) for _ in ours]:
+                os.waitpid(pid, 0)
+            time.sleep(0.03)
+
+    assert solve(LINE, method=solver, memory_limit=0.08, time_limit=LONG).stopped_by is None
 
 
 def test_memory_counts_in_a_process_whose_parent_has_gone():

@@ -6,6 +6,7 @@ macOS the system's own libraries do not survive one. In those cases the function
 sent to a new Python, which takes a second or more to import what it needs.
 """
 
+import gc
 import json
 import os
 import pickle
@@ -24,7 +25,7 @@ from typing import Any, NoReturn
 import psutil
 
 from .._notes import warn
-from ._child import Child, Chunk, ending, start_program
+from ._child import Child, ending, start_program
 from ._tree import ProcessTree
 
 Send = Callable[[Any], None]
@@ -101,6 +102,7 @@ class _Fork:
         self._status: int | None = None
         self.pid = os.fork()
         if not self.pid:
+            gc.freeze()  # A collection would copy every page of objects that it has inherited.
             tree.group.admit(0)
             _serve(partial(_call, function), *pipes)
 
@@ -120,23 +122,31 @@ def _start_python(pickled: bytes, cancelled: Callable[[], bool]) -> Child:
         orders.write(pickle.dumps(([*map(str, sys.path)], sys.argv)) + pickled)
         orders.seek(0)
         child = start_program([sys.executable, "-P", "-c", _BOOT], orders)
-    output = log = b""
-    try:
-        while _READY not in output and not cancelled():
-            if not child.running:
-                child.end()
-            if chunk := child.read():
-                output += b"" if chunk.is_log else chunk.data
-                log = (log + chunk.data)[-2000:] if chunk.is_log else log
-            elif child.status is not None:
-                last_line = log.decode(errors="replace").strip().rpartition("\n")[2]
-                raise CannotSend(last_line or f"Python {ending(child.status)}")
-        child.tree.discount_memory()
-    except BaseException:
-        child.end()
-        raise
-    child.unread.appendleft(Chunk(output.partition(_READY)[2], is_log=False))
+        try:
+            if _has_loaded(child, cancelled):
+                child.tree.discount_memory()
+                orders.truncate(0)  # It waits for this, so all that it then holds or says counts.
+        except BaseException:
+            child.end()
+            raise
     return child
+
+
+def _has_loaded(child: Child, cancelled: Callable[[], bool]) -> bool:
+    """Wait until a new Python is ready, unless that is cancelled."""
+    output = log = b""
+    while _READY not in output:
+        if cancelled():
+            return False
+        if not child.running:
+            child.end()
+        if chunk := child.read():
+            output += b"" if chunk.is_log else chunk.data
+            log = (log + chunk.data)[-2000:] if chunk.is_log else log
+        elif child.status is not None:
+            last_line = log.decode(errors="replace").strip().rpartition("\n")[2]
+            raise CannotSend(last_line or f"Python {ending(child.status)}")
+    return True
 
 
 def _pickled(work: object) -> bytes:
@@ -161,6 +171,8 @@ def _pickled(work: object) -> bytes:
 
 
 def _serve_orders(orders: bytes) -> NoReturn:
+    orders_file = os.dup(0)
+
     def load_and_call(output: int) -> None:
         os.environ[_LOADING] = os.environ.get(_LOADING, "") + "+"
         unpickler = pickle.Unpickler(BytesIO(orders))
@@ -170,6 +182,8 @@ def _serve_orders(orders: bytes) -> NoReturn:
                 kernel.compile(signature)
         del os.environ[_LOADING]
         os.write(output, _READY)
+        while os.fstat(orders_file).st_size:
+            time.sleep(0.002)
         _call(function, output)
 
     _serve(load_and_call, 1, 2)

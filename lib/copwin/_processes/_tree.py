@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -91,6 +90,13 @@ def _is_keeper(process: psutil.Process) -> bool:
     return False
 
 
+def _still_holds(process: psutil.Process, resident: int) -> bool:
+    """False for one that is exiting, whose pages have passed to those that shared them."""
+    with suppress(psutil.Error):
+        return process.memory_info().rss > resident / 2
+    return False
+
+
 class ProcessTree:
     """Processes that cannot outlive this one. `adopt` the first once it has started."""
 
@@ -112,10 +118,12 @@ class ProcessTree:
 
     def exceeds(self, limit: float) -> bool:
         """Whether they hold more bytes than this."""
-        self._look_for_members()
-        # The resident sizes are never less, and far quicker to read.
-        resident = sum(each.rss for each in self._ask("memory_info"))
-        return resident > limit and self._held() - self._discount > limit
+        for _ in range(3):  # One reading can be too high, if processes come and go during it.
+            self._look_for_members()
+            # The resident sizes are never less, and far quicker to read.
+            if self._resident() <= limit or self._held() - self._discount <= limit:
+                return False
+        return True
 
     def end(self, *, running: bool) -> None:
         """End them all. If the first is still `running`, look for its descendants once more."""
@@ -139,19 +147,31 @@ class ProcessTree:
                 with suppress(psutil.Error):
                     self._members += set(member.children(recursive=True)) - set(self._members)
 
-    def _ask(self, question: str) -> Iterator[Any]:
+    def _ask(self, question: str) -> dict[psutil.Process, Any]:
+        answers = {}
         for member in self._members:
             with suppress(psutil.Error):
-                yield getattr(member, question)()
+                answers[member] = getattr(member, question)()
+        return answers
+
+    def _resident(self) -> float:
+        return sum(each.rss for each in self._ask("memory_info").values())
 
     def _held(self) -> float:
         """On Linux a page that they share counts once, and not at all if it came from us."""
         if not KNOWS_SHARING:
-            return sum(each.rss for each in self._ask("memory_info"))
-        # The proportional size, pss, divides each page among those that hold it.
-        theirs, inherited = list(self._ask("memory_full_info")), 0
-        if self._forked:
-            # Of our pages they hold at most what we do not, and each at most as much as we do.
-            ours = psutil.Process().memory_full_info()
-            inherited = min(ours.rss - ours.pss, len(theirs) * (ours.pss - ours.uss))
+            return self._resident()
+        # The proportional size, pss, divides each page among those that hold it. A fork or an exit
+        # shifts every share while we read them, so ours is read both before and after.
+        before = self._inherited()
+        sizes = self._ask("memory_full_info")
+        theirs = [size for member, size in sizes.items() if _still_holds(member, size.rss)]
+        inherited = max(before, self._inherited())
         return max(sum(each.uss for each in theirs), sum(each.pss for each in theirs) - inherited)
+
+    def _inherited(self) -> float:
+        """Of our pages they hold at most what we do not, and each at most as much as we do."""
+        if not self._forked:
+            return 0
+        ours = psutil.Process().memory_full_info()
+        return min(ours.rss - ours.pss, len(self._members) * (ours.pss - ours.uss))
