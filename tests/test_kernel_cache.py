@@ -171,6 +171,18 @@ print(double(4), len(double.stats.cache_hits))
     assert toy.run(before).split() == ["8", "1", "20", "compiled"]
 
 
+def test_a_job_of_the_workflow_starts_no_other_process(toy):
+    toy.environment["COPWIN_WORKFLOW_PID"] = str(os.getpid())
+    before = """
+import psutil, time
+from copwin._compiling import compiling_ahead
+with compiling_ahead([time.time]):
+    run(Pair(1, 5))
+    print(len(psutil.Process().children()))
+"""
+    assert toy.run(before).split() == ["0", "20", "compiled"]
+
+
 @pytest.mark.parametrize(
     "part",
     [

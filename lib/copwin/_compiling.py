@@ -90,6 +90,7 @@ def compiling_ahead(exercises: Sequence[Callable[[], object]]) -> Iterator[None]
         stack.enter_context(start_program(command))
 
     with ExitStack() as stack:
-        _start_helper[:] = [start] if exercises else []
+        # A workflow's other cores have jobs of their own, and those compile what they need.
+        _start_helper[:] = [start] if exercises and "COPWIN_WORKFLOW_PID" not in os.environ else []
         stack.callback(_start_helper.clear)
         yield
