@@ -35,6 +35,7 @@ def accessing() -> Iterator[None]:
 @contextmanager
 def reading_as(fault: str, *errors: type[Exception]) -> Iterator[None]:
     """Turn whatever a library raises on a malformed file into an InputError that says `fault`."""
+    malformed: tuple[type[Exception], ...] = (*_MALFORMED, *errors)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
@@ -42,7 +43,7 @@ def reading_as(fault: str, *errors: type[Exception]) -> Iterator[None]:
         raise
     except KeyError as error:
         raise InputError(f"{fault}: {error} is missing or unknown") from None
-    except (*_MALFORMED, *errors) as error:
+    except malformed as error:
         cause = getattr(error, "strerror", None) or " ".join(str(error).split())[:200]
         raise InputError(f"{fault}: {cause}") from None
 
