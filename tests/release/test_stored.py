@@ -12,7 +12,9 @@ import pandas as pd
 import pytest
 
 import copwin
-from copwin.study import Results, analysis, games, pathology
+from copwin._files import validated
+from copwin.experiment._config_files import read_config
+from copwin.study import Config, Results, analysis, games, pathology
 from copwin.study.search import load_search
 
 HERE = Path(__file__).parent
@@ -73,9 +75,12 @@ def test_a_problem_file_means_the_same(file):
         for path in sorted(files.glob(pattern))
     ],
 )
-def test_a_config_is_accepted(tmp_path, release, file):
-    folder = as_left_by(release, tmp_path)
-    assert "all" in reproduce(folder, "--list-target-rules", "--configfile", file).split()
+def test_a_config_is_accepted(tmp_path, monkeypatch, release, file):
+    monkeypatch.chdir(as_left_by(release, tmp_path))
+    files = [HERE.parents[1] / "config/config.yaml", file]
+    config = validated(Config, read_config(files, names=Config.NAME_KEYS))
+    config.check()
+    assert config.search.solvers
 
 
 def test_the_config_and_every_record_open(folder):

@@ -1,6 +1,7 @@
 """Graphs with names of their own: classic small ones, honeycombs, and the London Underground."""
 
 from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 from math import cos, sin, tau
@@ -125,16 +126,23 @@ def underground() -> nx.Graph:
 
 def tube() -> nx.Graph:
     """The Underground with stations of degree 2 bypassed, alphabetically, until none is left."""
+    places, edges = _tube_parts()
+    graph: nx.Graph = nx.Graph()
+    graph.add_nodes_from((name, {"pos": tuple(place)}) for name, place in places.items())
+    graph.add_edges_from(edges)
+    return graph
+
+
+@cache  # A study builds the graph anew for each of its instances.
+def _tube_parts() -> tuple[dict[str, list[float]], list[tuple[str, str]]]:
     network = underground()
     while passing := [station for station, degree in network.degree if degree == 2]:
         station = min(passing)
         network.add_edge(*network[station])
         network.remove_node(station)
-    graph: nx.Graph = nx.Graph()
     places = _data("tube_positions.yaml")
-    graph.add_nodes_from((name, {"pos": tuple(places[name])}) for name in sorted(network))
-    graph.add_edges_from(sorted((min(edge), max(edge)) for edge in network.edges))
-    return graph
+    edges = sorted((min(edge), max(edge)) for edge in network.edges)
+    return {name: places[name] for name in sorted(network)}, edges
 
 
 def _data(name: str) -> dict[str, Any]:
