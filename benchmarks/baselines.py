@@ -2,7 +2,7 @@
 
     python benchmarks/baselines.py
 
-The beam's ranking was tuned on the seeds 100 to 129, which are not among these.
+The beam's ranking was tuned on other draws of the same kind.
 """
 
 import time

@@ -187,11 +187,13 @@ def test_a_radius_reaches_what_networkx_does(seed, monkeypatch):
 def test_input_at_the_limits_needs_little_work():
     with pytest.raises(InputError, match="radius: more than 50,000,000"):
         Problem(**BASE | {"graph": "grid:100x100", "radius": 200})
-    slow = [(vertex, vertex + 1, 990) for vertex in range(49)]
+    slow = [(vertex, vertex + 1, 9990) for vertex in range(499)]
     kind = (
-        Problem(**BASE | {"graph": "path:50", "horizon": 1000}, travel=slow).core.searchers[0].kind
+        Problem(**BASE | {"graph": "path:500", "horizon": 10_000}, travel=slow)
+        .core.searchers[0]
+        .kind
     )
-    assert kind.endings[0].nbytes <= 1001 * 7
+    assert kind.endings[0].nbytes <= 10_001 * 63
 
 
 def streets():

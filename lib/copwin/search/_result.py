@@ -115,8 +115,8 @@ class Result(Progress):
             lines["by mode"] = ", ".join(f"{name} {chance:.6f}" for name, chance in chances)
         if self.expected_time is not None:
             never = len(self.paths[0]) + 1
-            lines["time"] = (
-                f"{self.expected_time:.6f} steps expected to detection, counting none as {never:,}"
+            lines["time to find"] = (
+                f"{self.expected_time:.6f} steps expected, counting no find as {never:,}"
             )
         if self.detection_after_done is not None:
             lines["from now on"] = (
