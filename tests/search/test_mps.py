@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 from shutil import which
 
 import highspy
@@ -71,3 +72,18 @@ def test_only_the_milp_can_be_minimized(tmp_path, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["export", "examples/patrol.yaml", str(tmp_path / "problem.json"), "--minimize"])
     assert "only to a .mps file" in capsys.readouterr().err
+
+
+def test_the_milp_runs_after_a_user_has_run_highs_with_threads(tmp_path):
+    script = """if True:
+    import copwin, highspy
+    keys = {"start": 0, "prior": {1: 1}, "pod": 0.5, "motion": {"stay": 1}, "horizon": 2}
+    problem = copwin.Problem("path:3", **keys)
+    copwin.search.write_mps(problem, "model.mps")
+    highs = highspy.Highs()
+    highs.silent(), highs.setOptionValue("threads", 4), highs.readModel("model.mps"), highs.run()
+    result = copwin.solve(problem, method="milp", time_limit=60)
+    print(result.status, result.value)
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert done.stdout.split() == [b"optimal", b"0.75"], done.stderr

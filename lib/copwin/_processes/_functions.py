@@ -53,13 +53,15 @@ def start_function(
     function: Callable[[Send], object],
     cancelled: Callable[[], bool] = lambda: False,
     needs: object = None,
+    *,
+    uses_threads: bool = True,
 ) -> Child:
     """Call `function(send)` in a child, where `send` writes JSON data as a line of its output.
 
     This returns once the child has loaded the function, or as soon as `cancelled()`. A new Python
-    unpickles `needs` first.
+    unpickles `needs` first. A function that `uses_threads` is not forked from a pool of them.
     """
-    if not CAN_FORK or _has_thread_pool():
+    if not CAN_FORK or (uses_threads and _has_thread_pool()):
         try:
             return _start_python(_pickled((needs, function)), cancelled)
         except CannotSend as error:

@@ -106,7 +106,9 @@ def _solve(meter: Meter) -> None:
         return
     seconds, work = meter.seconds, partial(_report_on, network, meter.seed)
     highspy = import_module("highspy")
-    with start_function(work, lambda: meter.stopped_by is not None, needs=highspy) as child:
+    with start_function(
+        work, lambda: meter.stopped_by is not None, needs=highspy, uses_threads=False
+    ) as child:
         meter.restart_clock(seconds)  # Starting a new Python counts no more than compiling does.
         _follow(meter, child)
 
