@@ -34,7 +34,9 @@ _WIDEST_HAZARD, _FINER, _FINEST = 5.0, 1.35, 10.0
 # No node takes longer than this, so that limits are checked in time.
 _MOST_NODE_WORK = 100_000_000
 _CALL_WORK = 50_000
-_MOST_SEEKING_WORK = 2e10  # for a first plan, where there is no room to search
+# The longest round for a first plan: for each search, before the network is built; and in all,
+# where there is no room to search.
+_EARLY_SEEKING_WORK, _MOST_SEEKING_WORK = 3e5, 2e10
 
 
 class Branching:
@@ -137,15 +139,16 @@ class Branching:
         return bool(highest <= cutoff)
 
 
-def _seek_a_plan(meter: Meter, branching: Branching | None) -> bool:
+def _seek_a_plan(meter: Meter, branching: Branching | None, most: float) -> bool:
     """While no plan keeps apart, let the improver take turns. Returns whether the search is over.
 
     The search can show that there is none, but may spend ages below one bad early move.
     """
+    if meter.plan is not None:
+        return False
     from .._improve import ROUND_GROWTH, Improver
 
     improver, work = Improver(meter), float(CHUNK_WORK)
-    most = inf if branching and branching.can_search else _MOST_SEEKING_WORK
     while meter.plan is None and work < most and not meter.must_stop():
         if branching and branching.has_work and branching.run(work):
             return True
@@ -160,16 +163,16 @@ def _search(meter: Meter) -> None:
     rule_out_crowding(meter)
     if meter.upper_bound < 0:
         return
+    _seek_a_plan(meter, None, _EARLY_SEEKING_WORK * len(meter.core.searchers) * meter.core.horizon)
     try:
         branching = Branching(meter)
-        if meter.plan is None and _seek_a_plan(meter, branching):
+        if _seek_a_plan(meter, branching, inf if branching.can_search else _MOST_SEEKING_WORK):
             return
         while not meter.must_stop() and branching.has_work:
             if branching.run(CHUNK_WORK):
                 return
     except TooLarge:
-        if meter.plan is None:
-            _seek_a_plan(meter, None)
+        _seek_a_plan(meter, None, _MOST_SEEKING_WORK)
     meter.stop("memory")
 
 

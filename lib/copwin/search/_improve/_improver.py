@@ -31,7 +31,8 @@ _FEW_STATES = 100
 _FAINT = 1e-3  # of the mean gain: the timed annealer ignores states that never hold more
 _TEMPERATURES = 100
 _CALL_WORK = 15_000
-# Rebuilding gets the larger share of a run if that affords so many tries.
+# Rebuilding gets the larger share of a run that affords so many tries, unless the annealer does
+# well alone: as it does for a team that need only keep apart, once there is a plan.
 _REBUILD_SHARES, _MANY_TRIES = (0.15, 0.6), 20
 _MOST_REBUILT = 3
 _POLISH_WORK, _POLISH_FROM = 1e4, 0.3  # for each search; and where in the schedule it starts
@@ -44,6 +45,7 @@ class Improver:
     def __init__(self, meter: Meter) -> None:
         self.meter = meter
         self._is_first_run = True
+        self._remembers = any(searcher.kind.memory for searcher in meter.core.searchers)
 
     @cached_property
     def _walker(self) -> Walker:
@@ -80,12 +82,12 @@ class Improver:
             timeless = np.ptp(core.reward) == np.ptp(core.visibility) == 0
             cramped = self._room(work) < 2 * len(core.searchers) * core.horizon
             # Only the timed annealer can mend a clash, or move a sortie.
-            is_free = meter.plan is not None and not any(s.kind.memory for s in core.searchers)
+            is_free = meter.plan is not None and not self._remembers
             alone = core.horizon > _SHORT_HORIZON and (timeless or cramped) and is_free
             untimed = 1 if alone else _UNTIMED_SHARE
             self._race(self._untimed, untimed * (until - meter.work), untimed)
         if untimed < 1:
-            if core.apart or any(searcher.kind.memory for searcher in core.searchers):
+            if core.apart or self._remembers:
                 self._rebuild(until - meter.work)
             self._race(self._timed, until - meter.work, 1)
         if until >= meter.limits.work and not meter.must_stop():
@@ -124,7 +126,8 @@ class Improver:
         reply_work, size = reroute_cost(team, walker.target)
         polish = max(_POLISH_WORK * team.size * team.horizon, _LEAST_WALKS * walker.work)
         try_work = 2 * reply_work + polish
-        share = _REBUILD_SHARES[bool(run_work > _MANY_TRIES * try_work)]
+        is_needed = meter.plan is None or self._remembers
+        share = _REBUILD_SHARES[is_needed and bool(run_work > _MANY_TRIES * try_work)]
         work, seconds = share * run_work, meter.seconds + share * self._seconds_left()
         if work < try_work or size > self._spare_bytes or meter.must_stop():
             return
