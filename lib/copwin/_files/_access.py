@@ -28,6 +28,8 @@ def accessing() -> Iterator[None]:
     """Turn the system's refusal to read or write a file into an InputError."""
     try:
         yield
+    except FileNotFoundError:  # Windows words it in several ways.
+        raise InputError("No such file or directory") from None
     except OSError as error:
         raise InputError(error.strerror or str(error)) from None
 

@@ -17,12 +17,11 @@ from ._access import accessing, check_size, reading_as
 def read_npy(path: Path) -> NDArray[Any]:
     """The array of real numbers in a `.npy` file."""
     check_size(path)
+    with accessing():
+        path.open("rb").close()
     try:
-        with accessing():
-            array = np.lib.format.open_memmap(path, mode="r")
-    except InputError:
-        raise
-    except (ValueError, OverflowError) as error:
+        array = np.lib.format.open_memmap(path, mode="r")
+    except (ValueError, OverflowError, OSError) as error:  # Windows maps no short file.
         if "Python objects" in str(error):
             cause = "it holds pickled Python objects, which are never loaded"
         else:
