@@ -40,18 +40,9 @@ lint: $(VENV)/.dev
 test-wheel: $(VENV)/.dev
 	$(BIN)/pytest -m wheel tests/workflow/test_wheel.py $(ARGS)
 
-# What depends on the system: commands, processes, the workflow, and reading and writing files.
-WINDOWS_TESTS = tests/windows tests/search/test_foreign.py tests/test_processes.py \
-	tests/workflow/test_workbench.py tests/study/test_store.py \
-	tests/workflow/test_failures.py::test_workers_end_when_snakemake_alone_is_killed \
-	tests/files tests/graphs tests/maps tests/plans/test_routes.py tests/plans/test_tables.py
-# Each of these starts several Pythons, at seconds apiece, to test what no system changes.
-WINDOWS_TESTS += -k "not (in_any_form or function_that_fails or exported_file or global_generators)"
-
 # Needs Debian's wine, wine64 and gcc-mingw-w64-x86-64-win32.
 test-windows: $(VENV)/.dev
-	PATH="$(abspath $(BIN)):$$PATH" tests/windows/python -m pytest -p no:cacheprovider \
-		$(PARALLEL) $(WINDOWS_TESTS) $(ARGS)
+	PATH="$(abspath $(BIN)):$$PATH" tests/windows/python tests/windows/run.py $(ARGS)
 
 # Needs root, and Debian's slurm-wlm, munge and iproute2.
 test-cluster: $(VENV)/.dev
