@@ -121,7 +121,7 @@ def test_files_are_written_even_if_printing_fails(run, monkeypatch):
 def test_bad_input_is_one_line(run):
     assert "nowhere.yaml: No such file" in run("solve", "nowhere.yaml", status=2)
     assert "unknown bound 'dmaen'" in run("solve", GRID, "--bound", "dmaen", status=2)
-    assert "step 2: no edge" in run("score", GRID, 1, 60, status=2)
+    assert "step 2: no edge" in run("score", GRID, 1, *[60] * 16, status=2)
     assert "No such file" in run("graph", "two\nlines.csv", status=2)
 
 
