@@ -9,18 +9,22 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 GROUPS = [  # the longest first
-    "windows",
-    "workflow/test_workbench.py",
     "search/test_foreign.py test_processes.py",
+    "workflow/test_workbench.py",
+    "windows",
     "workflow/test_failures.py::test_workers_end_when_snakemake_alone_is_killed",
     "files/test_problem_files.py files/test_raster_forms.py graphs/test_edge_lists.py "
     "graphs/test_formats.py graphs/test_streets.py",
     "maps/test_areas.py maps/test_drift.py maps/test_netcdf.py maps/test_polygons.py",
     "maps/test_rasters.py",
-    "maps/test_track_files.py plans/test_routes.py plans/test_tables.py",
+    "maps/test_track_files.py",
+    "plans/test_routes.py plans/test_tables.py",
 ]
-# Each of these starts several Pythons, at seconds apiece, to test what no system changes.
-LEFT_OUT = "in_any_form or function_that_fails or exported_file or global_generators"
+# These take minutes under Wine, to test what no system changes.
+LEFT_OUT = (
+    "in_any_form or function_that_fails or exported_file or global_generators"
+    " or (any_way_of_writing_tracks and not -0)"
+)
 
 
 def passes(group):
