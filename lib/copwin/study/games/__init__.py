@@ -2,7 +2,7 @@
 
 `_config` is its section of the config, `_grid` lists its runs, and `_jobs` makes them. `_results`
 turns them into tables and findings, `_figures` plots those, and `_play` draws one game.
-`_terms` defines the variants for the report.
+`_rules` defines the variants for the report.
 """
 
 import lazy_loader
@@ -17,6 +17,6 @@ __all__ = [
     "load_games",
     "play_figure",
     "randomness_figure",
+    "rules",
     "seeing_figure",
-    "terms",
 ]

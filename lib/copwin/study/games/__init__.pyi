@@ -10,4 +10,4 @@ from ._play import play_figure as play_figure
 from ._results import GamesResults as GamesResults
 from ._results import findings as findings
 from ._results import load_games as load_games
-from ._terms import terms as terms
+from ._rules import rules as rules
