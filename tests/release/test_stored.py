@@ -190,7 +190,8 @@ def test_a_rerun_of_that_study_keeps_its_values_and_verdicts(workbench):
     wins = pd.read_csv(results / "tables/compare-wins.csv")
     stored = {path: path.read_bytes() for path in results.glob("store/*/*.json")}
 
-    reproduce(workbench, "--configfile", "tiny.yaml")
+    targets = "results/runs.csv", "results/notebooks/compare.ipynb"
+    reproduce(workbench, *targets, "--configfile", "tiny.yaml")
 
     assert_holds(pd.read_csv(results / "runs.csv"), runs)
     assert_holds(pd.read_csv(results / "tables/compare-wins.csv"), wins)
