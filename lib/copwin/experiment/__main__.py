@@ -4,6 +4,8 @@ PLAN names a function, which is called with the results folder and the plan's ar
 ends if Snakemake does, whose process id is in the variable COPWIN_WORKFLOW_PID.
 """
 
+import atexit
+import gc
 import json
 import logging
 import os
@@ -34,4 +36,5 @@ def main(plan: str, log: str) -> int:
 
 
 if __name__ == "__main__":
+    atexit.register(gc.freeze)  # Looking for garbage on the way out can be a fifth of a small job.
     sys.exit(main(*sys.argv[1:]))

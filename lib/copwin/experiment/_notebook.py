@@ -18,6 +18,8 @@ from ._writing import read_json, replacing, write_json, write_text
 
 _LONGEST_SOCKET_FOLDER = 60
 """The whole path of a socket must fit in about 100 bytes."""
+_QUICK_EXIT = "import atexit, gc; atexit.register(gc.freeze); del atexit, gc"
+"""The kernel, like a job, need not look for garbage on its way out."""
 
 
 def notebook(results: ResultsFolder, name: str, source: str) -> None:
@@ -67,5 +69,6 @@ def execute_notebook(source: Path, target: Path, parameters: dict[str, Any]) -> 
             progress_bar=False,
             request_save_on_cell_execute=False,
             start_timeout=300,
+            extra_arguments=[f"--IPKernelApp.exec_lines={_QUICK_EXIT}"],
         )
         draft.write_bytes(executed.read_bytes())

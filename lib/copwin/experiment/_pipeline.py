@@ -5,6 +5,8 @@ its content changes. A plan holds hashes of all that the job depends on. So Snak
 change as a newer input, and needs none of its own records to tell what is out of date.
 """
 
+import atexit
+import gc
 import json
 import logging
 import math
@@ -70,6 +72,7 @@ class Pipeline:
         python = f'"{sys.executable}"' if os.name == "nt" else f"exec {shlex.quote(sys.executable)}"
         self.command = f"{python} -P -m copwin.experiment"
         os.environ["COPWIN_WORKFLOW_PID"] = str(os.getpid())
+        atexit.register(gc.freeze)  # Snakemake need not look for garbage on its way out.
         log_to(_ToSnakemake())
         try:
             self.config = self._read_config(model)
