@@ -60,6 +60,8 @@ class _Sweep:
 
     def prove(self) -> None:
         meter = self.meter
+        # The longest compilation comes first, so that a second core can make the others meanwhile.
+        self.new_pass(1).compile_expansion(self.root)
         dmean = self.new_pass(1).complete_best(self.root)
         for width in (1, 8) if self.path_work > _LARGE_PATH_WORK else (8,):
             if self.new_pass(width).run(self.root):
@@ -119,11 +121,12 @@ def _exercise_kernels() -> None:
     watch = Watch(toy_meter())
     offer_greedy_plan(watch.meter)
     toy = _Sweep(watch, crop(watch), 1, usable_bytes(1))
+    toy.new_pass(1).complete_best(toy.root)
+    toy.new_pass(8).candidates(toy.root)
     toy.add_symmetries()
     toy.add_cuts()
     toy.new_pass(8).cut_root(toy.root)
     toy.polisher.polish(1e6)
-    toy.new_pass(1).complete_best(toy.root)
     toy.new_pass(8).run(toy.new_pass(8).cut_root(toy.root))
 
 

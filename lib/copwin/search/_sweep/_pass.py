@@ -23,7 +23,7 @@ from ._polish import Polisher
 from ._region import DEAD, Alive
 from ._rounding import rounding_of
 from ._symmetry import alive_any_way
-from ._workers import Scratch, Workers
+from ._workers import Scratch, Task, Workers
 
 _LAYER_WORK = 80_000
 _STATE_WORK = 200
@@ -103,12 +103,16 @@ class Pass:
 
     def cut_root(self, root: Layer) -> Layer:
         """The root with lower ceilings and a better guide, unless a limit comes first."""
-        children = Children(
-            self.model, self.effort.symmetries, root, root, self._alive, self._cutoff
-        )
-        root = self._cut(children, np.zeros_like(self._alive)) or root
+        root = self._cut(self._own_child(root), np.zeros_like(self._alive)) or root
         self._certify(root)
         return root
+
+    def compile_expansion(self, root: Layer) -> None:
+        """Expand no state at all. That costs no work, but has the kernel compiled."""
+        self._expansion(self._own_child(root), self._alive)(self.workers.scratches[0], 0, 0)
+
+    def _own_child(self, root: Layer) -> Children:
+        return Children(self.model, self.effort.symmetries, root, root, self._alive, self._cutoff)
 
     def _open_moves(self, layer: Layer) -> int:
         return survey(layer.ceilings, self._cutoff)[0]
@@ -130,7 +134,7 @@ class Pass:
         self.lacked_memory |= fitting < width
         return int(min(width, fitting))
 
-    def _candidates(self, parents: Layer) -> Children:
+    def candidates(self, parents: Layer) -> Children:
         """The states that the most promising open moves make."""
         model, symmetries, cutoff = self.model, self.effort.symmetries, self._cutoff
         count = self._open_moves(parents)
@@ -148,7 +152,7 @@ class Pass:
 
     def _children(self, parents: Layer) -> Layer | None:
         """The states of the next layer that have an open move, or None if a limit came first."""
-        children, meter, before = self._candidates(parents), self.meter, self.meter.work
+        children, meter, before = self.candidates(parents), self.meter, self.meter.work
         revived = np.zeros(self._alive.shape, np.bool_)
         made, cuts = len(children.layer.value), self.effort.lines and children.layer.left > 2
         meter.spend(_LAYER_WORK + _STATE_WORK * made)
@@ -161,7 +165,7 @@ class Pass:
             self._made, self._state_work = made, (meter.work - before) / made
         return layer
 
-    def _expand(self, children: Children, revived: Alive) -> Layer | None:
+    def _expansion(self, children: Children, revived: Alive) -> Task:
         layer, work = children.layer, path_work(self.model, children.layer.left)
         rounds = self.effort.dominance_rounds(work) if layer.left > 1 else 0
         close_calls = self._rounding.close_calls // len(self.workers.scratches)
@@ -172,6 +176,11 @@ class Pass:
             own = scratch.space, scratch.pool, scratch.tests
             return expand(children, *own, rule, ties, revived, first, last)
 
+        return task
+
+    def _expand(self, children: Children, revived: Alive) -> Layer | None:
+        layer, work = children.layer, path_work(self.model, children.layer.left)
+        task = self._expansion(children, revived)
         if not self.workers.run(task, layer.vertex, 1 + 2 * work // LANES, by_vertex=True):
             return None
         return without_closed(layer, children.cutoff)
