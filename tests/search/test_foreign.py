@@ -239,7 +239,18 @@ def test_a_solver_that_eats_memory_is_ended_but_what_it_shares_with_us_is_free()
     assert [(end.value, end.stopped_by) for end in ends] == [(0.5, "memory"), (0.75, None)]
 
 
+@pytest.fixture
+def shared_library(tmp_path):
+    """A mapped file of which we hold only half of each page, as when two Pythons run at once."""
+    (file := tmp_path / "library").write_bytes(bytes(200_000_000))
+    maps = [np.memmap(file, mode="r") for _ in range(2)]
+    assert not any(each.any() for each in maps)
+    yield
+    file.unlink()
+
+
 @needs_fork
+@pytest.mark.usefixtures("shared_library")
 @pytest.mark.parametrize(("limit", "stopped_by"), [(0.1, "memory"), (0.3, None)])
 def test_memory_that_a_solver_shares_with_its_forks_counts_once(limit, stopped_by):
     ours = np.ones(20_000_000)

@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from math import inf
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -97,6 +99,15 @@ def _still_holds(process: psutil.Process, resident: int) -> bool:
     return False
 
 
+def _data_that_forks_hold() -> float:
+    """Their share of our anonymous pages. Our libraries' pages are shared with strangers too."""
+    with suppress(OSError, KeyError):  # Linux tells from version 5.3 on.
+        lines = Path("/proc/self/smaps_rollup").read_text().splitlines()[1:]
+        kilobytes = {name: int(size) for name, size, _ in map(str.split, lines)}
+        return 1024 * (kilobytes["Anonymous:"] - kilobytes["Pss_Anon:"])
+    return inf
+
+
 class ProcessTree:
     """Processes that cannot outlive this one. `adopt` the first once it has started."""
 
@@ -174,4 +185,5 @@ class ProcessTree:
         if not self._forked:
             return 0
         ours = psutil.Process().memory_full_info()
-        return min(ours.rss - ours.pss, len(self._members) * (ours.pss - ours.uss))
+        alike = len(self._members) * (ours.pss - ours.uss)
+        return min(ours.rss - ours.pss, alike, _data_that_forks_hold())
