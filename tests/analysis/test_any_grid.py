@@ -151,7 +151,7 @@ def test_a_page_s_tables_are_refreshed_and_its_prose_is_kept(make_study):
     study = make_study(graphs=[ring("a|b*")])
     page = "Before\n<!-- table: thesis-standing -->\nstale\n<!-- end of table -->\nAfter\n"
     fresh = refreshed(page, study)
-    before, _, header, _, row, _, after = fresh.splitlines()
+    before, _, header, _, row, _, after = filter(None, fresh.splitlines())
     assert (before, after) == ("Before", "After")
     assert header.startswith("| name | thesis | standing | vertices |")
     assert row.startswith(r"| a\|b\* |")

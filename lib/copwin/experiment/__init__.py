@@ -9,7 +9,8 @@ on first use, so that a job imports only what it needs.
                    _store keeps them, and _provenance says where they came from
     notebooks      _notebook executes one; _folder is where it reads, and adds its _exhibits
     figures        _canvas, _style
-    tables         _table, written by _table_formats, _latex and _latex_text
+    tables         _table, written by _table_formats, _latex and _latex_text;
+                   _marked_tables puts one into a page of the manual
     the report     _report, from _pages and the templates in pages/
     every file     _writing leaves no half of one
 """

@@ -11,7 +11,9 @@ from ._exhibits import Finding as Finding
 from ._exhibits import data_of as data_of
 from ._exhibits import with_data as with_data
 from ._folder import ResultsFolder as ResultsFolder
+from ._marked_tables import with_tables as with_tables
 from ._pipeline import Pipeline as Pipeline
+from ._provenance import cpu_name as cpu_name
 from ._runs import Batch as Batch
 from ._runs import Record as Record
 from ._runs import Run as Run

@@ -1,15 +1,11 @@
-"""Tables in Markdown pages, kept equal to the results.
+"""The tables of the findings in Markdown pages, kept equal to the results."""
 
-A page marks a table's place with the lines `<!-- table: NAME -->` and `<!-- end of table -->`.
-"""
-
-import re
 from argparse import ArgumentParser
 from collections.abc import Callable
 from pathlib import Path
 
 from ..._errors import InputError
-from ...experiment import ResultsFolder, Table, to_markdown, write_text
+from ...experiment import ResultsFolder, Table, to_markdown, with_tables, write_text
 from ..compare import solver_table
 from ._claims import headline, verdicts
 from ._evidence import backtracks_to_published, plan_behind_dmean
@@ -24,20 +20,20 @@ TABLES: dict[str, Callable[[Study], Table]] = {
     "thesis-backtracks": backtracks_to_published,
     "optima-solvers": solver_table,
 }
-_PLACE = re.compile(r"(<!-- table: (\S+) -->\n)(?:(?!<!-- ).)*(<!-- end of table -->)", re.DOTALL)
 
 
 def refreshed(page: str, study: Study) -> str:
-    """A page's text, with each marked table made anew."""
+    """A page's text, with the studies' tables made anew. The benchmarks' tables are kept."""
 
-    def filled(place: re.Match[str]) -> str:
-        opening, name, closing = place.groups()
+    def table_named(name: str) -> str | None:
+        if not name.startswith(("thesis-", "optima-")):
+            return None
         if name not in TABLES:
             raise InputError(f"no table is named {name!r}; choose from {', '.join(TABLES)}")
         table = TABLES[name](study)
-        return f"{opening}{to_markdown(table.frame, table.formats)}{closing}"
+        return to_markdown(table.frame, table.formats)
 
-    return _PLACE.sub(filled, page)
+    return with_tables(page, table_named)
 
 
 def refresh_pages() -> None:
