@@ -114,7 +114,7 @@ def plain_cut(network, lines, meetings):
 
 
 def test_a_cut_is_its_formula_and_bounds_every_plan_for_any_x():
-    discounted = 0
+    discounted = [0, 0]  # alone, and in a team
     for seed, keys, problem, paths, values in mixes(1200):
         random, network = np.random.default_rng(seed), unroll(Meter(problem, Limits()))
         if not len(network.looks.index):
@@ -147,10 +147,10 @@ def test_a_cut_is_its_formula_and_bounds_every_plan_for_any_x():
                 nodes = [node_of[group, step, state] for step, state in enumerate(states)]
                 discount = sum(map(discount_of.get, pairwise(nodes)))
                 lengths[searcher, trial] = gains[nodes].sum() - discount
-                discounted += discount > 0.01
+                discounted[len(paths) > 1] += discount > 0.01
         bounds = unit * (constant + reduce(np.add.outer, lengths) + layout.rounding)
         assert (bounds >= values[np.ix_(*picks)]).all(), seed
-    assert discounted > 25
+    assert min(discounted) > 25
 
 
 def test_the_search_alone_finds_the_optimum_from_a_random_plan(monkeypatch):

@@ -25,7 +25,7 @@ def layout_of(network: Network) -> Layout:
     flows = network.incoming, network.outgoing
     incoming, outgoing = (rows._replace(weight=rows.weight.astype(np.float32)) for rows in flows)
     cell, twice = np.zeros(len(network.states), np.uint32), np.zeros(len(network.arcs.index))
-    if len(network.origins) == 1 and np.diff(network.looks.start).max() == 1:
+    if np.diff(network.looks.start).max() == 1:
         cell, twice = _seen_twice(network)
     return Layout(
         first_node=network.first_node,
