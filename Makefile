@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 .PHONY: reproduce optima literature lab test lint test-wheel test-windows test-cluster benchmark \
-	format schema requirements
+	docs test-docs format schema requirements
 
 reproduce: $(VENV)/.run
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
@@ -37,6 +37,15 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
+# Any warning, such as a broken link, fails the build. Open build/manual/index.html afterwards.
+docs: $(VENV)/.docs
+	rm -rf build/manual
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs/site \
+		--doctree-dir build/doctrees . build/manual
+
+test-docs: docs $(VENV)/.dev
+	$(BIN)/pytest -m manual tests/manual $(ARGS)
+
 test-wheel: $(VENV)/.dev
 	$(BIN)/pytest -m wheel tests/workflow/test_wheel.py $(ARGS)
 
@@ -53,8 +62,8 @@ benchmark: $(VENV)/.benchmark
 	$(BIN)/python benchmarks/startup.py
 	$(BIN)/python benchmarks/teams.py
 	$(BIN)/python benchmarks/large_maps.py
-	$(BIN)/python benchmarks/limits.py
-	$(BIN)/python benchmarks/plans.py
+	$(BIN)/python benchmarks/baselines.py
+	$(BIN)/python benchmarks/heuristics.py
 	$(BIN)/python benchmarks/workbench.py
 	$(BIN)/python benchmarks/games.py
 	$(BIN)/python benchmarks/pathology.py
@@ -81,8 +90,9 @@ $(BIN)/pip:
 $(VENV)/.run: EXTRAS = cluster,maps
 $(VENV)/.dev: EXTRAS = cluster,dev
 $(VENV)/.lab: EXTRAS = lab
+$(VENV)/.docs: EXTRAS = docs,maps
 $(VENV)/.benchmark: EXTRAS = benchmark
-$(VENV)/.run $(VENV)/.dev $(VENV)/.lab $(VENV)/.benchmark: \
+$(VENV)/.run $(VENV)/.dev $(VENV)/.lab $(VENV)/.docs $(VENV)/.benchmark: \
 		pyproject.toml requirements.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[$(EXTRAS)]"
 	touch $@

@@ -8,6 +8,7 @@ The beam's ranking was tuned on other draws of the same kind.
 import time
 
 import numpy as np
+from pages import write_table
 
 from copwin import Problem, solve
 
@@ -40,17 +41,19 @@ def main() -> None:
     problems = list(map(instance, SEEDS))
     values, seconds = {}, {}
     for method in BASELINES:
+        solve(problems[0], method=method)  # Compiling is not timed.
         began = time.process_time()
         values[method] = np.array([solve(problem, method=method).value for problem in problems])
         seconds[method] = (time.process_time() - began) / len(problems)
     improved = [solve(problem, method="improve", work_limit=WORK).value for problem in problems]
     best = np.max([improved, *values.values()], axis=0)
-    print(f"{(best > 0).sum()} of {len(best)} instances have a plan worth more than 0.\n")
-    print("| method | mean | median | worst | CPU seconds |\n|---|--:|--:|--:|--:|")
+    rows = []
     for method, own in values.items():
         shares = own[best > 0] / best[best > 0]
-        cells = " | ".join(f"{of(shares):.0%}" for of in (np.mean, np.median, np.min))
-        print(f"| `{method}` | {cells} | {seconds[method]:.2f} |")
+        cells = (f"{of(shares):.0%}" for of in (np.mean, np.median, np.min))
+        rows.append([f"`{method}`", *cells, f"{seconds[method]:.3f}"])
+    header = ["method", "mean", "median", "worst", "mean CPU seconds"]
+    write_table("docs/baselines.md", "baselines", header, rows)
 
 
 if __name__ == "__main__":

@@ -2,23 +2,26 @@
 
 `make literature` runs the study, and then this. The table keeps the better of the old and the new
 plan, and the lower of the two bounds, so a slower machine or a shorter run loses nothing.
-The table of the camouflage instances in docs/literature.md is then written from it.
+The tables of docs/literature.md are then written from it, as they are with no study at hand.
 """
 
 import json
 import re
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
+from pages import ROOT, write_table
 
 from copwin import InputError, score
 from copwin.problem import build_problem
-from copwin.study.literature._published import judged
+from copwin.study.literature._published import PAPERS, judged
 from copwin.study.search import literature_problems
 
 TABLE = Path(__file__).with_suffix(".csv")
 COLUMNS = ["name", "status", "value", "upper_bound", "seconds", "paths"]
-PAGE = Path(__file__).parents[1] / "docs/literature.md"
+RUNS = ROOT / "results/runs.csv"
 ROUNDING = 1e-9
 
 
@@ -48,25 +51,33 @@ def best_of(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     return best.loc[order.sort_values().index, COLUMNS].round({"seconds": 3})
 
 
-def write_page(table: pd.DataFrame) -> None:
-    """Replace the table between the page's two comments."""
-    lines = [
-        "| J | T | Gurobi's best | ours | our seconds, or our bound |",
-        "|--:|--:|--:|--:|--:|",
-    ]
-    for row in judged(table).instances.query("paper == 'lejeune'").itertuples():
-        theirs = "" if pd.isna(row.published) else f"{row.published:.6f}"
+def _beside_gurobi(instances: pd.DataFrame) -> Iterator[list[str]]:
+    for row in instances.itertuples():
+        theirs = "" if pd.isna(row.published) else f"{row.published:.6g}"
         theirs += ", illegal here" * (row.standing == "illegal here")
-        proof = f"open, {row.upper_bound:.4f}" if row.gap else f"{row.seconds:.3g} s"
-        cells = [*re.findall(r"\d+", row.Index), theirs, f"{row.value:.6f}", proof]
-        lines.append(f"| {' | '.join(cells)} |")
-    between = re.compile(r"(?<=this table -->\n).*?(?=<!-- end)", re.DOTALL)
-    page = between.sub("\n" + "\n".join(lines) + "\n\n", PAGE.read_text(encoding="utf-8"))
-    PAGE.write_text(page, encoding="utf-8")
+        proof = "open" if pd.isna(row.published_bound) else f"open, {row.published_bound:.4f}"
+        proof = f"{row.published_seconds:g} s" if row.standing == "optimum" else proof
+        gap = f"{row.gap:.2%}" if row.gap else "proved"
+        sizes = re.findall(r"\d+", row.Index)
+        yield [*sizes, theirs, theirs and proof, f"{row.value:.6f}", gap]
+
+
+def write_page(table: pd.DataFrame) -> None:
+    write = partial(write_table, "docs/literature.md", timed=False)
+    papers, rows = dict(iter(judged(table).instances.groupby("paper"))), []
+    for key, own in papers.items():
+        counts = len(own), own.seconds.count(), (own.verdict == "beaten").sum()
+        rows.append([PAPERS[key].authors, *counts, f"{own.gap.max():.2%}"])
+    header = ["paper", "instances", "we prove", "published values beaten", "our widest gap"]
+    write("literature-proved", header, rows)
+    header = ["J", "T", "Gurobi's best", "its time, or its bound", "ours", "our gap"]
+    write("literature-royset", ["N", *header], _beside_gurobi(papers["royset-sato"]))
+    write("literature-lejeune", header, _beside_gurobi(papers["lejeune"]))
 
 
 if __name__ == "__main__":
-    table = best_of(pd.read_csv(TABLE), pd.read_csv("results/runs.csv"))
-    table.to_csv(TABLE, index=False)
+    table = pd.read_csv(TABLE)
+    if RUNS.exists() and (runs := pd.read_csv(RUNS)).name.isin(literature_problems()).any():
+        table = best_of(table, runs)
+        table.to_csv(TABLE, index=False)
     write_page(table)
-    print(f"{table.status.eq('optimal').sum()} of {len(table)} proved")

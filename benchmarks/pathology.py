@@ -6,9 +6,10 @@ Times are CPU seconds for 30,000 trees, the best of three runs. The simulation's
 the trees, so on large ones it is timed on fewer and scaled up.
 """
 
-import platform
 import time
 import timeit
+
+from pages import write_table
 
 from copwin.pathology import Model, measure
 
@@ -29,22 +30,14 @@ def seconds(model: Model, method: str, trees: int) -> float:
     return min(times) * TREES / trees
 
 
-def main() -> None:
-    print(f"g = {GRANULARITY}, s = {SIMILARITY} (exact: s = 0), on {platform.machine()}\n")
-    print("| b | exact (s) | sampler (s) | simulation (s) | trees simulated | sampler's speed-up |")
-    print("|--:|--:|--:|--:|--:|--:|")
-    for branching in (2, 3, 5, 10):
-        model = Model(branching, GRANULARITY, SIMILARITY)
-        simulated = min(TREES, LEAVES_TO_SIMULATE // model.leaves)
-        exact = seconds(Model(branching, GRANULARITY), "exact", TREES)
-        sampler = seconds(model, "sampler", TREES)
-        simulation = seconds(model, "simulation", simulated)
-        print(
-            f"| {branching} | {exact:.4f} | {sampler:.2f} | {simulation:.2f} | {simulated:,} "
-            f"| {simulation / sampler:.1f} |",
-            flush=True,
-        )
+def row(branching: int) -> list[object]:
+    model = Model(branching, GRANULARITY, SIMILARITY)
+    exact = seconds(Model(branching, GRANULARITY), "exact", TREES)
+    sampler = seconds(model, "sampler", TREES)
+    simulation = seconds(model, "simulation", min(TREES, LEAVES_TO_SIMULATE // model.leaves))
+    return [branching, f"{exact:.4f}", f"{sampler:.2f}", f"{simulation:.2f}"]
 
 
 if __name__ == "__main__":
-    main()
+    header = ["b", "`exact`", "`sampler`", "`simulation`"]
+    write_table("docs/pathology.md", "pathology", header, map(row, (2, 3, 5, 10)))

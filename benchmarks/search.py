@@ -1,21 +1,16 @@
-"""Benchmarks of the search solvers, on one core. Prints the tables of docs/benchmarks.md.
+"""The search solvers' speed, for docs/benchmarks.md.
 
-python benchmarks/search.py [peers] [easy] [nodes] [work] [growth] [threads]
-python benchmarks/search.py versus --python OTHER_CHECKOUT/.venv/bin/python
+python benchmarks/search.py [peers] [easy] [threads] [growth] [work]
 """
 
-import argparse
-import json
-import os
-import subprocess
-from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from functools import partial
 from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import geometric_mean, median
-from typing import NamedTuple
+
+from pages import run_parts, write_table
 
 from copwin import Problem, Result, solve
 from copwin.search import warm_up
@@ -36,35 +31,17 @@ PEER_INSTANCES = [
 ] + [("grid:11x11", 0.6, 0.6, 13), ("grid:11x11", 0.6, 0.6, 17)]
 PEER_SECONDS = 10
 INSTANCES = list(product(ENDS, (0.3, 0.6, 0.9), (0.3, 0.6, 0.9), range(5, 26, 2)))
-# Four that take a few seconds, then five that the release leaves open.
 HARD_INSTANCES = [
     ("king:11x11", 0.6, 0.6, 25),
     ("king:11x11", 0.9, 0.6, 25),
     ("king:11x11", 0.9, 0.9, 21),
     ("tunnels", 0.9, 0.6, 23),
-    ("king:11x11", 0.6, 0.9, 25),
-    ("king:11x11", 0.9, 0.9, 23),
-    ("king:11x11", 0.9, 0.9, 25),
-    ("hex-spokes:7x7", 0.9, 0.9, 25),
-    ("tunnels", 0.9, 0.6, 25),
 ]
-EASY_SECONDS, SHORT_SECONDS, LONG_SECONDS, REPEATS = 0.1, 20, 100, 3
-# Runs in the other checkout, so it keeps to the release's interface.
-TIMER = """
-import json, sys
-from copwin import Problem, solve
-for line in sys.stdin:
-    graph, (start, target), pod, rho, horizon, seconds = json.loads(line)
-    problem = Problem(
-        graph, start=start, prior={target: 1}, pod=pod, motion={"stay": rho}, horizon=horizon
-    )
-    run = solve(problem, time_limit=seconds)
-    print(json.dumps([run.status, run.value, run.upper_bound, run.seconds]), flush=True)
-"""
+EASY_SECONDS, REPEATS = 0.1, 3
 SOLVERS = {
     **{bound: {"bound": bound} for bound in ("none", "mean", "dmean", "copwin", "copwin-tight")},
     **{f"{bound}+td": {"bound": bound, "order": "td"} for bound in ("dmean", "copwin")},
-    "sweep": {},
+    "sweep": {"method": "sweep"},
 }
 
 
@@ -76,56 +53,59 @@ def instance(
     return Problem(graph, start=start, prior={target: 1}, pod=pod, motion=motion, horizon=horizon)
 
 
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
+sweep = partial(solve, method="sweep")
+dmean_td = partial(solve, bound="dmean", order="td")
 
 
-def header(*names: str) -> None:
-    print()
-    row(*names)
-    row(*["---"] * len(names))
+def write(part: str, header: list[str], rows: list[list[object]]) -> None:
+    write_table("docs/benchmarks.md", f"search-{part}", header, rows, part=part)
 
 
 def peers() -> None:
-    header("graph", "pod", "rho", "T", "optimum", "sweep (s)", "dmean+td (s)", "MILP (s)")
-    ratios = {"dmean+td": [], "MILP": []}
-    for name in PEER_INSTANCES:
+    solvers = {"sweep": sweep, "dmean+td": dmean_td, "MILP": partial(solve, method="milp")}
+    problems = [instance(*name) for name in PEER_INSTANCES]
+    runs = {
+        solver: [run(problem, time_limit=PEER_SECONDS) for problem in problems]
+        for solver, run in solvers.items()
+    }
+    for name, *same in zip(PEER_INSTANCES, *runs.values(), strict=True):
+        if max(run.value for run in same) > min(run.upper_bound for run in same) + 1e-9:
+            raise SystemExit(f"the solvers contradict each other on {name}: {same}")
+    rows = []
+    for solver, own in runs.items():
+        ratios = [
+            min(run.seconds, PEER_SECONDS) / ours.seconds
+            for run, ours in zip(own, runs["sweep"], strict=True)
+            if run.seconds >= 1
+        ]
+        lead = f"{geometric_mean(ratios):.0f} times" if ratios else ""
+        rows.append([solver, sum(run.status == "optimal" for run in own), len(ratios), lead])
+    write(
+        "peers", ["solver", "proved", "needs 1 s or more on", "there the sweep is faster by"], rows
+    )
+
+
+def easy() -> None:
+    """The sweep beside dmean+td, on the instances that the latter proves at once."""
+    ratios = {}
+    for name in INSTANCES:
         problem = instance(*name)
-        sweep = solve(problem, time_limit=PEER_SECONDS)
-        dfs = solve(problem, bound="dmean", order="td", time_limit=PEER_SECONDS)
-        milp = solve(problem, method="milp", time_limit=PEER_SECONDS)
-        outcomes = {
-            "sweep": (sweep.value, sweep.status == "optimal", sweep.seconds),
-            "dmean+td": (dfs.value, dfs.status == "optimal", dfs.seconds),
-            "MILP": (milp.value, milp.status == "optimal", milp.seconds),
-        }
-        for solver, (value, proved, seconds) in outcomes.items():
-            if value > sweep.upper_bound + 1e-9 or (proved and value < sweep.value - 2e-6):
-                raise SystemExit(f"{solver} gives {value} on {name}, the sweep {sweep.value}")
-            if solver in ratios and seconds >= 1:
-                ratios[solver].append(min(seconds, PEER_SECONDS) / sweep.seconds)
-        times = [f"{t:.3g}" if done else f"> {PEER_SECONDS}" for _, done, t in outcomes.values()]
-        row(f"`{name[0]}`", *name[1:], f"{sweep.value:.6f}", *times)
-    header("peer", "instances on which it needs 1 s or more", "the sweep is faster by")
-    for solver, faster in ratios.items():
-        row(solver, len(faster), f"{geometric_mean(faster):.0f} times")
+        if dmean_td(problem, time_limit=EASY_SECONDS).status == "optimal":
+            pairs = [(sweep(problem), dmean_td(problem)) for _ in range(REPEATS)]
+            ratios[name] = median(ours.seconds / dfs.seconds for ours, dfs in pairs)
+    worst = max(ratios, key=ratios.get)
+    mean, where = geometric_mean(ratios.values()), "`{}`, pod {}, rho {}, T = {}".format(*worst)
+    header = ["easy instances", "the sweep's time over dmean+td's", "at worst", "on"]
+    write("easy", header, [[len(ratios), f"{mean:.2f}", f"{ratios[worst]:.2f}", where]])
 
 
-def nodes() -> None:
-    header("bound", "million nodes a second")
-    problem = instance("grid:11x11", 0.6, 0.6, 17)
-    for bound in ("copwin", "copwin-tight", "dmean", "mean"):
-        runs = [solve(problem, bound=bound, time_limit=1) for _ in range(3)]
-        row(bound, f"{median(run.nodes / run.seconds for run in runs) / 1e6:.2f}")
-
-
-def work() -> None:
-    header("solver", "least ns per unit", "median", "most")
-    problems = [instance(graph, 0.6, *rest) for graph, *rest in product(ENDS, (0.3, 0.9), (15, 25))]
-    for name, options in SOLVERS.items():
-        runs = [solve(problem, work_limit=1e8, **options) for problem in problems]
-        pace = [1e9 * run.seconds / run.work for run in runs]
-        row(name, *(f"{pick(pace):.2f}" for pick in (min, median, max)))
+def threads() -> None:
+    rows = []
+    for name in HARD_INSTANCES:
+        runs = [[sweep(instance(*name), threads=n).seconds for n in (1, 2)] for _ in range(REPEATS)]
+        one, two = sorted(runs, key=lambda pair: pair[0] / pair[1])[REPEATS // 2]
+        rows.append([f"`{name[0]}`", *name[1:], f"{one:.3g}", f"{two:.3g}", f"{one / two:.2f}"])
+    write("threads", ["graph", "pod", "rho", "T", "one thread (s)", "two (s)", "faster by"], rows)
 
 
 def _in_a_new_process(side: int, horizon: int, target: int) -> tuple[Result, float]:
@@ -136,128 +116,25 @@ def _in_a_new_process(side: int, horizon: int, target: int) -> tuple[Result, flo
 
 
 def growth() -> None:
-    header("graph", "T", "status", "greedy", "value", "upper bound", "seconds", "peak MB")
-    cases = [(11, horizon, 5) for horizon in (13, 17, 21, 25)]
-    cases += [(side, 17, 5) for side in (25, 50, 100)] + [(100, 100, 50)]
-    for side, horizon, away in cases:
+    rows = []
+    for side, horizon, away in (11, 17, 5), (11, 21, 5), (11, 25, 5), (100, 17, 5), (100, 100, 50):
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             run, peak = pool.submit(_in_a_new_process, side, horizon, away * (side + 1)).result()
-        values = (f"{value:.4f}" for value in (run.trace[0].value, run.value, run.upper_bound))
-        row(
-            f"`king:{side}x{side}`",
-            horizon,
-            run.status,
-            *values,
-            f"{run.seconds:.3g}",
-            f"{peak:.0f}",
-        )
+        outcome = f"{run.value:.4f}", f"{run.upper_bound:.4f}", f"{run.seconds:.3g}", f"{peak:.0f}"
+        rows.append([f"`king:{side}x{side}`", horizon, *outcome])
+    write("growth", ["graph", "T", "value", "upper bound", "seconds", "peak MB"], rows)
 
 
-def easy() -> None:
-    """The sweep beside dmean+td, on the instances that the latter proves at once."""
-    ratios = {}
-    for name in INSTANCES:
-        problem, peer = instance(*name), {"bound": "dmean", "order": "td"}
-        if solve(problem, time_limit=EASY_SECONDS, **peer).status == "optimal":
-            pairs = [(solve(problem), solve(problem, **peer)) for _ in range(REPEATS)]
-            ratios[name] = median(sweep.seconds / dfs.seconds for sweep, dfs in pairs)
-    header("easy instances", "the sweep's time over dmean+td's", "at worst", "on")
-    worst = max(ratios, key=ratios.get)
-    row(len(ratios), f"{geometric_mean(ratios.values()):.2f}", f"{ratios[worst]:.2f}", worst)
-
-
-def threads() -> None:
-    header("graph", "pod", "rho", "T", "one thread (s)", "two (s)", "faster by")
-    for name in HARD_INSTANCES:
-        runs = [[solve(instance(*name), threads=n).seconds for n in (1, 2)] for _ in range(REPEATS)]
-        one, two = sorted(runs, key=lambda pair: pair[0] / pair[1])[REPEATS // 2]
-        row(f"`{name[0]}`", *name[1:], f"{one:.3g}", f"{two:.3g}", f"{one / two:.2f}")
-
-
-class Run(NamedTuple):
-    status: str
-    value: float
-    upper_bound: float
-    seconds: float
-
-
-Timer = Callable[[tuple, float], Run]
-
-
-@contextmanager
-def _other_checkout(python: str) -> Iterator[Timer]:
-    # An inherited path would make the other Python run this checkout.
-    variables = {name: text for name, text in os.environ.items() if name != "PYTHONPATH"}
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([python, "-c", TIMER], env=variables, **pipes) as process:
-
-        def timer(name: tuple, seconds: float) -> Run:
-            request = json.dumps([name[0], ENDS[name[0]], *name[1:], seconds])
-            print(request, file=process.stdin, flush=True)
-            return Run(*json.loads(process.stdout.readline()))
-
-        yield timer
-
-
-def _this_checkout(name: tuple, seconds: float) -> Run:
-    run = solve(instance(*name), time_limit=seconds)
-    return Run(run.status, run.value, run.upper_bound, run.seconds)
-
-
-def _attempts(timer: Timer, name: tuple) -> tuple[Run, Run]:
-    """The run within the short limit, and a longer one if that proved nothing."""
-    short = timer(name, SHORT_SECONDS)
-    return short, short if short.status == "optimal" else timer(name, LONG_SECONDS)
-
-
-def _print_speedups(slow: list[tuple[tuple[Run, Run], tuple[Run, Run]]]) -> None:
-    header("limit (s)", "instances", "proved by the other", "faster by", "on those it proved")
-    for attempt, limit in enumerate((SHORT_SECONDS, LONG_SECONDS)):
-        pairs = [(other[attempt], this[attempt]) for other, this in slow]
-        proved = [(other, this) for other, this in pairs if other.status == "optimal"]
-        means = (
-            geometric_mean(other.seconds / this.seconds for other, this in some)
-            for some in (pairs, proved)
-        )
-        row(limit, len(pairs), len(proved), *(f"{mean:.2f}" for mean in means))
-
-
-def versus(python: str) -> None:
-    """The default solver beside another checkout's. A time-out counts as the time that it ran."""
-    header("graph", "pod", "rho", "T", "the other (s)", "this (s)")
-    within_short, slow = [], []
-    with _other_checkout(python) as timer:
-        for name in INSTANCES:
-            other, this = _attempts(timer, name), _attempts(_this_checkout, name)
-            runs = other + this
-            if max(run.value for run in runs) > min(run.upper_bound for run in runs) + 1e-9:
-                raise SystemExit(f"the two contradict each other on {name}: {runs}")
-            within_short.append((other[0], this[0]))
-            if other[0].seconds >= 1:
-                slow.append((other, this))
-                times = (
-                    f"{'> ' * (run.status != 'optimal')}{run.seconds:.3g}" for _, run in slow[-1]
-                )
-                row(f"`{name[0]}`", *name[1:], *times)
-    _print_speedups(slow)
-    header("checkout", f"proved in {SHORT_SECONDS} s", "largest gap", "seconds in all")
-    for checkout, runs in zip(("the other", "this"), zip(*within_short, strict=True), strict=True):
-        gaps = [run.upper_bound / run.value - 1 for run in runs if run.status != "optimal"]
-        seconds = sum(run.seconds for run in runs)
-        row(checkout, len(runs) - len(gaps), f"{max(gaps, default=0):.2%}", f"{seconds:.0f}")
+def work() -> None:
+    problems = [instance(graph, 0.6, *rest) for graph, *rest in product(ENDS, (0.3, 0.9), (15, 25))]
+    rows = []
+    for name, options in SOLVERS.items():
+        runs = [solve(problem, work_limit=1e8, **options) for problem in problems]
+        pace = [1e9 * run.seconds / run.work for run in runs]
+        rows.append([name, *(f"{pick(pace):.2f}" for pick in (min, median, max))])
+    write("work", ["solver", "least ns per unit", "median", "most"], rows)
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (peers, easy, nodes, work, growth, threads)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"some of {', '.join(parts)}; all by default")
-    parser.add_argument("--python", help="another checkout's Python, which adds the part versus")
-    arguments = parser.parse_args()
-    if arguments.python:
-        parts["versus"] = lambda: versus(arguments.python)
-    chosen = arguments.parts or parts
-    if unknown := set(chosen) - set(parts):
-        parser.error(f"no part named {', '.join(unknown)}; versus needs --python")
     warm_up()
-    for name in chosen:
-        parts[name]()
+    run_parts(peers, easy, threads, growth, work)

@@ -6,8 +6,6 @@ python benchmarks/teams.py [milp] [large]
 import sys
 from statistics import geometric_mean
 
-from search import header, row
-
 from copwin import Result, solve
 from copwin.problem import build_problem
 from copwin.study.search import literature_problems
@@ -18,6 +16,16 @@ AGAINST_THE_MILP = [
 ]
 LARGE_TEAMS = ["royset-sato-n9-j15-t10", "royset-sato-n9-j15-t15", "asfora-r1-j5-t10"]
 MILP_SECONDS, LARGE_SECONDS = 45, 30
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*names: str) -> None:
+    print()
+    row(*names)
+    row(*["---"] * len(names))
 
 
 def solved(name: str, **options: object) -> Result:

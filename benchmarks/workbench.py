@@ -10,6 +10,8 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from pages import write_table
+
 import copwin
 
 RUNS = 300
@@ -45,6 +47,5 @@ def milliseconds_per_run(solver: dict) -> float:
 
 
 if __name__ == "__main__":
-    print("| solver | ms a run |\n|---|--:|")
-    for name, solver in SOLVERS.items():
-        print(f"| {name} | {milliseconds_per_run(solver):.1f} |", flush=True)
+    rows = ([name, f"{milliseconds_per_run(solver):.1f}"] for name, solver in SOLVERS.items())
+    write_table("docs/benchmarks.md", "workbench", ["solver", "ms a run"], rows)

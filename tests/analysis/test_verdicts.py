@@ -4,7 +4,7 @@ import pytest
 
 from copwin.search import solve
 from copwin.study import analysis, compare
-from copwin.study.thesis._claims import headline, verdict
+from copwin.study.thesis._claims import verdict
 from copwin.study.thesis._figures import typical_instances
 from copwin.study.thesis._study import by_value_as_published
 
@@ -156,9 +156,3 @@ def test_a_value_read_off_a_trace_is_that_of_a_run_stopped_there(make_study):
     for count in runs.trace["backtracks"].astype(int) + 1:
         read = runs.value_within("backtracks", runs.table["horizon"] * 0 + count).item()
         assert read == solve(problem, bound="copwin", backtrack_limit=count).value
-
-
-def test_the_headline_counts_crashes_whenever_there_are_any(invent):
-    whole = WIN | {"cuts": {"copwin": [1], "dmean": [2]}}
-    assert "crashed" not in headline(invent(whole)).frame
-    assert headline(invent(CRASH, whole)).frame["crashed"].iloc[0] == 1

@@ -186,8 +186,8 @@ def test_the_options_that_were_filled_in_are_reported(read, caplog):
     ("options", "message"),
     [
         ({"delimiter": "comma"}, "one character"),
-        ({"columns": [1, 1]}, "a different one for each of from, to"),
-        ({"columns": [1, 2, 3]}, "a different one for each"),
+        ({"columns": [1, 1]}, "a different column for each of from, to"),
+        ({"columns": [1, 2, 3]}, "a different column for each"),
         ({"columns": {"form": 1}}, "for each of from, to"),
         ({"columns": [1, 9]}, "a number from 1 to 2"),
         ({"columns": ["von", "nach"]}, "no header has the columns 'von' and 'nach'"),

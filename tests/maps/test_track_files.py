@@ -324,7 +324,7 @@ def test_a_table_may_weigh_its_tracks_and_part_date_from_time(drift, tmp_path):
     [
         ("2030-05-01 07", "01/05/2030 07", "line 3: write the time '01/05/2030 07:00' as"),
         ("07:00", "07:00 PM", "line 3: write the time"),
-        ("05-01 07", "13-01 07", "line 3: .* is no time"),
+        ("05-01 07", "13-01 07", "line 3: .* is not a valid time"),
         ("07:00,4,", "06:00,5,", "track 'a' is in two places at 2030-05-01T06:00:00Z"),
         ("b,", ",", "line 4: the track has no name"),
         ("60,\n", "60,2\n", "'a' needs one weight, but has 2 and 3"),

@@ -117,7 +117,7 @@ def then_yields(second):
         (lambda problem: 0.5, "plan is illegal"),
         (then_yields(lambda: ["c", "c", "c"]), "illegal: step 1: no edge leads"),
         (then_yields(lambda: {"path": GOOD, "start": "b"}), "may not start on 'b'"),
-        (then_yields(lambda: {"upper_bound": float("nan")}), "upper_bound is no number"),
+        (then_yields(lambda: {"upper_bound": float("nan")}), "upper_bound is not a number"),
         (then_yields(lambda: 1 / 0), "raised ZeroDivisionError"),
         (then_yields(lambda: sys.exit("no licence")), "status 1.*no licence"),
         pytest.param(
@@ -138,8 +138,8 @@ def test_a_function_that_fails_is_told_why(solver, message):
     [
         (printing("searching"), "gave no plan; its last line was: searching"),
         (f"{PRINT_GOOD}; print('broken', file=sys.stderr); sys.exit(3)", "status 3.*broken"),
-        (printing('{"path": [1, 2, -1]}'), "-1 is no index"),
-        (printing('{"path": [1, 2, true]}'), "True is no index"),
+        (printing('{"path": [1, 2, -1]}'), "-1 is not an index"),
+        (printing('{"path": [1, 2, true]}'), "True is not an index"),
         (printing('{"path": [1, 2]}'), "has 2 steps"),
         (printing('{"path": [1, 2, 2,]}'), "not valid JSON"),
     ],

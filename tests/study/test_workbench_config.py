@@ -281,7 +281,7 @@ def mine(**keys):
         ({"solvers": ["mine.py:loose"]}, "mine.py:loose is no bound"),
         (mine(python="mine.py:bound"), "a bound or an order goes under `bound`"),
         (mine(python="mine.py:stay", options={"clam": 1}), "unexpected keyword argument 'clam'"),
-        (mine(python="mine.py:stay", options={"seed": 1}), "seed is no option"),
+        (mine(python="mine.py:stay", options={"seed": 1}), "seed cannot be an option"),
         (mine(python="mine.py:stay", method="sweep"), "give method or python, not both"),
         (mine(python="mine.py:stay", budget={"work_limit": 5}), "set a time_limit"),
         (mine(python="mine.py:stay", files=["absent.txt"]), "absent.txt: No such file"),

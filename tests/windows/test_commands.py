@@ -16,7 +16,7 @@ README = (ROOT / "README.md").read_text("utf-8")
 COMMANDS = [
     shlex.join(shlex.split(line, comments=True)[1:])
     for block in re.findall(r"```sh\n(.*?)```", README, re.DOTALL)
-    for line in block.replace("\\\n", "").splitlines()
+    for line in block.replace("\\\n", "").replace(".venv/bin/", "").splitlines()
     if line.startswith("copwin ") and not line.startswith("copwin reproduce")
 ]
 OPTIMA = {"examples/grid.yaml": "0.297847", "examples/patrol.yaml": "0.520379"}

@@ -60,7 +60,7 @@ class Columns(NamedTuple):
         given = file.columns or {}
         stated = dict(zip(self.headings, given, strict=False) if type(given) is list else given)  # type: ignore[arg-type]
         if len(set(stated.values())) < len(given) or not set(stated) <= set(self.headings):
-            raise InputError(f"`columns` takes a different one for each of {self}")
+            raise InputError(f"`columns` needs a different column for each of {self}")
         return stated
 
     def headers(self, table: Table) -> Iterator[tuple[int, Places]]:

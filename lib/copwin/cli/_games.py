@@ -80,7 +80,7 @@ def game(
     context: typer.Context,
     variant: Annotated[str, typer.Argument(metavar="VARIANT", help=_VARIANTS)],
     spec: GraphName,
-    cops: Annotated[int, typer.Option(help="How many pursuers.")] = 1,
+    cops: Annotated[int, typer.Option(help="How many pursuers, up to 64.")] = 1,
     rounds: Rounds = None,
     start: Start = "adversarial",
     exact: Annotated[bool, typer.Option("--exact", help="Give fractions.")] = False,
@@ -100,7 +100,13 @@ def game(
     memory_limit: MemoryLimit = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Solve a cops-and-robbers game: the probability of capture, and its expected time."""
+    """Solve a cops-and-robbers game: the probability of capture, and its expected time.
+
+    With --json the keys are `value`, the probability of capture, which with --exact is text such as
+    "7/9"; `capture_time`, the expected rounds if there is no --rounds, or null if that is infinite;
+    `states`, the size of the game; and with --play, `play`: the cops and the robber at the start
+    and after each side's move.
+    """
     from .. import games
     from ..graphs import graph_files, load_graph
     from ..plans import STILL_SUFFIXES, checked_suffix
@@ -171,7 +177,15 @@ def cop_number(
     memory_limit: MemoryLimit = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Find the fewest cops who capture. A graph6 file of many graphs gives a CSV row for each."""
+    """Find the fewest cops who capture. A graph6 file of many graphs gives a CSV row for each.
+
+    With --json the keys are `cop_number` and `seconds`, which leaves out compilation.
+
+    The rows for many graphs have `index` (from 1), `graph6`, `vertices`, `edges`, `cop_number`,
+    `seconds` and `error`. With --json they are under `graphs`, and `cop_number` is a list. A graph
+    that is refused, such as a disconnected one, gets the reason in its row. The others are still
+    solved, and the exit status is 2.
+    """
     from .. import games
     from ..games import as_probability
     from ..graphs import load_graph, load_graphs

@@ -35,7 +35,10 @@ def graph(
     decimal: Annotated[str | None, typer.Option(help="A table's decimal mark.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """List a graph's vertices in index order, each with its neighbours."""
+    """List a graph's vertices in index order, each with its neighbours.
+
+    With --json the keys are `vertices`, `edges` and `directed`.
+    """
     from ..graphs import is_path, load_graph
 
     options: dict[str, Any] = {
@@ -52,7 +55,7 @@ def graph(
     if is_path(spec):
         source = {"file": spec, **options}
     elif any(value is not None for value in options.values()):
-        raise InputError(f"{spec} is no file, so it takes no options on how to read one")
+        raise InputError(f"{spec} is a built-in graph, so options for reading a file do not apply")
     loaded = load_graph(source)
     if as_json:
         edges = list(loaded.edges)

@@ -24,6 +24,7 @@ from ._size import check_game_size
 Team = tuple[int, ...]
 
 JAIL = "jail"
+"""The state after a capture in the evasive games."""
 MAX_COPS = 64
 
 

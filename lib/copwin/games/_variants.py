@@ -374,6 +374,7 @@ VARIANTS: Mapping[str, Callable[..., Game]] = {
     "fast-evasive": fast_evasive,
     "zombies": zombies,
 }
+"""The function that builds each variant, by the name that the commands use."""
 
 
 def find_variant(name: str, options: Iterable[str]) -> Callable[..., Game]:

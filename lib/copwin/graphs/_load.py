@@ -139,7 +139,7 @@ def _add_positions(graph: nx.Graph, file: TableFile) -> None:
     table = read_columns(file, _POSITIONS)
     on_earth = {"lon", "lat"} <= set(table.columns)
     if not (on_earth or {"x", "y"} <= set(table.columns)):
-        raise InputError("head its columns vertex, longitude, latitude; or vertex, x, y")
+        raise InputError("name its columns vertex, longitude, latitude; or vertex, x, y")
     points = table.numbers(*(("lon", "lat") if on_earth else ("x", "y"))).T.tolist()
     vertices, index, places = list(graph), VertexIndex(graph), {}
     for line, name, (x, y) in zip(table.lines, table.text("vertex"), points, strict=True):
@@ -147,7 +147,9 @@ def _add_positions(graph: nx.Graph, file: TableFile) -> None:
             if (vertex := vertices[index[name]]) in places:
                 raise InputError(f"duplicate vertex {name!r}; keep one row")
             if on_earth and not (abs(x) <= 180 and abs(y) <= 90):
-                raise InputError(f"{x:g}, {y:g} is no longitude and latitude; head them x and y")
+                raise InputError(
+                    f"{x:g}, {y:g} is not a longitude and latitude; name the columns x and y"
+                )
             places[vertex] = {"lon": x, "lat": y} if on_earth else {"pos": (x, y)}
     if missing := [vertex for vertex in graph if vertex not in places]:
         raise InputError(f"no row for vertex {str(missing[0])!r}; every vertex needs one")

@@ -138,7 +138,9 @@ def _around(lon: Floats, lat: Floats, cell: float) -> Grid:
     # Longitudes are compared as seen from one of the points, for the sake of the antimeridian.
     east = (lon - lon[0] + 180) % 360 - 180
     if not np.ptp(east) < 180:
-        raise InputError("it holds a pole or half the globe, where no cells are north up; crop it")
+        raise InputError(
+            "it covers a pole or half the globe, so its cells cannot all face north; crop it"
+        )
     middle = (lon[0] + (east.min() + east.max()) / 2 + 180) % 360 - 180, (lat.min() + lat.max()) / 2
     crs = "+proj=laea +lon_0={:.6f} +lat_0={:.6f} +datum=WGS84 +units=m".format(*middle)
     x, y = transformer(LON_LAT, crs).transform(lon, lat)

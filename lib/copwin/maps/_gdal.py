@@ -120,7 +120,9 @@ def _ascii_widths(path: Path) -> list[int]:
                 )
             elif word := _NO_NUMBER.search(line):
                 text = word[0][:20]
-                raise InputError(f"line {number} has {text!r} among its values, which is no number")
+                raise InputError(
+                    f"line {number} has {text!r} among its values, which is not a number"
+                )
             elif width := len(line.split()):
                 widths.append(width)
     if re.findall(r"xll(\w+)", header) != re.findall(r"yll(\w+)", header):
@@ -156,7 +158,9 @@ def write_raster(graph: nx.Graph, values: ArrayLike, file: str | Path) -> None:
     """
     rasterio = library("rasterio")
     if (shape := raster_shape(graph)) is None:
-        raise InputError("a raster needs a grid:, a king: or an area, and this graph is none")
+        raise InputError(
+            "a raster needs a grid:, a king: or an area, but this graph is none of those"
+        )
     array = np.asarray(values, dtype=np.float64)
     if array.shape not in (shape, (len(graph),)):
         raise InputError(f"give a value for each of {shape[0]} x {shape[1]} cells")

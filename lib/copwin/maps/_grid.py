@@ -220,7 +220,9 @@ def system(crs: str | int) -> Any:
     try:
         return pyproj.CRS.from_user_input(crs)
     except pyproj.exceptions.CRSError:
-        raise InputError(f"{crs!r} is no coordinate system; give one such as EPSG:32631") from None
+        raise InputError(
+            f"{crs!r} is not a known coordinate system; give one such as EPSG:32631"
+        ) from None
 
 
 @cache

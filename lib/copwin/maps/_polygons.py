@@ -122,7 +122,7 @@ def read_polygons(path: Path, crs: str | int | None) -> Polygons:
     remedy = "have no area; give them one with a buffer in a GIS"
     polygons = shapely.get_parts(shapely.force_2d(shapes)) if shapes else []
     if not np.isfinite(shapely.get_coordinates(shapes)).all():
-        raise InputError("not valid GeoJSON: a coordinate is no finite number")
+        raise InputError("not valid GeoJSON: a coordinate is not a finite number")
     if not all(shapely.is_valid(polygons)):
         cause = next(filter("Valid Geometry".__ne__, shapely.is_valid_reason(polygons)))
         warn(path, f"a polygon is not valid ({cause}), and is mended; check it in a GIS")

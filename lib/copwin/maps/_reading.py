@@ -130,7 +130,7 @@ def _in_its_system(grid: Grid, stated: str | int | None, path: Path) -> Grid:
     if grid.on_earth and not (grid.system.is_geographic or grid.system.is_projected):
         grid = replace(grid, crs=None)
     elif grid.on_earth and grid.system.is_geographic and not fits_the_globe:
-        raise InputError("its coordinates are no longitudes and latitudes; give its `crs`")
+        raise InputError("its coordinates are not longitudes and latitudes; give its `crs`")
     elif not grid.on_earth and fits_the_globe and cell < 1 and np.abs(x).max() <= 360 + cell:
         doubt = "it names no coordinate system, and is taken to be in longitude and latitude"
         warn(path, f"{doubt}; give its `crs` beside `file:`, such as {LON_LAT}")

@@ -79,7 +79,7 @@ def seconds_written(text: str, zone: tzinfo | None = None) -> float:
     try:
         time = datetime(year, month, day, hour, minute, tzinfo=_zone(parts[7], zone))
     except ValueError as error:
-        raise InputError(f"{text!r} is no time: {error}") from None
+        raise InputError(f"{text!r} is not a valid time: {error}") from None
     if time.utcoffset() != time.replace(fold=1).utcoffset():
         raise InputError(f"the clocks change at {text!r}; write the times in UTC")
     return seconds_at(time) + float((parts[6] or "0").replace(",", "."))

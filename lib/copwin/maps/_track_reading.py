@@ -83,7 +83,7 @@ def read_drift(file: TableFile, options: TrackOptions) -> Drift:
         raise InputError("its tracks have no positions")
     if np.abs(lat[seen]).max() > 90 or np.abs(lon[seen]).max() > 720:
         names = f"{layout.lon.name!r} and {layout.lat.name!r}"
-        raise InputError(f"{names} are no longitudes and latitudes")
+        raise InputError(f"{names} are not longitudes and latitudes")
     _check_repeats(path, layout, np.where(seen, seconds, np.nan), lon, lat)
     for doubt in _doubts(attributes, layout, options, seconds):
         warn(path, doubt)

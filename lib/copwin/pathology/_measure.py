@@ -12,6 +12,7 @@ from ._estimate import Estimate, Tally, exact_estimate, generator
 from ._model import Children, Model, decision_errors
 
 METHODS = ("exact", "sampler", "simulation")
+"""The names of the methods that `measure` takes."""
 TREES = 30_000
 
 _MAX_DRAWS_PER_TREE = 10**7  # a few hundred megabytes

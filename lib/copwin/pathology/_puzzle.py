@@ -29,6 +29,7 @@ from ._estimate import Estimate, Tally, exact_estimate, generator
 from ._model import Floats
 
 HEURISTICS = ("manhattan", "noisy")
+"""The names of the heuristics that `Puzzle.measure` takes."""
 
 
 @dataclass(frozen=True, init=False)

@@ -58,5 +58,7 @@ def check_raster(problem: "Problem", file: Path) -> None:
 
     checked_suffix(file, (".tif", ".tiff"))
     if raster_shape(problem.graph) is None:
-        raise InputError("a raster needs an `area`, a grid: or a king:, and this graph is none")
+        raise InputError(
+            "a raster needs an `area`, a grid: or a king:, but this graph is none of those"
+        )
     library("rasterio")

@@ -69,7 +69,9 @@ def _plan(problem: Problem, searches: Searches, *, may_end_early: bool = False) 
     team, steps = range(1, len(problem.core.searchers) + 1), range(1, problem.horizon + 1)
     if (found := sorted({searcher for searcher, _ in searches})) != list(team):
         numbers = ", ".join(map(str, found)) or "none"
-        raise InputError(f"the problem's team is of {len(team)}, but its searchers are: {numbers}")
+        raise InputError(
+            f"the problem has a team of {len(team)}, but the file's searchers are: {numbers}"
+        )
     last = max(step for _, step in searches)
     if last > problem.horizon or (last < problem.horizon and not may_end_early):
         raise InputError(f"its last step is {last:,}, but the horizon is {problem.horizon:,}")

@@ -192,6 +192,7 @@ class Core:
 
     @property
     def horizon(self) -> int:
+        """The number of steps."""
         return len(self.reward)
 
     @property

@@ -231,7 +231,7 @@ def _looks(spec: FlownFile, name: str | None, sensors: Sensors, grid: Grid) -> s
             "the searchers' sensors differ; give its `searcher` or `pod` beside `file:`"
         )
     if number > len(looks):
-        raise InputError(f"there is no searcher {number}, as the team is of {len(looks)}")
+        raise InputError(f"there is no searcher {number}, as the team has {len(looks)}")
     return looks[number - 1]
 
 

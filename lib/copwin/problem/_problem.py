@@ -7,6 +7,8 @@ leaves the map for good. Its place at the first step is drawn from the prior. A 
 the sum of `reward[t]` times the probability of finding the target at step t.
 """
 
+from __future__ import annotations  # So that help() shows the short names of the types below.
+
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -40,9 +42,24 @@ from ._values import prior_vector
 
 _RUN_KEYS_STOP_HERE = True  # A run's key has the problem's digest, whatever code made it.
 
+Vertices = Hashable | Iterable[Hashable]
+Values = ArrayLike | Mapping[Any, float]
+Keys = Mapping[str, Any]
+Motion = Keys | ArrayLike | sparse.sparray | sparse.spmatrix
+
 
 class Problem:
     """A search problem, validated once and held as arrays in index order.
+
+    The keywords are the keys of a problem file. The classic problem needs only `graph`, `start`,
+    `prior`, `pod`, `motion` and `horizon`. To name files for `prior`, `pod` or `motion`, use
+    `read_problem` or `build_problem`.
+
+    You may edit the attributes `prior`, `pod`, `motion`, `moves`, `starts`, `horizon`, `visibility`
+    and `reward`, and the next solve sees the change. It refuses a bad value, such as a prior that
+    sums to over 1, and an edit that `searchers`, `modes` or `tracks` override. The other keys were
+    read against the graph, so it also refuses a change to the graph's vertices, its edges, or the
+    lengths and positions that `travel` and `turn` use: make a new `Problem` instead.
 
     Args:
         graph: A networkx graph, which is copied; a built-in's name; a path; or a mapping as in a
@@ -88,7 +105,13 @@ class Problem:
             prior, so that every result is from now on.
 
     Attributes:
+        graph: The problem's own copy of the networkx graph.
         vertices: The labels, in index order.
+        prior: An array in index order, which sums to 1.
+        pod: An array in index order. It knows only the top level's key, not a searcher's own.
+        horizon: The number of steps.
+        visibility: An array by step, or None.
+        reward: An array by step, or None.
         moves: A sparse matrix whose row c marks c and the heads of its edges, unless a mask
             closes them.
         starts: The indices of the vertices on which the searcher, or any of a team, may start.
@@ -107,14 +130,14 @@ class Problem:
         self,
         graph: GraphLike,
         *,
-        start: Hashable | Iterable[Hashable] | None = None,
-        prior: ArrayLike | Mapping[Any, float] | None = None,
-        pod: ArrayLike | Mapping[Any, float] | None = None,
+        start: Vertices | None = None,
+        prior: Values | None = None,
+        pod: Values | None = None,
         sweep_width: float | None = None,
-        motion: Mapping[str, Any] | ArrayLike | sparse.sparray | sparse.spmatrix | None = None,
+        motion: Motion | None = None,
         horizon: int,
-        searchers: Sequence[Mapping[str, Any]] | None = None,
-        end: Hashable | Iterable[Hashable] | None = None,
+        searchers: Sequence[Keys] | None = None,
+        end: Vertices | None = None,
         wait: bool = True,
         radius: int = 0,
         sees: Any = None,
@@ -122,7 +145,7 @@ class Problem:
         visibility: ArrayLike | None = None,
         reward: ArrayLike | None = None,
         done: Iterable[Any] | None = None,
-        modes: Mapping[Any, Mapping[str, Any]] | None = None,
+        modes: Mapping[Any, Keys] | None = None,
         seen: Mapping[Any, float] | None = None,
         ready: int = 1,
         endurance: int | None = None,
@@ -208,6 +231,7 @@ class Problem:
 
     @property
     def ground(self) -> Ground:
+        """The graph with its index of vertices, against which the other keys are read."""
         return Ground(self.graph, self.vertices, self._index, self.moves)
 
     @property
@@ -272,7 +296,10 @@ class Problem:
     def classic(self) -> Classic:
         """The core of a problem with none of the keys from `searchers` on. Others are refused."""
         if (core := self.core).extensions:
-            raise InputError(f"this takes no problem with {', '.join(core.extensions)}")
+            raise InputError(
+                "the bounds of depth-first search are defined only for the classic problem, but "
+                f"this one has {', '.join(core.extensions)}; `solve` gives a bound for any problem"
+            )
         return core.classic
 
     @property

@@ -72,7 +72,19 @@ def _every_path(
 
 
 def check_bound(bound: Bound, *, problems: int = 300, seed: int = 0) -> Counterexample | None:
-    """Look for a state in which `bound` is below the best gain. None is evidence, not proof."""
+    """Test a bound against enumeration, and return a `Counterexample` if it is ever too low.
+
+    A result of None is evidence that the bound is admissible, and not a proof.
+
+    Args:
+        bound: A function of `(problem, mass, vertex, searches_left)`.
+        problems: How many random problems to try.
+        seed: The seed that draws them.
+
+    Example:
+        >>> check_bound(lambda problem, mass, vertex, left: mass.sum(), problems=5) is None
+        True
+    """
     if problems < 1 or seed < 0:
         raise InputError("check at least one problem, with a seed of 0 or more")
     random = np.random.default_rng(seed)

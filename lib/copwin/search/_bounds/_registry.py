@@ -122,11 +122,13 @@ BOUNDS: dict[str, Bound] = {
     "copwin": TableBound(loose_layers),
     "copwin-tight": TableBound(tight_layers),
 }
+"""The bounds of depth-first search by name. Each can be called like a bound of your own."""
 
 ORDERS: dict[str, Order] = {
     "index": IndexOrder(),
     "td": TableOrder(tight_layers),
 }
+"""The orders of depth-first search by name. Each can be called like an order of your own."""
 
 
 def call_bound(bound: Bound, problem: Problem, mass: Floats, vertex: int, left: int) -> float:
@@ -137,7 +139,18 @@ def call_bound(bound: Bound, problem: Problem, mass: Floats, vertex: int, left: 
 
 
 def bounds(problem: Problem, *, memory_limit: float = 2.0) -> dict[str, float]:
-    """Each bound's value before the first search. Those whose table would not fit are left out."""
+    """The value of each of depth-first search's bounds before the first search, by name.
+
+    Args:
+        problem: A classic problem.
+        memory_limit: In GB. A bound whose table needs more is left out.
+
+    Example:
+        >>> from copwin import read_problem
+        >>> values = bounds(read_problem("examples/grid.yaml"))
+        >>> values["dmean"] < values["mean"]
+        True
+    """
     values, classic = {}, problem.classic
     for name, bound in BOUNDS.items():
         if isinstance(bound, PathBound):

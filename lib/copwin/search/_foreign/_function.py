@@ -29,7 +29,9 @@ def function_method(function: Callable[..., Any], options: Mapping[str, Any]) ->
     """
     name, signature = getattr(function, "__name__", "the solver"), inspect.signature(function)
     for option in options.keys() & _OURS:
-        raise InputError(f"{option} is no option: the run sets it, from its seeds and its budget")
+        raise InputError(
+            f"{option} cannot be an option: the run sets it, from its seeds and its budget"
+        )
     takes_any = any(each.kind is each.VAR_KEYWORD for each in signature.parameters.values())
     wanted = [key for key in _OURS if takes_any or key in signature.parameters]
     try:

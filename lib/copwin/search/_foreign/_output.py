@@ -94,7 +94,7 @@ class Plans:
             self.log.write(line)
         if (claim := message.get("upper_bound")) is not None and claim != inf:
             if type(claim) not in (int, float) or not abs(claim) < 1e300:
-                raise InputError(f"the solver's upper_bound is no number: {claim!r:.40}")
+                raise InputError(f"the solver's upper_bound is not a number: {claim!r:.40}")
             known = meter.claimed_bound
             meter.claimed_bound = float(claim if known is None else min(known, claim))
         if message.keys() & {"path", "paths"}:
@@ -138,7 +138,7 @@ def _renamed(given: Any, vertices: Sequence[Any], searches: Any = None) -> Any:
 
     def named(entry: Any) -> Any:
         if entry is not None and (type(entry) is not int or not 0 <= entry < len(searches)):
-            raise InputError(f"{entry!r:.40} is no index from 0 to {len(searches) - 1}")
+            raise InputError(f"{entry!r:.40} is not an index from 0 to {len(searches) - 1}")
         return None if entry is None or searches[entry] < 0 else vertices[searches[entry]]
 
     return list(map(named, given)) if isinstance(given, list) else named(given)

@@ -71,7 +71,7 @@ def _check(command: Sequence[str], options: Mapping[str, Any]) -> None:
             raise InputError(f"the command has {{{name}}}; did you mean {{{near}}}?")
     for name in options:
         if name in _OURS:
-            raise InputError(f"{name} is no option: the run sets it")
+            raise InputError(f"{name} cannot be an option: the run sets it")
         if name not in used:
             raise InputError(f"the option {name} is not passed; put {{{name}}} in the command")
 

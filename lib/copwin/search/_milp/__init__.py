@@ -133,7 +133,9 @@ def write_mps(problem: Problem, file: str | Path, *, minimize: bool = False) -> 
     try:
         network = unroll(Meter(problem, Limits(gigabytes=16)), memory_share=_PROGRAM_SHARE)
     except TooLarge:
-        raise InputError("its program would take over 16 GB; shorten the horizon") from None
+        raise InputError(
+            "the mixed-integer program would take over 16 GB; shorten the horizon"
+        ) from None
     highs = Program(network, float(problem.core.reward[0]) * (-1 if minimize else 1)).in_highs()
     if minimize:
         highs.changeObjectiveSense(import_module("highspy").ObjSense.kMinimize)

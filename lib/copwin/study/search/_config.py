@@ -137,7 +137,7 @@ class SearchConfig(Section):
                 raise ValueError(f"compare: list two solvers, and each pair once, not {[*pair]}")
         if self.thesis and not self._is_classic:
             raise ValueError(
-                "thesis: it takes no `axes`, no `problems`, and only a graph's classic keys"
+                "thesis: its exhibits need classic problems, with no `axes` and no `problems`"
             )
         return self
 

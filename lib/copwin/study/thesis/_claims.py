@@ -59,13 +59,6 @@ def first_test(study: Study, claim: str) -> dict[str, Any] | None:
     return _outcome(study, next(tests), PRINTED)
 
 
-def headline(study: Study) -> Table:
-    """The verdicts on the bound as printed, without their evidence."""
-    table = verdicts(study).frame
-    table = table[table["bound"] == PRINTED].drop(columns=["bound", "evidence"])
-    return Table(table if table["crashed"].any() else table.drop(columns="crashed"))
-
-
 def verdict(wins: int, ties: int, losses: int, crashed: int) -> str:
     """The rule at the top of this module. Ties count for neither side."""
     if abs(wins - losses) <= crashed:

@@ -168,8 +168,5 @@ def _budget(study: Study) -> Finding:
     text = f"Proofs depend on the budget: {name} makes {runs.proved.sum():,} of them"
     text += f" within {budget} a run." if budget else "."
     if study.thesis_graphs:
-        text += (
-            " The README counts those in benchmarks/optima.csv instead, which has the default "
-            "grid on a longer budget than the default."
-        )
+        text += " The repository's benchmarks/optima.csv has the default grid on a longer budget."
     return Finding(text, ["optima-cactus"])

@@ -7,18 +7,24 @@ from pathlib import Path
 from ..._errors import InputError
 from ...experiment import ResultsFolder, Table, to_markdown, with_tables, write_text
 from ..compare import solver_table
-from ._claims import headline, verdicts
+from ._claims import verdicts
 from ._evidence import backtracks_to_published, plan_behind_dmean
 from ._results_tables import graph_table
 from ._study import Study, read_study
 
+
+def _untimed_solver_table(study: Study) -> Table:
+    """A page's tables should be the same on any machine."""
+    table = solver_table(study)
+    return Table(table.frame.drop(columns=["seconds", "seconds per node"]), table.formats)
+
+
 TABLES: dict[str, Callable[[Study], Table]] = {
-    "thesis-headline": headline,
     "thesis-verdicts": verdicts,
     "thesis-standing": graph_table,
     "thesis-plan": plan_behind_dmean,
     "thesis-backtracks": backtracks_to_published,
-    "optima-solvers": solver_table,
+    "optima-solvers": _untimed_solver_table,
 }
 
 
