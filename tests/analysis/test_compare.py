@@ -12,7 +12,7 @@ from matplotlib.pyplot import close
 from scipy import stats
 
 from copwin.study import compare
-from copwin.study.compare._progress import gaps, ratios
+from copwin.study.compare._progress import ratios, shortfalls
 from copwin.study.compare._statistics import holm, paired_test
 from copwin.study.thesis import lookup_table
 
@@ -159,7 +159,7 @@ def test_gaps_and_profiles_against_a_direct_count(race):
     def gap(run, best, x):
         return 1 - max([v for v, *_, seconds in run["trace"] if seconds <= x], default=0) / best
 
-    for row in gaps(study, ["a", "b"], "seconds").itertuples():
+    for row in shortfalls(study, ["a", "b"], "seconds").itertuples():
         sides = [0, 1] if row.solver == "a" else [2]
         means = [(gap(cases[0][s], 0.8, row.x) + gap(cases[1][s], 0.5, row.x)) / 2 for s in sides]
         assert (row.least, row.y, row.most) == pytest.approx(

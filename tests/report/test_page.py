@@ -48,6 +48,9 @@ def write_report(folder, evidence):
         results.save_summary([Finding(ODD, evidence)], {"pod": ODD})
         results.save_table(RUNS, "runs", title="All runs", formats={"value": "{:.2f}"})
         results.save_table(pd.DataFrame(1234567, range(36), PAIRS), "wide")
+        files = pd.DataFrame({"file": ["a #1 & b.yaml", "absent.yaml"]})
+        results.save_table(files, "files")
+        write_text(folder / "instances" / files["file"][0], "horizon: 3")
         results.save_figure(Figure(figsize=(2, 2)), "plot", title=ODD, caption=ODD, data=RUNS)
     write_json(results.exhibits_file("mine"), VERSION | declared(listing).as_json())
     write_json(results.notebook_file("mine"), {"cells": NOTEBOOK})
@@ -98,6 +101,11 @@ def test_nothing_is_loaded_clipped_or_missing(browser, results):
     assert faults_on_opening(browser, results.report_file) == []
 
 
+def test_a_cell_that_names_an_instance_links_to_its_file(page, results):
+    (link,) = page.find_elements("css selector", "#table-files td a")
+    assert link.get_attribute("href") == (results.folder / "instances" / link.text).as_uri()
+
+
 def test_a_faulty_page_is_noticed(browser, tmp_path):
     page = tmp_path / "faulty.html"
     page.write_text('<img src="x.png" alt="x"><a href="y.csv">y</a><p style="width: 200vw">z')
@@ -121,7 +129,7 @@ def test_crashes_leave_room_for_the_findings_which_lead_to_their_evidence(page):
 
 def test_the_contents_list_every_exhibit(page):
     links = page.find_elements("css selector", "#contents li a")
-    assert [link.text for link in links] == ["All runs", "wide", ODD]
+    assert [link.text for link in links] == ["All runs", "wide", "files", ODD]
 
 
 def test_filters_combine(page):
@@ -147,7 +155,8 @@ def test_after_back_the_filters_agree_with_the_rows(page):
 
 
 def test_the_stored_data_are_linked(page):
-    assert find(page, "#provenance a").get_attribute("href").endswith("/provenance.json")
+    links = page.find_elements("css selector", "#provenance a")
+    assert [link.get_dom_attribute("href") for link in links] == ["instances/", "provenance.json"]
 
 
 def test_sorting_goes_by_exact_numbers_with_missing_ones_last(page):

@@ -140,22 +140,24 @@ class ResultsFolder:
         caption: str = "",
         formats: "Formats | None" = None,
         bold: "pd.DataFrame | None" = None,
+        headings: Mapping[str, str] | None = None,
     ) -> "HTML":
         """Save a table, less its index, as CSV, LaTeX and HTML. A notebook shows what is returned.
 
-        `formats` maps a column to a format such as `"{:.3f}"` or to a function, and `bold` is true
-        at the cells to set in bold. Neither touches the CSV. The report lists it under its
-        `title`, and shows it with its `caption`.
+        `formats` maps a column to a format such as `"{:.3f}"` or to a function, `bold` is true at
+        the cells to set in bold, and `headings` maps a column to the words to print above it. None
+        of them touches the CSV. The report lists it under its `title`, with its `caption`.
         """
         from IPython.display import HTML
 
         from ._latex import to_latex
-        from ._table_formats import in_a_box, to_csv, to_html
+        from ._table_formats import in_a_box, reheaded, to_csv, to_html
 
         files = self.table_files(name)
-        page = to_html(table, formats or {}, bold)
+        shown = reheaded(table, formats or {}, bold, headings or {})
+        page = to_html(*shown)
         write_text(files["csv"], to_csv(table))
-        write_text(files["tex"], to_latex(table, formats or {}, bold))
+        write_text(files["tex"], to_latex(*shown))
         write_text(files["html"], page)
         declare([Exhibit("table", name, caption, title)])
         return HTML(in_a_box(page))

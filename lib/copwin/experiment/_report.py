@@ -1,8 +1,11 @@
 """The report: one HTML page that holds every figure and table, and loads nothing."""
 
+import re
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from html import unescape
 from typing import Any
+from urllib.parse import quote
 
 import yaml
 
@@ -14,6 +17,7 @@ from ._writing import write_text
 
 _DOWNLOADS = {"csv": "CSV", "tex": "LaTeX", "pdf": "PDF", "png": "PNG"}
 _STORED = "runs.csv", "traces.csv", "instances/", "provenance.json"
+_CELL = re.compile(r"(?<=>)[^<>]+(?=</td>)")
 
 
 def report(results: ResultsFolder, notebooks: Sequence[Mapping[str, Any]]) -> None:
@@ -64,6 +68,16 @@ def render_report(results: ResultsFolder, notebooks: Sequence[Mapping[str, Any]]
             if form in files
         }
 
+    instances = {file.name for file in results.folder.glob("instances/*")}
+
+    def linked(cell: re.Match[str]) -> str:
+        file = unescape(cell[0])
+        return f'<a href="instances/{quote(file)}">{cell[0]}</a>' if file in instances else cell[0]
+
+    def table(name: str) -> str:
+        """A cell that names an instance's file links to it. Only this page knows the way there."""
+        return _CELL.sub(linked, results.table_files(name)["html"].read_text(encoding="utf-8"))
+
     return render(
         "report.html.jinja",
         notebooks=notebooks,
@@ -76,7 +90,7 @@ def render_report(results: ResultsFolder, notebooks: Sequence[Mapping[str, Any]]
         provenance=results.provenance,
         config=yaml.safe_dump(shown, sort_keys=False, default_flow_style=None, allow_unicode=True),
         picture=lambda name: b64encode(results.figure_files(name)["png"].read_bytes()).decode(),
-        table=lambda name: results.table_files(name)["html"].read_text(encoding="utf-8"),
+        table=table,
     )
 
 

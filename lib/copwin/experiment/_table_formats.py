@@ -46,6 +46,17 @@ def printed(table: pd.DataFrame, formats: Formats, bold: pd.DataFrame | None) ->
     ]
 
 
+def reheaded(
+    table: pd.DataFrame, formats: Formats, bold: pd.DataFrame | None, headings: Mapping[str, str]
+) -> tuple[pd.DataFrame, Formats, pd.DataFrame | None]:
+    """A table with its formats and its bold cells, under the headings that a reader should see."""
+    return (
+        table.rename(columns=headings),
+        {headings.get(column, column): form for column, form in formats.items()},
+        None if bold is None else bold.rename(columns=headings),
+    )
+
+
 def spans(columns: Sequence[Column], level: int) -> list[tuple[str, int]]:
     """The titles in one row of the header, each with the number of columns under it."""
     groups = groupby(column.titles[: level + 1] for column in columns)

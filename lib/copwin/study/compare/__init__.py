@@ -23,7 +23,7 @@ from ._hardness import draw_hardness, hardness_table
 from ._looks import colours_of as colours_of
 from ._looks import graph_label as graph_label
 from ._looks import solver_lines as solver_lines
-from ._pair_tables import axis_table, pair_findings, pair_table, wins_table
+from ._pair_tables import axis_table, pair_findings, pair_table, solver_findings, wins_table
 from ._pairs import Pair, pair_of, pairs
 from ._profiles import draw_cactus, draw_distance, draw_profile
 from ._progress import draw_gaps, draw_profiles, draw_race
@@ -53,6 +53,7 @@ __all__ = [
     "pair_table",
     "pairs",
     "read_comparison",
+    "solver_findings",
     "solver_table",
     "summary_table",
     "wins_table",

@@ -89,6 +89,11 @@ def axis_table(study: Comparison, pair: Pair, axes: Sequence[str] | None = None)
     return _table(rows)
 
 
+def _tallies(study: Comparison) -> dict[tuple[str, str], dict[str, int]]:
+    every_two = combinations(study.by_seed, 2)
+    return {names: tally(pair_of(study, *names).values[EQUAL]) for names in every_two}
+
+
 def wins_table(study: Comparison) -> Table:
     """The wins, ties and losses of each row's solver against each column's, at equal budget.
 
@@ -103,12 +108,38 @@ def wins_table(study: Comparison) -> Table:
     """
     names = list(study.by_seed)
     cells = {}
-    for first, second in combinations(names, 2):
-        counts = tally(pair_of(study, first, second).values[EQUAL])
+    for (first, second), counts in _tallies(study).items():
         cells[first, second] = "{wins} / {ties} / {losses}".format(**counts)
         cells[second, first] = "{losses} / {ties} / {wins}".format(**counts)
     rows = [[row, *(cells.get((row, column), "") for column in names)] for row in names]
     return Table(pd.DataFrame(rows, columns=["wins / ties / losses", *names]))
+
+
+def solver_findings(study: Comparison) -> list[Finding]:
+    """How all the solvers rank at equal budget, for the report's first screen.
+
+    Args:
+        study: What `read_comparison` returns.
+
+    Example:
+        >>> from copwin.study import Results, compare
+        >>> compare.solver_findings(compare.read_comparison(Results("results")))[0].text
+        'At equal budget, no solver wins more instances than it loses against another.'
+    """
+    beaten = dict.fromkeys(study.by_seed, 0)
+    if len(beaten) < 2:
+        return []
+    for (first, second), counts in _tallies(study).items():
+        beaten[first] += counts["wins"] > counts["losses"]
+        beaten[second] += counts["losses"] > counts["wins"]
+    text = "At equal budget, no solver wins more instances than it loses against another."
+    if any(beaten.values()):
+        ranked = sorted(beaten, key=lambda name: -beaten[name])
+        text = (
+            "At equal budget, the solvers rank as follows, by how many of the others each beats on "
+            f"more instances than it loses: {', '.join(f'{n} ({beaten[n]})' for n in ranked)}."
+        )
+    return [Finding(text, ["compare-wins", "compare-gaps"])]
 
 
 def pair_findings(listed: Sequence[Pair]) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""Solvers against effort: the gap to the best known value, and performance profiles.
+"""Solvers against effort: the shortfall from the best known value, and performance profiles.
 
 Each instance has equal weight, which a solver's seeds share. Only instances that all the solvers
 shown take are counted. A run that crashed counts as one that found and proved nothing.
@@ -25,7 +25,7 @@ _POINTS = 160
 _Panel = Callable[[Axes, Comparison, Sequence[str], str], pd.DataFrame]
 
 
-def gaps(study: Comparison, names: Sequence[str], effort: str) -> pd.DataFrame:
+def shortfalls(study: Comparison, names: Sequence[str], effort: str) -> pd.DataFrame:
     """By solver and effort `x`: the mean of 1 - value / best, as `y`, and its range over seeds."""
     best = study.instances["best"].loc[study.taken_by(names)]
     wanted = best[best > 0]  # Where the best is 0, nothing is missed.
@@ -78,8 +78,10 @@ def ratios(
     return {n: each.div(least, axis=0).clip(lower=1).fillna(inf) for n, each in efforts.items()}
 
 
-def _gap_panel(ax: Axes, study: Comparison, names: Sequence[str], effort: str) -> pd.DataFrame:
-    data, styles = gaps(study, names, effort), solver_lines(study)
+def _shortfall_panel(
+    ax: Axes, study: Comparison, names: Sequence[str], effort: str
+) -> pd.DataFrame:
+    data, styles = shortfalls(study, names, effort), solver_lines(study)
     for name in names:
         own, style = data[data["solver"] == name], styles[name]
         ax.step(own["x"], own["y"], where="post", marker="o", ms=3, markevery=[-1], **style)
@@ -87,7 +89,7 @@ def _gap_panel(ax: Axes, study: Comparison, names: Sequence[str], effort: str) -
         ax.fill_between(*band, step="post", color=style["color"], alpha=0.2, linewidth=0)
     ax.set_yscale("symlog", linthresh=0.001, linscale=0.5)
     ax.set_yticks([0, 0.001, 0.01, 0.1, 1], ["0", "0.1%", "1%", "10%", "100%"])
-    ax.set(xscale="log", ylim=(-0.0002, 1.3), ylabel="mean gap to the best")
+    ax.set(xscale="log", ylim=(-0.0002, 1.3), ylabel="mean shortfall")
     ax.set_xlabel("time (s)" if effort == "seconds" else "work")
     label_decades(ax)
     return data.assign(panel="gap")
@@ -133,7 +135,7 @@ def _profiles(within: float) -> list[_Panel]:
 
 
 def draw_gaps(study: Comparison, solvers: Sequence[str] | None = None) -> Figure:
-    """The mean gap to the best known value, against each unit of effort that the solvers share.
+    """The mean shortfall, 1 - value / best, against each unit of effort that the solvers share.
 
     Args:
         study: What `read_comparison` returns.
@@ -146,7 +148,7 @@ def draw_gaps(study: Comparison, solvers: Sequence[str] | None = None) -> Figure
         ['time (s)', 'work']
     """
     names = solvers or list(study.by_seed)
-    return _draw(study, names, study.shared_efforts(names), [_gap_panel])
+    return _draw(study, names, study.shared_efforts(names), [_shortfall_panel])
 
 
 def draw_profiles(
@@ -170,7 +172,7 @@ def draw_profiles(
 
 
 def draw_race(study: Comparison, pair: Pair, *, within: float = WITHIN) -> Figure:
-    """A pair's gaps and both of its profiles, in the pair's unit of effort.
+    """A pair's shortfalls and both of its profiles, in the pair's unit of effort.
 
     Args:
         study: What `read_comparison` returns.
@@ -183,4 +185,6 @@ def draw_race(study: Comparison, pair: Pair, *, within: float = WITHIN) -> Figur
         >>> len(compare.draw_race(study, compare.pair_of(study, "sweep", "dmean")).axes)
         3
     """
-    return _draw(study, [pair.first, pair.second], [pair.effort], [_gap_panel, *_profiles(within)])
+    return _draw(
+        study, [pair.first, pair.second], [pair.effort], [_shortfall_panel, *_profiles(within)]
+    )

@@ -56,7 +56,7 @@ def solver_table(study: Comparison) -> Table:
         )
     formats = dict.fromkeys(["mean shortfall", "worst shortfall", "worst certified gap"], percent)
     efforts = {"total work": "{:.2e}", "seconds": "{:,.1f}", "seconds per node": "{:.1e}"}
-    return Table(pd.DataFrame(rows), {**formats, **efforts})
+    return Table(pd.DataFrame(rows), {**formats, **efforts}, headings={"runs": "instances"})
 
 
 def _budget_text(study: Comparison, solver: Solver) -> str:
@@ -75,6 +75,8 @@ def budgets_text(study: Comparison) -> str:
 def summary_table(study: Comparison) -> Table:
     """A row for each solver, over all its seeds. A run that crashed counts as finding nothing.
 
+    The columns `mean gap` and `worst gap` hold shortfalls, and are printed under that word.
+
     Args:
         study: What `read_comparison` returns.
 
@@ -88,21 +90,21 @@ def summary_table(study: Comparison) -> Table:
     for solver in study.config.solvers:
         seeds = study.by_seed[solver.name]
         runs = pd.concat(each.table for each in seeds)
-        gaps = pd.concat([shortfall(study, each).fillna(1.0) for each in seeds], axis=1)
+        short = pd.concat([shortfall(study, each).fillna(1.0) for each in seeds], axis=1)
         rows.append(
             {
                 "solver": solver.name,
                 "budget": _budget_text(study, solver),
                 "runs": len(runs),
-                "refused": (len(study.instances) - len(gaps)) * len(seeds),
+                "refused": (len(study.instances) - len(short)) * len(seeds),
                 "crashed": (runs["status"] == "error").sum(),
                 "false bounds": (runs["claimed_bound"].notna() & runs["error"].notna()).sum(),
                 "proved": (runs["status"] == "optimal").sum(),
-                "best value": (gaps == 0).sum().sum(),
+                "best value": (short == 0).sum().sum(),
                 "mean value": runs["value"].fillna(0.0).mean(),
-                "mean gap": gaps.mean().mean(),
-                "s.d. over seeds": gaps.mean().std(),
-                "worst gap": gaps.max().max(),
+                "mean gap": short.mean().mean(),
+                "s.d. over seeds": short.mean().std(),
+                "worst gap": short.max().max(),
                 "mean seconds": runs["seconds"].mean(),
             }
         )
@@ -111,9 +113,9 @@ def summary_table(study: Comparison) -> Table:
         c for c in ("refused", "crashed", "false bounds", "s.d. over seeds") if not frame[c].any()
     ]
     formats = dict.fromkeys(["mean gap", "s.d. over seeds", "worst gap"], "{:.2%}")
-    return Table(
-        frame.drop(columns=idle), formats | {"mean value": "{:.4f}", "mean seconds": "{:,.2f}"}
-    )
+    formats |= {"mean value": "{:.4f}", "mean seconds": "{:,.2f}"}
+    headings = {"mean gap": "mean shortfall", "worst gap": "worst shortfall"}
+    return Table(frame.drop(columns=idle), formats, headings=headings)
 
 
 def percent(fraction: float) -> str:

@@ -7,6 +7,7 @@ from ._figures import plot_puzzles as plot_puzzles
 from ._figures import plot_thresholds as plot_thresholds
 from ._grid import batches as batches
 from ._grid import check_config as check_config
+from ._results import HEADINGS as HEADINGS
 from ._results import Study as Study
 from ._results import puzzle_summary as puzzle_summary
 from ._results import read_study as read_study

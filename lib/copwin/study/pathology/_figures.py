@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import cycle
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -26,11 +27,12 @@ _BRANCHING = "branching $b$"
 _UNUSABLE = "too few errors, or crashed"
 _COLOUR_LIMIT = 4
 _DETAIL = 1.4
+_MARKERS = "osDvP*X<>"
 _SHARED: dict[str, Any] = {"sharex": True, "sharey": True, "extra": 0.8, "wide": True}
 _CURVES = {
-    "manhattan": ("8-puzzle, Manhattan", COLOURS[0], "o"),
-    "noisy": ("8-puzzle, noisy distance", COLOURS[2], "s"),
-    "model": ("tree model", COLOURS[1], "D"),
+    "manhattan": ("8-puzzle, Manhattan", COLOURS[0], "o", "-"),
+    "noisy": ("8-puzzle, noisy distance", COLOURS[2], "s", "-."),
+    "model": ("tree model", COLOURS[1], "D", ":"),
 }
 
 
@@ -55,11 +57,11 @@ def plot_independent(study: Study) -> Figure:
         1, 1 + detail, squeeze=False, figsize=(TEXT_WIDTH, 3.2), FigureClass=ShownOnce
     )
     groups = cells.groupby("branching")
-    marker = "o" if cells["granularity"].nunique() <= 20 else ""
+    spacing = None if cells["granularity"].nunique() <= 20 else 0.15
     for ax in grid.flat:
-        for (b, rows), colour in zip(groups, _shades(len(groups)), strict=True):
+        for (b, rows), look in zip(groups, _looks(len(groups)), strict=True):
             g = rows["granularity"]
-            ax.plot(g, ratios[rows.index], c=colour, lw=1.1, marker=marker, ms=2, label=str(b))
+            ax.plot(g, ratios[rows.index], lw=1.1, ms=3, markevery=spacing, label=str(b), **look)
         ax.axhline(1, color="0.4", lw=0.8, ls="--", zorder=1)
         ax.set_xlabel(_GRANULARITY)
         ax.grid()
@@ -150,10 +152,10 @@ def plot_thresholds(study: Study) -> Figure:
     heights = table["threshold"].fillna(table["limit"])
 
     groups = table.groupby("similarity")
-    for (similarity, rows), colour in zip(groups, _shades(len(groups)), strict=True):
-        axes[0].plot(rows["branching"], rows["threshold"], "o-", c=colour, label=f"{similarity:g}")
+    for (similarity, rows), look in zip(groups, _looks(len(groups)), strict=True):
+        axes[0].plot(rows["branching"], rows["threshold"], label=f"{similarity:g}", **look)
         missed = rows[rows["threshold"].isna()]
-        axes[0].plot(missed["branching"], missed["limit"], "^", c=colour, mfc="none", ms=6)
+        axes[0].plot(missed["branching"], missed["limit"], "^", c=look["c"], mfc="none", ms=6)
     if table["threshold"].isna().any():
         axes[0].plot([], [], "^", c="0.3", mfc="none", ms=6, label="not found\nup to here")
     axes[0].set(ylabel="threshold granularity $g^*$", title="(a) by similarity")
@@ -206,8 +208,8 @@ def plot_puzzles(study: Study) -> Figure:
     groups = table.groupby("branching")
     figure, axes = panels(len(groups), 1.9, across=3 if len(groups) <= 6 else 4, **_SHARED)
     for ax, (b, group) in zip(axes, groups, strict=True):
-        for heuristic, (_, colour, marker) in _CURVES.items():
-            _draw_curve(ax, group[group["heuristic"] == heuristic], colour, marker)
+        for heuristic, (_, *look) in _CURVES.items():
+            _draw_curve(ax, group[group["heuristic"] == heuristic], *look)
         ax.axhline(1, color="0.4", lw=0.8, ls="--", zorder=1)
         moves = group["moves"].unique()
         name = moves[0] if len(moves) == 1 else f"{len(moves)} variants"
@@ -218,7 +220,9 @@ def plot_puzzles(study: Study) -> Figure:
         _log_axis(ax.xaxis, table["granularity"], ticks=5)
         _log_axis(ax.yaxis, [0.5, 2, *usable], ticks=7)
 
-    handles = [Line2D([], [], c=c, marker=m, label=label) for label, c, m in _CURVES.values()]
+    handles = [
+        Line2D([], [], c=c, marker=m, ls=ls, label=name) for name, c, m, ls in _CURVES.values()
+    ]
     if not table["reliable"].all():
         handles.append(Line2D([], [], c="0.3", marker="x", ls="", label=_UNUSABLE))
     figure.legend(
@@ -229,14 +233,16 @@ def plot_puzzles(study: Study) -> Figure:
     return with_data(figure, study.puzzles.loc[table.index])
 
 
-def _draw_curve(ax: Axes, rows: pd.DataFrame, colour: str, marker: str) -> None:
+def _draw_curve(ax: Axes, rows: pd.DataFrame, colour: str, marker: str, dashes: str) -> None:
     """A point is left out unless every variant has it: the mean of the rest would be biased."""
     by_granularity = rows.groupby("granularity")
     whole = by_granularity["reliable"].all()
     ratios = by_granularity["pathology"].agg(["mean", "min", "max"]).where(whole, axis="index")
     margin = 2 * by_granularity["pathology_se"].max() if rows["moves"].nunique() == 1 else 0
     g = ratios.index
-    ax.plot(g, ratios["mean"], color=colour, marker=marker, ms=2.5 if len(g) <= 12 else 0)
+    ax.plot(
+        g, ratios["mean"], color=colour, marker=marker, ls=dashes, ms=2.5 if len(g) <= 12 else 0
+    )
     ax.fill_between(
         g, ratios["min"] - margin, ratios["max"] + margin, color=colour, alpha=0.2, lw=0
     )
@@ -246,8 +252,10 @@ def _draw_curve(ax: Axes, rows: pd.DataFrame, colour: str, marker: str) -> None:
         ax.plot(missing, [0] * len(missing), "x", c=colour, transform=on_axis, clip_on=False)
 
 
-def _shades(count: int) -> Iterable[Any]:
-    return plt.get_cmap("viridis")(np.linspace(0, 0.88, count))
+def _looks(count: int) -> list[dict[str, Any]]:
+    """Shades in order, each with its own marker, so that neighbours differ in grey too."""
+    shades = plt.get_cmap("viridis")(np.linspace(0, 0.88, count))
+    return [{"c": c, "marker": marker} for c, marker in zip(shades, cycle(_MARKERS), strict=False)]
 
 
 def _log_axis(axis: Axis, values: Iterable[float], *, ticks: int = 10) -> None:

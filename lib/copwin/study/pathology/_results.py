@@ -14,6 +14,25 @@ _TEXT = {"moves", "heuristic", "method"}
 _THRESHOLD = ["threshold", "at_least", "at_most", "limit"]
 _WHOLE = {*_THRESHOLD, "granularity", "samples", "solvable", "max_distance"}
 
+HEADINGS = {
+    "branching": "b",
+    "granularity": "g",
+    "similarity": "s",
+    "error_shallow": "shallow error",
+    "error_deep": "deep error",
+    "pathology": "p",
+    "error_shallow_se": "s.e. shallow",
+    "error_deep_se": "s.e. deep",
+    "pathology_se": "s.e. of p",
+    "at_least": "at least",
+    "at_most": "at most",
+    "clustering": "f",
+    "max_distance": "greatest distance",
+    "model_branching": "model b",
+    "model_similarity": "model s",
+}
+"""What the report prints above the columns of a study's tables."""
+
 
 @dataclass(frozen=True)
 class Study:

@@ -21,6 +21,7 @@ from ...experiment import (
     legend_below,
     notice,
     panels,
+    plain,
     with_data,
 )
 from ...graphs import positions
@@ -30,12 +31,22 @@ from ..compare import Runs, by_value, by_work_to_reach, colours_of, graph_label
 from ._study import Study
 
 RHO = "\N{GREEK SMALL LETTER RHO}"
-_ON_TOP: dict[str, Any] = {"mec": "white", "zorder": 5, "clip_on": False, "in_layout": False}
+_AROUND: dict[str, Any] = {
+    "mfc": "none",
+    "mew": 1.3,
+    "zorder": 5,
+    "clip_on": False,
+    "in_layout": False,
+}
+_MOST_NUMBERED, _LONGEST_NUMBER = 200, 3
+_LINES: list[dict[str, Any]] = [{"color": RED}, {"color": BLUE, "linestyle": (0, (3, 1))}]
 _EFFORT_LABELS = {"seconds": "time (s)", "backtracks": "backtracks"}
 
 
 def draw_graphs(study: Study) -> Figure:
     """Figure 4.4: each graph, with the searcher's start and the target's likeliest vertex.
+
+    The vertices of a small graph show their numbers, so that a plan can be followed on it.
 
     Args:
         study: What `read_study` returns.
@@ -46,14 +57,15 @@ def draw_graphs(study: Study) -> Figure:
         >>> thesis.draw_graphs(study).axes[1].get_title()
         'tunnels (GL, stand-in)'
     """
-    figure, axes = panels(len(study.problems), height=2.35, extra=0.15)
+    figure, axes = panels(len(study.problems), height=2.9, across=2, extra=0.15)
     vertices = []
     for ax, (name, problem) in zip(axes, study.problems.items(), strict=True):
         draw_graph(problem.graph, ax=ax)
         points = np.array(list(positions(problem.graph).values()))
-        (start,) = ax.plot(*points[list(problem.starts)].T, "s", color=BLUE, ms=7, **_ON_TOP)
+        (start,) = ax.plot(*points[list(problem.starts)].T, "s", mec=BLUE, ms=11, **_AROUND)
         peak = points[[problem.prior.argmax()]] if np.ptp(problem.prior) else points[:0]
-        (target,) = ax.plot(*peak.T, "*", color=RED, ms=13, **_ON_TOP)
+        (target,) = ax.plot(*peak.T, "D", mec=RED, ms=10, **_AROUND)
+        _number(ax, problem, points)
         ax.set_title(graph_label(study, name))
         _square(ax)
         vertices.append(_vertex_table(name, problem, points))
@@ -125,7 +137,7 @@ def draw_incumbents(study: Study) -> Figure:
         drawn += [course.assign(panel=role, best=instance["best"]) for course in courses]
         for ax, effort in zip(axes[column :: len(picks)], _EFFORT_LABELS, strict=True):
             lines = [
-                _staircase(ax, c, effort, ink) for c, ink in zip(courses, (RED, BLUE), strict=True)
+                _staircase(ax, c, effort, line) for c, line in zip(courses, _LINES, strict=True)
             ]
             best = ax.axhline(instance["best"], color=GREY, linestyle=":", linewidth=1)
             ax.set(xscale="log", xlabel=_EFFORT_LABELS[effort])
@@ -159,6 +171,15 @@ def typical_instances(study: Study, copwin: Runs, dmean: Runs) -> dict[str, str]
     return {"Best": ranked[0], "Median": ranked[len(ranked) // 2], "Worst": ranked[-1]}
 
 
+def _number(ax: Axes, problem: Problem, points: np.ndarray) -> None:
+    names = list(map(str, problem.vertices))
+    if len(names) <= _MOST_NUMBERED and max(map(len, names)) <= _LONGEST_NUMBER:
+        ax.plot(*points.T, "o", ms=9.5, mfc="white", mec=GREY, mew=0.4, zorder=4, clip_on=False)
+        centred: dict[str, Any] = {"ha": "center", "va": "center_baseline"}
+        for name, (x, y) in zip(names, points, strict=True):
+            ax.text(x, y, plain(name), size=4.5, zorder=6, in_layout=False, **centred)
+
+
 def _square(ax: Axes) -> None:
     """Centre the view in a square, so that the titles of a row line up."""
     limits = np.array([ax.get_xlim(), ax.get_ylim()])
@@ -189,8 +210,8 @@ def _course(runs: Runs, file: str) -> pd.DataFrame:
     return pd.concat([trace, end.assign(event="proved" if runs.proved[file] else "stopped")])
 
 
-def _staircase(ax: Axes, course: pd.DataFrame, effort: str, colour: str) -> Line2D:
+def _staircase(ax: Axes, course: pd.DataFrame, effort: str, line: dict[str, Any]) -> Line2D:
     spent, values = course[effort].clip(1e-6 if effort == "seconds" else 1), course["value"]
     if course["event"].iloc[-1] == "proved":
-        ax.plot(spent.iloc[-1], values.iloc[-1], "o", color=colour, clip_on=False)
-    return ax.step(spent, values, where="post", color=colour, linewidth=1.2)[0]
+        ax.plot(spent.iloc[-1], values.iloc[-1], "o", color=line["color"], clip_on=False)
+    return ax.step(spent, values, where="post", linewidth=1.2, **line)[0]

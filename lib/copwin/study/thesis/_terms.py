@@ -8,6 +8,8 @@ _GRID = {
     "instance": "One problem: a graph with a pod, a rho and a horizon T, the number of searches.",
     "pod": "Probability of detection: that a search of the target's vertex finds it.",
     "rho": "The probability that the target stays put for a step.",
+    "gap": "How much better than a plan the optimum may be: an upper bound / value - 1.",
+    "shortfall": "How far a plan is below the best of any solver: 1 - value / best.",
     "work": "A count of a solver's operations. Unlike time, it repeats exactly.",
     "bound, cut": "A bound caps what a partial plan (a node) may still gain. The search cuts one "
     "that cannot win, and backtracks from each dead end.",
