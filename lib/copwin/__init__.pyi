@@ -5,10 +5,11 @@ from . import plans as plans
 from . import problem as problem
 from . import search as search
 from . import study as study
+from . import verify as verify
 from ._errors import InputError
 from .graphs import load_graph
 from .problem import Problem, read_problem, score
-from .search import Result, bounds, solve
+from .search import Result, bounds, solve, verify_proof
 from .study import load_results
 
 __version__: str
@@ -22,4 +23,5 @@ __all__ = [
     "read_problem",
     "score",
     "solve",
+    "verify_proof",
 ]

@@ -71,7 +71,7 @@ class Siblings:
         own, count = Scratch(problem.classic, model, pool_bytes), len(self.totals)
         self.revived, ties = np.zeros_like(alive), np.full(count, NO_TIE)
         for span in (0, split), (split, count):
-            expand(children, own.space, own.pool, own.tests, rule, ties, self.revived, *span)
+            expand(children, own.space, own.pool, own.tests, rule, ties, self.revived, *span, None)
         self.close_calls = own.tests.close_calls[0]
         return self.layer.ceilings[:, self._ranks]
 
@@ -120,7 +120,7 @@ def cut(problem, layer, inherited, rounds, cutoff, resolution=5.0):
     parents, layer = layer._replace(guides=inherited[None]), layer._replace(guides=guides)
     children = Children(model, no_symmetries(len(model.pod)), parents, layer, alive, cutoff)
     lines, revived = lines_for(model.top_pod, resolution), np.zeros_like(alive)
-    apply_cuts(children, own.space, own.patch, lines, rounds, revived, 0, 1)
+    apply_cuts(children, own.space, own.patch, lines, rounds, revived, 0, 1, None, None)
     return guides[0], revived
 
 

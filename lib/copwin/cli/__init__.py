@@ -10,12 +10,13 @@ import typer
 from .. import __version__
 from .._errors import InputError
 from .._notes import notes_printed
-from . import _export, _games, _graph, _pathology, _reproduce, _search
+from . import _export, _games, _graph, _pathology, _reproduce, _search, _verify
 
 __all__ = ["main"]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(_search.app)
+app.add_typer(_verify.app)
 app.add_typer(_export.app)
 app.add_typer(_graph.app)
 app.add_typer(_games.app)

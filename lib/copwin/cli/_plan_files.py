@@ -70,17 +70,17 @@ class PlanFiles:
             plans.check_altitude(self._altitude)
 
     @notes_held()
-    def read_and_check(self, problem_file: Path, plan_file: Path | None) -> "Problem":
+    def read_and_check(self, problem_file: Path, plan_file: Path | None, proof: Path | None = None) -> "Problem":
         """Read the problem, and refuse any file that could not or should not be written."""
         from .._files import read_document
         from ..problem import read_problem, referenced_files
 
         problem = read_problem(problem_file)
-        if not self._files:
+        if not self._files and not proof:
             return problem
         taken = [problem_file, plan_file] if plan_file else [problem_file]
         taken += referenced_files(read_document(problem_file), base=problem_file.parent)
-        for option, file in self._files.items():
+        for option, file in [*self._files.items(), *([("proof", proof)] if proof else [])]:
             with output_file(option, file):
                 if option == "plot":
                     plans.checked_suffix(file, plans.PLOT_SUFFIXES)

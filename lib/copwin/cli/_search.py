@@ -46,7 +46,7 @@ HoldoutOption = Annotated[
 ]
 
 _INTERRUPTED = 130
-_OPTIONAL_KEYS = "detection_after_done", "detection_by_mode", "expected_time", "claimed_bound"
+_OPTIONAL_KEYS = "detection_after_done", "detection_by_mode", "expected_time", "claimed_bound", "proof_bound"
 _RESULT_KEYS = (
     "value",
     "upper_bound",
@@ -103,6 +103,9 @@ def solve(
     initial: Annotated[
         Path | None, _solver_option("FILE", "A plan to start from: JSON, or our CSV or GPX.")
     ] = None,
+    proof: Annotated[
+        Path | None, _solver_option("FILE", "Write a proof of the result, for `copwin verify`.")
+    ] = None,
     gap: Annotated[
         float | None, _limit_option("G", "Stop once the certified gap is this small, as 0.01.")
     ] = None,
@@ -133,8 +136,10 @@ def solve(
     files = {"csv": csv, "geojson": geojson, "gpx": gpx, "gpx-track": gpx_track, "kml": kml}
     files |= {"mission": mission, "remaining": remaining, "plot": plot}
     outputs = PlanFiles(files, simplify=simplify, altitude=altitude)
+    if proof and holdout is not None:
+        raise InputError("a proof must be of the whole problem; leave out --holdout or --proof")
     with status_line("reading the problem") as show:
-        problem, parts = _to_plan_on(outputs.read_and_check(file, initial), holdout)
+        problem, parts = _to_plan_on(outputs.read_and_check(file, initial, proof), holdout)
         show("preparing the solver")
         result = search.solve(
             problem,
@@ -151,6 +156,7 @@ def solve(
             seed=seed,
             initial=plans.read_plan(problem, initial) if initial else None,
             gap=gap,
+            proof=proof,
             progress=lambda progress: show(_progress_text(progress)),
         )
     with outputs.written_after(scored := plans.ScoredPlan(problem, result)):

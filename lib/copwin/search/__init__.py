@@ -6,6 +6,7 @@
     heuristics     _improve/; _foreign/ runs a user's function or program
     baselines      _baselines.py, _greedy.py, _beam.py, _patterns.py; _untangle.py keeps them apart
     the default    _auto.py chooses between the sweep and _portfolio.py
+    proofs         _proof_file.py writes one; _proving.py: the default then; _verify.py checks it
     shared parts   _bounds/, _cuts/, _network.py, _kernels/
 
 A name is loaded when it is first used, so that a solve imports only the method that it runs.
@@ -32,6 +33,7 @@ __all__ = [
     "score",
     "solve",
     "steps",
+    "verify_proof",
     "warm_up",
     "write_mps",
 ]

@@ -26,3 +26,4 @@ from ._result import Result as Result
 from ._solve import check_settings as check_settings
 from ._solve import solve as solve
 from ._solve import warm_up as warm_up
+from ._verify import verify_proof as verify_proof

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import networkx as nx
 import numpy as np
@@ -17,6 +17,9 @@ from .._compiling import clock, is_compiling
 from .._errors import InputError
 from ..problem import Classic, Problem, expected_time, plan_paths
 from ._result import Incumbent, Progress, Result, StopReason, relative_gap
+
+if TYPE_CHECKING:
+    from ._proof_file import ProofFile
 
 # Kernels return to Python after this much work, to let it check the clock and Ctrl-C.
 CHUNK_WORK = 10_000_000
@@ -65,6 +68,7 @@ class Meter:
         self.value, self.upper_bound = -inf, float(self.core.reward[0])
         self.claimed_bound: float | None = None
         self.plan: NDArray[np.int64] | None = None
+        self.proof: ProofFile | None = None  # If set, an exact search logs its steps there.
         self._ceiling = self.upper_bound  # the same bound, without allowances for rounding
         self._stopped_by: StopReason | None = None
         self._shared: dict[Callable[[Meter], Any], Any] = {}
@@ -177,7 +181,8 @@ class Meter:
             return "backtracks"
         if self.work >= self.limits.work:
             return "work"
-        if self.plan is not None and self.gap <= self.limits.gap:
+        gap = relative_gap(self.value, self.proof.ceiling) if self.proof else self.gap
+        if self.plan is not None and gap <= self.limits.gap:
             return "gap"
         return "time" if timed and self._out_of_time() else None
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ..problem import Core, Searcher, entries_in
-from ._kernels._rows import Floats, Integers, Rows, entries_of, rows_of
+from ._kernels._rows import Floats, Indices, Integers, Rows, entries_of, rows_of
 from ._meter import BYTES_PER_GB, Meter
 
 # What a network and the arrays of a search on it take, and what building it costs.
@@ -38,6 +38,7 @@ class Network(NamedTuple):
     incoming: Rows  # from a cell to those of the step before
     outgoing: Rows
     mass: Floats  # by cell, if nothing is searched
+    cell_states: Indices  # the target's state, by cell
     dropped: float  # the mass that was too thin to keep
     claims: Integers | None  # by arc, the two `Core.claims`, if the team must keep apart
 
@@ -128,6 +129,7 @@ def unroll(
         incoming=incoming,
         outgoing=rows_of(outgoing),
         mass=np.concatenate(masses),
+        cell_states=np.concatenate(cells).astype(np.uint32),
         dropped=dropped,
         claims=None,
     )

@@ -60,6 +60,7 @@ class Result(Progress):
     `trace` holds every improvement in order. `cuts[name][t - 1]` counts the children at step t
     that the bound `name` would cut alone; only depth-first search fills it.
     `claimed_bound` is the least bound that a solver of your own stated; nothing certifies it.
+    `proof_bound` is the bound that the proof file claims, if one was written.
 
     Example:
         >>> from copwin import read_problem, solve
@@ -81,6 +82,7 @@ class Result(Progress):
     claimed_bound: float | None = None
     detection_by_mode: Mapping[str, float] | None = None
     expected_time: float | None = None
+    proof_bound: float | None = None
 
     def __post_init__(self) -> None:
         if len(self.paths) < 2:
@@ -108,6 +110,8 @@ class Result(Progress):
         }
         if self.claimed_bound is not None:
             lines["claimed"] = f"{self.claimed_bound:.6f}, the solver's own bound, unchecked"
+        if self.proof_bound is not None and self.proof_bound > self.upper_bound + 5e-7:
+            lines["proof"] = f"gives only the bound {self.proof_bound:.6f}"
         if self.detection not in (None, self.value):
             lines["detection"] = f"{self.detection:.6f}"
         if self.detection_by_mode:

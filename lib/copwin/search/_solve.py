@@ -1,9 +1,12 @@
 """The entry points: check the options once, then hand over to a solver."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from math import inf
 from numbers import Integral, Real
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from .._compiling import compiling_ahead
@@ -13,10 +16,12 @@ from ..problem import Problem, plan_states
 from ._extensions import is_extension, load_extension
 from ._meter import Limits, Meter
 from ._method import Bound, Method, Order
+from ._proving import proving_default
 from ._registry import METHODS, method_for
 from ._result import Progress, Result
 
 _IMPLIED = {"bound": "dfs", "order": "dfs", "threads": "sweep", "width": "beam"}
+_PROVING = "auto", "sweep", "branch"
 
 
 def _limit(name: str, given: float | None) -> float:
@@ -60,6 +65,7 @@ def solve(
     initial: Any = None,
     gap: float | None = None,
     progress: Callable[[Progress], None] | None = None,
+    proof: str | PathLike[str] | None = None,
 ) -> Result:
     """Find the best plan, or at a limit or Ctrl-C the best so far and a certified upper bound.
 
@@ -85,6 +91,8 @@ def solve(
         initial: A plan to start from, in any form that `score` takes.
         gap: Stop once the upper bound is within this fraction of the value.
         progress: Called with a `Progress` a few times a second.
+        proof: A file to write, from which `verify_proof` can check the plan and the bound. Only
+            "auto", "sweep" and "branch" can write one.
 
     Example:
         >>> from copwin import read_problem
@@ -116,16 +124,39 @@ def solve(
         raise InputError(f"the method {name} takes no {refusal}")
     with within("initial"):
         first = None if initial is None else plan_states(problem, initial, core)
+    if proof is not None and name not in _PROVING:
+        raise InputError(f"the method {name} writes no proof; use {' or '.join(_PROVING)}")
+    if proof is not None and name == "auto":
+        solver = proving_default(core)
     solver = solver.delegate(core) if solver.delegate else solver
     solver.warm_up()
     meter = Meter(problem, limits, progress, seed)
     if first is not None:
         meter.offer(core.value(first), first)
+    if proof is not None:
+        return _solve_with_proof(solver, meter, own, Path(proof))
     with compiling_ahead(solver.exercises):
         with meter.catching_ctrl_c():
             solver.search(meter, **own)
         result = meter.result()
     return result if solver.counts_work else _without_work(result)
+
+
+def _solve_with_proof(solver: Method, meter: Meter, own: Mapping[str, Any], file: Path) -> Result:
+    from ._proof_file import ProofFile
+
+    if file.is_dir():
+        raise InputError(f"{file}: this is a folder; name a file for the proof")
+    try:
+        meter.proof = ProofFile(meter.core, file)
+        with closing(meter.proof):
+            with meter.catching_ctrl_c():
+                solver.search(meter, **own)
+            result = meter.result()
+            assert meter.plan is not None
+            return replace(result, proof_bound=meter.proof.finish(meter.plan, meter.value))
+    except OSError as error:
+        raise InputError(f"{file}: the proof cannot be written: {error.strerror}") from None
 
 
 def _without_work(result: Result) -> Result:

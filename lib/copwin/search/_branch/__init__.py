@@ -4,6 +4,7 @@ __init__.py   bounds the root, gives the search its work, and reports what it ha
 _layout.py    the unrolled problem of `.._network` as the cuts of `.._cuts` read it
 _tree.py      the depth-first search over the team's joint moves, and the moves that clash
 _memo.py      the partial plans already searched, which close those that they dominate
+_trail.py     the states of the search, as a proof holds them
 """
 
 from collections.abc import Callable
@@ -16,6 +17,7 @@ import numpy as np
 from .._baselines import offer_first_plan
 from .._crowding import rule_out_crowding
 from .._cuts._lines import LEVELS, lines_for
+from .._cuts._log import drain
 from .._cuts._scope import new_scope
 from .._cuts._tighten import Rounds
 from .._meter import BYTES_PER_GB, CHUNK_WORK, RELATIVE_TOLERANCE, Meter, toy_meter
@@ -23,6 +25,7 @@ from .._method import EVERY_KEY, Method
 from .._network import ENTRY_BYTES, TooLarge, size_of, unroll
 from ._layout import layout_of
 from ._memo import TIE, new_memo
+from ._trail import new_log, new_trail
 from ._tree import DEPTH, WORK, advance, new_tree, open_step, tree_bytes
 
 # Mass is left out of the network up to this share of the incumbent's value.
@@ -34,6 +37,8 @@ _WIDEST_HAZARD, _FINER, _FINEST = 5.0, 1.35, 10.0
 # No node takes longer than this, so that limits are checked in time.
 _MOST_NODE_WORK = 100_000_000
 _CALL_WORK = 50_000
+# A proof holds the cut of one round in so many. Its checker needs more room for the memo's states.
+_LOGGED_EVERY, _LOGGED_MEMO_SHARE = 8, 0.4
 # The longest round for a first plan: for each search, before the network is built; and in all,
 # where there is no room to search.
 _EARLY_SEEKING_WORK, _MOST_SEEKING_WORK = 3e5, 2e10
@@ -45,17 +50,21 @@ class Branching:
     def __init__(self, meter: Meter, most_work: float = inf) -> None:
         """Raises `TooLarge` if a limit is met first."""
         self.meter, self.unit = meter, float(meter.core.reward[0]) or 1.0
-        negligible = _NEGLIGIBLE * max(0.0, meter.value) / self.unit
+        proof = meter.proof
+        negligible = 0.0 if proof else _NEGLIGIBLE * max(0.0, meter.value) / self.unit
         self.network = network = unroll(meter, negligible, most_work=most_work)
         spare = 0.8 * meter.limits.gigabytes * BYTES_PER_GB - ENTRY_BYTES * size_of(network)
         self.round_work = 2 * size_of(network)
         spare -= tree_bytes(network, meter.core.horizon)
         self.can_search = spare > 0 and _NODE_ROUNDS.patience * self.round_work < _MOST_NODE_WORK
-        self.layout = layout_of(network)
+        spare *= _LOGGED_MEMO_SHARE if proof else 1
+        self.layout = layout_of(network, may_discount=not proof or proof.single_looks)
         self.scope = new_scope(self.layout)
         self.tree = new_tree(network, meter.core.horizon if self.can_search else 1)
         self.memo = new_memo(network, int(min(spare, 8e9)) // 8 + 1 if self.can_search else 1)
-        top_chance = float(network.looks.weight.max(initial=1e-9))
+        self.trail = new_trail(meter.core, network)
+        self.log = new_log(meter.core, network, _NODE_ROUNDS.last) if proof else None
+        top_chance = proof.top_chance if proof else float(network.looks.weight.max(initial=1e-9))
         hazard = -log(max(1 - top_chance, 0.2))
         self.lines = lines_for(top_chance, LEVELS * hazard / _WIDEST_HAZARD)
         self._root_rounds, self._root_bound, self._refining = 0, 1.0, True
@@ -100,7 +109,7 @@ class Branching:
             first = self._root_rounds
             self._root_rounds = min(last, first + max(1, _MOST_NODE_WORK // self.round_work))
             rounds = Rounds(first, self._root_rounds, self._root_rounds, 2.0, 2.0)
-            least = min(least, self._counted(open_step, 0, rounds, 1.0))
+            least = min(least, self._counted(open_step, 0, self._as_logged(rounds), 1.0))
             self._root_bound = min(self._root_bound, least)
         return least
 
@@ -110,17 +119,25 @@ class Branching:
         left = [limits.nodes - meter.nodes, limits.backtracks - meter.backtracks]
         stops = np.minimum([*left, min(work, limits.work - meter.work)], 2.0**62)
         most_rounds = min(_NODE_ROUNDS.last, _MOST_NODE_WORK // self.round_work)
-        rounds = _NODE_ROUNDS._replace(last=most_rounds)
-        self._counted(advance, rounds, np.ceil(stops).astype(np.int64))
+        rounds = self._as_logged(_NODE_ROUNDS._replace(last=most_rounds))
+        self._counted(advance, rounds, np.ceil(stops).astype(np.int64), self.trail)
         if tree.best_value[0] > incumbent:
             plan = self.network.states[tree.best_plan]
             meter.spend(10_000 * plan.size)
             meter.offer(meter.core.value(plan), plan)
 
+    def _as_logged(self, rounds: Rounds) -> Rounds:
+        return rounds._replace(discount_every=_LOGGED_EVERY) if self.log else rounds
+
     def _counted(self, kernel: Callable[..., Any], *arguments: object) -> float:
         meter, counts = self.meter, self.tree.counts
         shared = self.network, self.layout, self.lines, self.scope, self.memo, self.tree
-        outcome = kernel(*shared, *arguments)
+        if meter.proof and self.log:
+            resolution = meter.proof.resolution_number(self.lines.resolution)
+            outcome = kernel(*shared, *arguments, self.log._replace(resolution=resolution))
+            (meter.proof.write if self._started else meter.proof.root.extend)(drain(self.log.tape))
+        else:
+            outcome = kernel(*shared, *arguments, None)
         nodes, backtracks, work = counts[: WORK + 1].tolist()
         meter.spend(work + _CALL_WORK, nodes, backtracks)
         counts[: WORK + 1] = 0
@@ -136,6 +153,8 @@ class Branching:
             self.network.dropped + self.meter.core.horizon * TIE + self.layout.rounding * 2**-26
         )
         self.meter.tighten(self.unit * float(max(highest, cutoff)), self.unit * float(hidden))
+        if self.meter.proof:
+            self.meter.proof.certify(self.unit * float(max(highest, cutoff)))
         return bool(highest <= cutoff)
 
 

@@ -21,11 +21,11 @@ def _seen_twice(network: Network) -> tuple[Indices, Floats]:
     return cell, chance[tails] * flows[cell[tails], cell[heads]] * chance[heads]
 
 
-def layout_of(network: Network) -> Layout:
+def layout_of(network: Network, *, may_discount: bool = True) -> Layout:
     flows = network.incoming, network.outgoing
     incoming, outgoing = (rows._replace(weight=rows.weight.astype(np.float32)) for rows in flows)
     cell, twice = np.zeros(len(network.states), np.uint32), np.zeros(len(network.arcs.index))
-    if np.diff(network.looks.start).max() == 1:
+    if may_discount and np.diff(network.looks.start).max() == 1:
         cell, twice = _seen_twice(network)
     return Layout(
         first_node=network.first_node,

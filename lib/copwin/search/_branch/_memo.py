@@ -55,10 +55,10 @@ def fill_findable(network: Network, layout: Layout, scope: Scope, memo: Memo, po
 
 
 @subroutine
-def is_dominated(
+def find_dominator(
     network: Network, memo: Memo, point: Point, masses: Floats, no_plan: bool
-) -> tuple[bool, int]:
-    """Whether a recorded state dominates this one, which is otherwise recorded; and the work.
+) -> tuple[int, int]:
+    """The record that dominates this state, or else 0, and then it is recorded; and the work.
 
     The point's places must be sorted. While there is `no_plan`, every record is a dead end, and
     so is any point on the same places.
@@ -80,7 +80,7 @@ def is_dominated(
                 lead += findable[cell] * max(0.0, mass[cell] - other[cell])
             rivals, work = rivals + 1, work + len(mass)
             if no_plan or lead <= TIE:
-                return True, work
+                return record, work
         record, work = as_int(records[record]), work + 30
     record, at = memo.used[0], memo.used[0] + 2 + team
     if at + len(mass) <= len(records):
@@ -90,4 +90,4 @@ def is_dominated(
         for cell in range(len(mass)):
             records[at + cell] = mass[cell]
         memo.newest[code], memo.used[0] = record, at + len(mass)
-    return False, work + len(mass)
+    return as_int(0), work + len(mass)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..._jit import as_int, kernel, subroutine, view
 from .._cuts._layout import Layout
 from .._cuts._lines import Lines
+from .._cuts._log import Log
 from .._cuts._paths import NOWHERE
 from .._cuts._scope import Point, Scope, focus, seen_at
 from .._cuts._tighten import KEPT_CUTS, Kept, Rounds, tighten
@@ -19,7 +20,8 @@ from .._kernels._rows import Floats, Integers, Rows, gather_one
 from .._meter import RELATIVE_TOLERANCE
 from .._network import Network
 from ._layout import spread_mass
-from ._memo import Memo, fill_findable, is_dominated
+from ._memo import Memo, fill_findable, find_dominator
+from ._trail import BLOCK_BYTES, Trail, begin_state, end_state
 
 NODES, BACKTRACKS, WORK, DEPTH = range(4)
 NO_PLAN = -1.0  # A value that every plan beats, and so closes nothing.
@@ -124,6 +126,7 @@ def open_step(
     step: int,
     rounds: Rounds,
     ceiling: float,
+    log: Log | None,
 ) -> float:
     """Bound the point at `step`, which is below `ceiling`, and list its first searcher's moves."""
     point, depth = _point(tree, step), step * tree.places.shape[1]
@@ -135,7 +138,7 @@ def open_step(
             point.meetings[cell] = tree.meetings[step - 1, cell]
     kept, cutoff = Kept(tree.bounds[depth], tree.losses[step]), _cutoff(tree)
     mass, spreading = spread_mass(network, layout, scope, step, tree.mass)
-    bound, work = tighten(layout, lines, scope, point, kept, rounds, cutoff, mass)
+    bound, work = tighten(layout, lines, scope, point, kept, rounds, cutoff, mass, log)
     bound = min(bound, ceiling)
     if bound > cutoff:
         work += fill_findable(network, layout, scope, memo, point)
@@ -187,8 +190,13 @@ def advance(
     tree: Tree,
     rounds: Rounds,
     limits: Integers,
+    trail: Trail,
+    log: Log | None,
 ) -> None:
-    """Search until a count reaches its limit, a plan is found, or the depth is -1: all is done."""
+    """Search until a count reaches its limit, a plan is found, or the depth is -1: all is done.
+
+    It also pauses once the log has a block to be drained.
+    """
     counts, (team, horizon) = tree.counts, tree.best_plan.shape
     depth, incumbent = counts[DEPTH], tree.best_value[0]
     while depth >= 0 and tree.best_value[0] == incumbent:
@@ -203,9 +211,15 @@ def advance(
             break
         if counts[WORK] >= limits[WORK]:
             break
+        if log is not None and log.tape.used[0] >= BLOCK_BYTES:
+            break
+        node = as_int(network.arcs.index[network.arcs.start[tree.places[step, turn]] + best])
         tree.picked[depth], tree.ceilings[depth, best] = best, -np.inf
         counts[WORK] += 20 + 6 * tree.ceilings.shape[1]
         if turn + 1 < team:
+            if log is not None:
+                begin_state(log.tape, trail, depth, node, as_int(0))
+                end_state(log.tape, trail, as_int(0))
             for cut in range(KEPT_CUTS):
                 loss = tree.losses[step, turn, best, cut]
                 tree.bounds[depth + 1, cut] = tree.bounds[depth, cut] - loss
@@ -215,16 +229,24 @@ def advance(
             continue
         counts[NODES] += 1
         counts[WORK] += _take_step(network, tree, step)
-        closed = step + 1 == horizon
+        closed, rival, record = step + 1 == horizon, as_int(0), memo.used[0]
         if closed and tree.value[horizon] > incumbent:
             _keep_plan(tree)
         if not closed:
-            point = _point(tree, step + 1)
-            closed, work = is_dominated(network, memo, point, tree.mass, incumbent == NO_PLAN)
+            # The checker has no rule for dead ends.
+            point, no_plan = _point(tree, step + 1), incumbent == NO_PLAN and log is None
+            rival, work = find_dominator(network, memo, point, tree.mass, no_plan)
+            closed = rival > 0
             counts[WORK] += work
+        if log is not None:
+            begin_state(log.tape, trail, depth, node, record * (memo.used[0] > record))
         if not closed:
-            bound = open_step(network, layout, lines, scope, memo, tree, step + 1, rounds, ceiling)
+            bound = open_step(
+                network, layout, lines, scope, memo, tree, step + 1, rounds, ceiling, log
+            )
             closed = bound <= _cutoff(tree)
+        if log is not None:
+            end_state(log.tape, trail, rival)
         depth += not closed
         counts[BACKTRACKS] += closed
     counts[DEPTH] = depth

@@ -11,6 +11,7 @@ from .._kernels._rows import Floats
 from ._counted import counted_cut, discount_arcs
 from ._layout import Layout
 from ._lines import Lines
+from ._log import Log, round_meetings, write_cut
 from ._paths import best_arc, drop_nodes, forget_discounts, longest_paths, step_toward_paths
 from ._scope import Point, Scope, focus, measure
 
@@ -20,7 +21,8 @@ KEPT_CUTS = 8
 class Rounds(NamedTuple):
     """Round k moves x by `pace / (k + delay)`. After `patience` rounds, it stops once x itself is
     worth more than the cutoff: no cut can then close the point. Discounts are made anew only
-    once in `discount_every` rounds, and when a round may be the last."""
+    once in `discount_every` rounds, and when a round may be the last. To keep a proof short, only
+    those rounds give it bounds, whether or not there are discounts."""
 
     first: int
     last: int
@@ -66,6 +68,7 @@ def tighten(
     rounds: Rounds,
     cutoff: float,
     mass: float,
+    log: Log | None,
 ) -> tuple[float, int]:
     """Returns the least bound on the point, and the work.
 
@@ -81,11 +84,17 @@ def tighten(
     for cut in range(KEPT_CUTS if rounds.first == 0 else 1):
         _keep(layout, scope, point, kept, cut, point.value + length)
     base, dropped = point.value + layout.rounding * (mass + (1 + layout.discounted) * length), 0
+    counted_at, every_round = point, not layout.discounted
+    if log is not None:
+        counted_at = Point(point.step, point.places, point.value, point.alive, log.rounded)
+        every_round = False
     for turn in range(rounds.first, rounds.last):
-        constant = counted_cut(layout, lines, scope, point)
+        if log is not None:
+            round_meetings(layout, lines, scope, point, log)
+        constant = counted_cut(layout, lines, scope, counted_at)
         # Discounts change slowly. Old ones will do to steer x, but only new ones give a bound.
         is_due = (turn - rounds.first) % rounds.discount_every == 0 or turn + 1 == rounds.last
-        is_bound = is_due or not layout.discounted
+        is_bound = is_due or every_round
         if is_due and layout.discounted:
             discount_arcs(layout, lines, scope, point)
         bound = base + constant + longest_paths(layout, scope, point)
@@ -96,8 +105,11 @@ def tighten(
         if not is_bound:
             if bound > cutoff and not hopeless:
                 continue
-            discount_arcs(layout, lines, scope, point)
-            bound = base + constant + longest_paths(layout, scope, point)
+            if layout.discounted:
+                discount_arcs(layout, lines, scope, point)
+                bound = base + constant + longest_paths(layout, scope, point)
+        if log is not None:
+            write_cut(layout, lines, scope, point, log)
         work += 2 * layout.discounted * path_work
         least = min(least, bound)
         if least <= cutoff:
@@ -105,7 +117,7 @@ def tighten(
         loosest = _loosest(kept)
         if bound < kept.bounds[loosest]:
             _keep(layout, scope, point, kept, loosest, bound)
-        if turn % 2 or hopeless or layout.discounted:
+        if turn % 2 or hopeless or not every_round:
             dropped += drop_nodes(layout, scope, point, bound - cutoff)
             work += path_work
         if hopeless:

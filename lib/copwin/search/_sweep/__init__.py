@@ -5,6 +5,7 @@ vertex, and symmetry. Narrow passes and annealing find plans; a pass that drops 
 
     the proof      _pass.py: one pass over the layers; _moves.py: a layer's open moves
                    _children.py, _expand.py: the next layer; _plans.py: the way back to a plan
+                   _log.py: what a proof file holds of it
     bounds         _dmean.py, _signed.py: longest paths; _region.py: the nodes that they need
                    _cutting.py, _patch.py: counted cuts; _rounding.py: what rounding can hide
     dominance      _dominance.py: the test; _rivals.py: whom to test against; _ties.py: close calls
@@ -48,6 +49,8 @@ class _Sweep:
         meter, problem = watch.meter, part.problem
         watch.before(_SETUP_WORK + _MOVE_WORK * problem.moves.nnz)
         self.watch, self.meter, self.crop, self.model = watch, meter, part, model_of(problem)
+        if meter.proof:
+            self.model = self.model._replace(top_pod=meter.proof.top_chance)
         self.workers = Workers(self.watch, problem, self.model, threads, spare_bytes / 8 / threads)
         self.polisher = Polisher(watch, part, self.model, spare_bytes / 16)
         self.root = root_layer(problem, self.model)
@@ -85,8 +88,13 @@ class _Sweep:
             width *= 8
 
     def add_symmetries(self) -> None:
+        proof = self.meter.proof
+        if proof and self.crop.problem is not self.meter.classic:
+            return  # The checker takes only those of the whole map.
         symmetries, work = find_symmetries(self.crop.problem, self.model, self.watch.look)
         self.meter.spend(work)
+        if proof:
+            proof.symmetries = [(image, image) for image in symmetries.image[1:].tolist()]
         self.effort = replace(self.effort, symmetries=symmetries)
 
     def add_cuts(self) -> None:

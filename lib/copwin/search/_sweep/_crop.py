@@ -54,7 +54,8 @@ def crop(watch: Watch) -> Crop:
         passing += mass * (last_seen >= step)
         mass = problem.arrivals @ mass
     meter.spend(2 * problem.horizon * step_work)
-    kept = (arrival < problem.horizon) | (passing > _NEGLIGIBLE * meter.value / problem.size)
+    thinnest = 0.0 if meter.proof else _NEGLIGIBLE * meter.value / problem.size
+    kept = (arrival < problem.horizon) | (passing > thinnest)
     vertices = np.flatnonzero(kept)
     if len(vertices) > most:
         return whole

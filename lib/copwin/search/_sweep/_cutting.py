@@ -4,10 +4,11 @@ import numpy as np
 
 from ..._jit import as_int, kernel, subroutine
 from .._cuts._lines import Lines
+from .._cuts._log import Log, write_patch
 from .._cuts._scope import Point
 from .._cuts._tighten import KEPT_CUTS, Rounds, tighten
 from .._kernels._lanes import LANES
-from .._kernels._rows import Model, columns_at
+from .._kernels._rows import Integers, Model, columns_at
 from .._kernels._watch import tick
 from ._arrays import Guides, Workspace, next_run
 from ._children import Children, load_masses
@@ -30,12 +31,15 @@ def _cut_state(
     value: float,
     guide: Guides,
     revived: Alive,
+    log: Log | None,
 ) -> int:
     layout, scope, kept, ceilings = patch.layout, patch.scope, patch.kept, partial.ceilings
     mass, work = lay_out(model, space, patch, partial)
     step = len(scope.node_end) - partial.left
     point = Point(step, patch.places, value, patch.alive, patch.meetings)
-    bound, cost = tighten(layout, lines, scope, point, kept, rounds, partial.cutoff, mass)
+    if log is not None:
+        write_patch(layout, scope, point, log)
+    bound, cost = tighten(layout, lines, scope, point, kept, rounds, partial.cutoff, mass, log)
     arc = layout.arcs.start[PLACE]
     for rank, vertex in enumerate(columns_at(model.moves, partial.vertex)):
         head, least = layout.arcs.index[arc], -np.inf
@@ -61,10 +65,13 @@ def apply_cuts(
     revived: Alive,
     first: int,
     last: int,
+    log: Log | None,
+    sizes: Integers | None,
 ) -> int:
     """Lower the ceilings of the states from `first` to `last`, and fill in their guides.
 
-    The nodes that they still need are marked in `revived`. Returns the work.
+    The nodes that they still need are marked in `revived`, and the bytes that each adds to the log
+    in `sizes`. Returns the work.
     """
     model, layer, inherited = children.model, children.layer, children.parents.guides
     left, work = layer.left, 0
@@ -90,8 +97,12 @@ def apply_cuts(
                     space.masses[:, :, lane],
                 )
                 guide = layer.guides[state]
+                if log is not None and sizes is not None:
+                    sizes[state] = -log.tape.used[0]
                 work += _cut_state(
-                    model, space, patch, lines, rounds, partial, value, guide, revived
+                    model, space, patch, lines, rounds, partial, value, guide, revived, log
                 )
+                if log is not None and sizes is not None:
+                    sizes[state] += log.tape.used[0]
         first = end
     return work

@@ -19,6 +19,7 @@ The tests are in single precision, and close a move only by more than they can b
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..._jit import as_int, subroutine, view
 from ...problem import Classic
@@ -60,6 +61,13 @@ class DominanceTests(NamedTuple):
     longest: Singles  # [node, lane]
     squares: Singles
     close_calls: Integers  # tests passed although their left side was within the rounding of 0
+
+
+class Notes(NamedTuple):
+    """What a proof needs of a layer's tests."""
+
+    chosen: NDArray[np.int32]  # [state, round]: the state that gained weight; -1 is the incumbent
+    closed_in: NDArray[np.uint8]  # [state, move]: after so many rounds, or 0
 
 
 def new_tests(problem: Classic) -> DominanceTests:
@@ -131,13 +139,39 @@ def _mix(pool: Pool, tests: DominanceTests) -> int:
 
 
 @view
+def _error(tests: DominanceTests, rule: Rule, lane: int, left: int) -> float:
+    """A gain is rounded a few times in each round, and a path's length twice in each step."""
+    return _ULP * tests.size[lane] * (2 * tests.rounds[lane] + 2 * left + 4) + rule.rounding
+
+
+@subroutine
+def _note_round(
+    children: Children,
+    space: Workspace,
+    pool: Pool,
+    tests: DominanceTests,
+    rule: Rule,
+    lane: int,
+    notes: Notes,
+) -> None:
+    """A mixture that closes a move takes over those closed before, if it can, to save checks."""
+    layer, state, rounds = children.layer, pool.states[tests.slot[lane]], tests.rounds[lane]
+    notes.chosen[state, rounds] = pool.states[tests.chosen[lane]]
+    needed, closes = -_error(tests, rule, lane, layer.left), False
+    for takes_over in False, True:
+        for rank, vertex in enumerate(columns_at(children.model.moves, layer.vertex[state])):
+            is_open = layer.ceilings[state, rank] > children.cutoff
+            passes = tests.lead[lane] + tests.longest[space.region.entrance[vertex], lane] < needed
+            if passes and (is_open or (takes_over and closes and notes.closed_in[state, rank] > 0)):
+                notes.closed_in[state, rank], closes = rounds + 1, True
+
+
+@view
 def _close_moves(
     children: Children, space: Workspace, tests: DominanceTests, rule: Rule, state: int, lane: int
 ) -> bool:
     """Returns whether the moves left open are all too close to call in single precision."""
-    layer, tied = children.layer, True
-    # A gain is rounded a few times in each round, and a path's length twice in each step.
-    error = _ULP * tests.size[lane] * (2 * tests.rounds[lane] + 2 * layer.left + 4) + rule.rounding
+    layer, tied, error = children.layer, True, _error(tests, rule, lane, children.layer.left)
     for rank, vertex in enumerate(columns_at(children.model.moves, layer.vertex[state])):
         advantage = tests.lead[lane] + tests.longest[space.region.entrance[vertex], lane]
         ceiling = -np.inf if advantage < -error else layer.ceilings[state, rank]
@@ -181,6 +215,7 @@ def play_round(
     rule: Rule,
     rounds: int,
     ties: Integers,
+    notes: Notes | None,
 ) -> int:
     """One round in every lane. A test ends after `rounds`, and `ties` notes a rival that the state
     may equal. Returns the work."""
@@ -197,6 +232,8 @@ def play_round(
         if slot == IDLE:
             continue
         state, longest = pool.states[slot], tests.longest[:, lane]
+        if notes is not None:
+            _note_round(children, space, pool, tests, rule, lane, notes)
         tied = _close_moves(children, space, tests, rule, state, lane)
         first = best_open_move(moves, region, layer, state, children.cutoff, longest)
         tests.rounds[lane] += 1

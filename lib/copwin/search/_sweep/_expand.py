@@ -7,7 +7,7 @@ from .._kernels._watch import tick
 from ._arrays import Workspace, is_open, next_run
 from ._children import Children, load_children, store_masses
 from ._dmean import lower_to_dmean, revive
-from ._dominance import FEWEST_SLOTS, IDLE, DominanceTests, Rule, begin_test, play_round
+from ._dominance import FEWEST_SLOTS, IDLE, DominanceTests, Notes, Rule, begin_test, play_round
 from ._region import Alive, cells_at, focus
 from ._rivals import (
     USED,
@@ -67,6 +67,7 @@ def _thin(
     ties: Integers,
     first: int,
     last: int,
+    notes: Notes | None,
 ) -> int:
     """Bound the states of the region in hand, and test each against those before it."""
     layer, nodes = children.layer, space.region.first_node[children.layer.left + 1]
@@ -88,7 +89,7 @@ def _thin(
             if not plays or not is_open(layer.ceilings, state, children.cutoff):
                 continue
             while _idle_lanes(tests)[0] == 0:
-                work += play_round(children, space, pool, tests, rule, rule.rounds, ties)
+                work += play_round(children, space, pool, tests, rule, rule.rounds, ties, notes)
             if layer.vertex[state] != place:
                 place = layer.vertex[state]
                 for slot in range(pool.counts[USED]):
@@ -103,8 +104,8 @@ def _thin(
             work += tick(space.tally, 100 + cost + nodes // 2)
     while _idle_lanes(tests)[0] < SINGLE_LANES:
         rounds = min(rule.rounds, _ROUNDS_PER_LAST_TEST * (SINGLE_LANES - _idle_lanes(tests)[0]))
-        work += play_round(children, space, pool, tests, rule, rounds, ties)
-    return work + settle_ties(children, space, tests, rule, ties, first, last)
+        work += play_round(children, space, pool, tests, rule, rounds, ties, notes)
+    return work + settle_ties(children, space, tests, rule, ties, first, last, notes)
 
 
 @kernel
@@ -118,6 +119,7 @@ def expand(
     revived: Alive,
     first: int,
     last: int,
+    notes: Notes | None,
 ) -> int:
     """Make the states from `first` to `last`, and store the masses of those that stay open.
 
@@ -130,7 +132,7 @@ def expand(
         end, places = next_run(layer.vertex, first, last, space.places)
         region, tally = space.region, space.tally
         work += focus(model, region, children.alive, space.places[:places], layer.left, tally)
-        work += _thin(children, space, pool, tests, rule, ties, first, end)
+        work += _thin(children, space, pool, tests, rule, ties, first, end, notes)
         while first < end:
             count, first = _next_batch(children, space.states, first, end)
             if count:

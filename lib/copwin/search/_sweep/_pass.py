@@ -1,6 +1,7 @@
 """One pass of the sweep: every layer in turn, keeping at most so many states in each."""
 
 from copy import copy
+from functools import partial
 from math import ceil, inf
 
 import numpy as np
@@ -16,6 +17,7 @@ from ._dmean import follow_dmean
 from ._dominance import NO_TIE, Rule
 from ._effort import Effort, path_work
 from ._expand import expand
+from ._log import PassLog
 from ._memory import state_bytes
 from ._moves import layer_after, open_moves, survey, without_closed
 from ._plans import Backpointers, offer_plan
@@ -44,6 +46,7 @@ class Pass:
         self._alive: Alive = np.ones((meter.classic.horizon, len(model.pod)), np.bool_)
         self._rounding = rounding_of(model, meter.classic.horizon)
         self._state_bytes = state_bytes(crop.problem, guided=effort.lines is not None)
+        self._log = PassLog(meter.proof, crop, model.moves) if meter.proof else None
         for scratch in workers.scratches:
             scratch.tests.close_calls[0] = 0
 
@@ -81,6 +84,7 @@ class Pass:
         if effort := self.effort.scouting(self._open_moves(layer)):
             scout = copy(self)
             scout.effort, scout._backpointers = effort, self._backpointers.branch()
+            scout._log = None
             scout.run(layer)
 
     def complete_best(self, layer: Layer) -> float:
@@ -103,7 +107,11 @@ class Pass:
 
     def cut_root(self, root: Layer) -> Layer:
         """The root with lower ceilings and a better guide, unless a limit comes first."""
-        root = self._cut(self._own_child(root), np.zeros_like(self._alive)) or root
+        try:
+            root = self._cut(self._own_child(root), np.zeros_like(self._alive)) or root
+        finally:
+            if self._log:
+                self._log.write_root()
         self._certify(root)
         return root
 
@@ -125,7 +133,9 @@ class Pass:
         positive, signed = self._rounding
         close_calls = sum(int(scratch.tests.close_calls[0]) for scratch in self.workers.scratches)
         hidden = self.crop.dropped + positive + 2 * signed * close_calls
-        self.meter.tighten(max(self._ceiling(layer), self._cutoff), hidden)
+        self.meter.tighten(ceiling := max(self._ceiling(layer), self._cutoff), hidden)
+        if self._log:
+            self._log.proof.certify(ceiling)
 
     def _width(self, left: int, wanted: int) -> int:
         meter, fitting = self.meter, max(1.0, self.effort.spare_bytes / self._state_bytes)
@@ -161,6 +171,8 @@ class Pass:
             layer = self._cut(children._replace(layer=layer), revived)
         if layer:
             meter.spend(0, nodes=made, backtracks=made - len(layer.value))
+            if self._log:
+                self._log.write_layer()
             self._alive = revived
             self._made, self._state_work = made, (meter.work - before) / made
         return layer
@@ -171,10 +183,11 @@ class Pass:
         close_calls = self._rounding.close_calls // len(self.workers.scratches)
         rule = Rule(rounds, self._rounding.signed, close_calls)
         ties = np.zeros(len(layer.row), np.int64) + NO_TIE
+        notes = self._log.begin_layer(layer, rounds) if self._log else None
 
         def task(scratch: Scratch, first: int, last: int) -> int:
             own = scratch.space, scratch.pool, scratch.tests
-            return expand(children, *own, rule, ties, revived, first, last)
+            return expand(children, *own, rule, ties, revived, first, last, notes)
 
         return task
 
@@ -183,6 +196,8 @@ class Pass:
         task = self._expansion(children, revived)
         if not self.workers.run(task, layer.vertex, 1 + 2 * work // LANES, by_vertex=True):
             return None
+        if self._log:
+            self._log.after_dominance(layer, children.cutoff)
         return without_closed(layer, children.cutoff)
 
     def _cut(self, children: Children, revived: Alive) -> Layer | None:
@@ -190,11 +205,15 @@ class Pass:
         layer, work = children.layer, path_work(self.model, children.layer.left)
         guides = np.zeros((len(layer.value), layer.left, len(self.model.pod)), np.uint8)
         children = children._replace(layer=layer._replace(guides=guides))
-        settings = self.effort.lines, self.effort.cut_rounds(len(guides), work)
+        lines, rounds = self.effort.lines, self.effort.cut_rounds(len(guides), work)
+        logged = self._log.cutting(layer, lines, rounds.last) if self._log else None
 
         def task(scratch: Scratch, first: int, last: int) -> int:
-            return apply_cuts(
-                children, scratch.space, scratch.patch, *settings, revived, first, last
+            cut = partial(
+                apply_cuts, children, scratch.space, scratch.patch, lines, rounds, revived
+            )
+            return (
+                logged(cut, scratch.patch, first, last) if logged else cut(first, last, None, None)
             )
 
         ended = self.workers.run(task, layer.vertex, 2 * work, by_vertex=False)

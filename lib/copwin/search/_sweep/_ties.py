@@ -11,7 +11,7 @@ from .._kernels._rows import Integers, columns_at
 from ._arrays import Workspace
 from ._children import Children, load_children
 from ._dmean import longest_from_masses
-from ._dominance import NO_TIE, DominanceTests, Rule
+from ._dominance import NO_TIE, DominanceTests, Notes, Rule
 from ._region import cells_at
 
 
@@ -42,6 +42,7 @@ def settle_ties(
     ties: Integers,
     first: int,
     last: int,
+    notes: Notes | None,
 ) -> int:
     """Test the states from `first` to `last` against their rival in `ties`. Returns the work."""
     layer, count, work = children.layer, as_int(0), 0
@@ -62,4 +63,6 @@ def settle_ties(
                 if advantage <= threshold and layer.ceilings[state, rank] > children.cutoff:
                     layer.ceilings[state, rank] = -np.inf
                     tests.close_calls[0] += advantage > -rule.rounding
+                    if notes is not None:
+                        notes.closed_in[state, rank] = 1
     return work
