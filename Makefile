@@ -7,8 +7,8 @@ BIN := $(VENV)/bin
 # A file's tests stay on one worker, since they share costly fixtures. `ARGS=-n0` runs them in turn.
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: reproduce optima literature lab test lint test-wheel test-windows test-cluster benchmark \
-	docs test-docs format schema requirements
+.PHONY: reproduce optima literature proofs lab test lint test-wheel test-windows test-cluster benchmark \
+	test-proofs docs test-docs format schema requirements
 
 reproduce: $(VENV)/.run
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
@@ -24,6 +24,10 @@ lab: $(VENV)/.lab
 literature: $(VENV)/.run
 	$(BIN)/snakemake --cores $(CORES) --configfile config/literature.yaml $(ARGS)
 	$(BIN)/python benchmarks/literature.py
+
+proofs: $(VENV)/.run
+	$(BIN)/snakemake --cores $(CORES) --configfile config/proofs.yaml $(ARGS)
+	$(BIN)/python benchmarks/proofs.py
 
 # A few tests are skipped without Debian's chromium-driver, texlive-latex-recommended, coinor-cbc
 # and glpk-utils.
@@ -45,6 +49,9 @@ docs: $(VENV)/.docs
 
 test-docs: docs $(VENV)/.dev
 	$(BIN)/pytest -m manual tests/manual $(ARGS)
+
+test-proofs: $(VENV)/.dev
+	$(BIN)/pytest -m adversary tests/proofs $(ARGS)
 
 test-wheel: $(VENV)/.dev
 	$(BIN)/pytest -m wheel tests/workflow/test_wheel.py $(ARGS)

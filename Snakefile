@@ -27,6 +27,11 @@ if "pathology" in pipeline.config.studies:
     include: "workflow/rules/pathology.smk"
 
 
+if "proofs" in pipeline.config.studies:
+
+    include: "workflow/rules/proofs.smk"
+
+
 include: "workflow/rules/runs.smk"
 include: "workflow/rules/report.smk"
 

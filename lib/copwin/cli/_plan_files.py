@@ -70,7 +70,9 @@ class PlanFiles:
             plans.check_altitude(self._altitude)
 
     @notes_held()
-    def read_and_check(self, problem_file: Path, plan_file: Path | None, proof: Path | None = None) -> "Problem":
+    def read_and_check(
+        self, problem_file: Path, plan_file: Path | None, proof: Path | None = None
+    ) -> "Problem":
         """Read the problem, and refuse any file that could not or should not be written."""
         from .._files import read_document
         from ..problem import read_problem, referenced_files

@@ -46,7 +46,13 @@ HoldoutOption = Annotated[
 ]
 
 _INTERRUPTED = 130
-_OPTIONAL_KEYS = "detection_after_done", "detection_by_mode", "expected_time", "claimed_bound", "proof_bound"
+_OPTIONAL_KEYS = (
+    "detection_after_done",
+    "detection_by_mode",
+    "expected_time",
+    "claimed_bound",
+    "proof_bound",
+)
 _RESULT_KEYS = (
     "value",
     "upper_bound",

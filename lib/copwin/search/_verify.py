@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 from os import PathLike
+from pathlib import Path
 
 from .._errors import InputError
+from .._files import accessing
+from .._messages import within
 from ..problem import Problem
 from ..verify import Verdict, check
 from ._foreign import problem_json
@@ -36,9 +39,9 @@ def verify_proof(
     """
     if not memory_limit > 0:
         raise InputError(f"the memory limit must be a number above 0, not {memory_limit!r}")
+    with within(Path(proof)), accessing():
+        Path(proof).open("rb").close()
     try:
         return check(problem_json(problem), proof, memory_limit=memory_limit, progress=progress)
-    except OSError as error:
-        raise InputError(f"{proof}: {error.strerror}") from None
     except ValueError as error:
         raise InputError(str(error)) from None

@@ -7,9 +7,10 @@ from typing import Any, ClassVar, Literal
 from .._files import validated
 from ..experiment import Axis, Section
 from ..problem import KEYS
-from . import games, pathology, search
+from . import games, pathology, proofs, search
 from .games import GamesConfig
 from .pathology import PathologyConfig
+from .proofs import ProofsConfig
 from .search import SearchConfig
 
 _STUDIES = {"search": search, "games": games, "pathology": pathology}
@@ -21,20 +22,24 @@ class Config(Section):
     NAME_KEYS: ClassVar = (
         *(name + "[]" * (key.names == "list") for name, key in KEYS.items() if key.names),
         *("name", "edges[]", "vertices[]", "columns[]"),
-        *("command[]", "files[]", "problems[]", "compare[]", "options!"),
+        *("command[]", "files[]", "problems[]", "compare[]", "skip[]", "options!"),
     )
     """The keys whose values are read as written, since they hold names."""
 
-    studies: Axis[Literal["search", "games", "pathology"]]
+    studies: Axis[Literal["search", "games", "pathology", "proofs"]]
     """The studies to run."""
     search: SearchConfig
     games: GamesConfig
     pathology: PathologyConfig
+    proofs: ProofsConfig = ProofsConfig()
 
     def check(self) -> None:
         """Raise `InputError` for mistakes that show only on reading files or building graphs."""
         for study in self.studies:
-            _STUDIES[study].check_config(getattr(self, study))
+            if study == "proofs":
+                proofs.check_config(self.proofs, self.search)
+            else:
+                _STUDIES[study].check_config(getattr(self, study))
 
 
 def parse_config(mapping: Mapping[str, Any]) -> Config:

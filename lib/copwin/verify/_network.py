@@ -64,12 +64,11 @@ def _rows(blocks: list) -> Rows:
 
 def _arcs(kind: dict, done: tuple, horizon: int, origins: dict, first: int, width: int) -> Array:
     """A group's arcs on legal plans, as rows of tails, heads, and the vertices left and reached."""
-    count, arcs = len(kind["moves"]), list[Any]()
+    count, sink = len(kind["moves"]), horizon * width
     moves = _matrix([[(x, 1) for x in row] for row in kind["moves"]], count, count, "moves")
     (tails, heads), legal = moves.nonzero(), np.isin(np.arange(count), kind["ends"])
     left, reached = (np.array(kind.get(key, [-1] * count)) for key in ("leaves", "searches"))
-    last = (horizon - 1) * width + first + np.arange(count)
-    arcs.append(np.broadcast_arrays(last, horizon * width, -1, -1))
+    arcs: list = [np.broadcast_arrays(sink - width + first + np.arange(count), sink, -1, -1)]
     for step in reversed(range(horizon)):
         legal &= np.arange(count) == done[step] if step < len(done) else True
         x, y, at = tails[legal[heads]], heads[legal[heads]], step * width + first
@@ -88,7 +87,7 @@ def unroll(export: Any) -> Network:
     problem = export["problem"] if export["format_version"] == 2 else export
     reward, prior = (numbers(problem[key], 0, 1e100, key) for key in ("reward", "prior"))
     visibility, team = numbers(problem["visibility"], 0, 1.0, "visibility"), problem["searchers"]
-    horizon, size, places = len(reward), len(prior), problem["places"]
+    horizon, size, places, apart = len(reward), len(prior), problem["places"], problem.get("apart")
     expect(0 < horizon == problem["horizon"] == len(visibility), "a list has the wrong length")
     expect(np.diff(reward) <= 0, "the reward rises")
     spots = len(problem["vertices"]) * len(problem.get("modes") or [None])
@@ -103,7 +102,6 @@ def unroll(export: Any) -> Network:
     entries = sum(len(row) + 1 for kind in kinds for row in kind["moves"]) + sights.nnz
     entries += size + max(motion.nnz for motion in motions)
     expect(horizon * entries <= 5e7, "unrolled in time, it has over 50 million entries")
-
     places = np.tile(np.arange(spots), (horizon, 1)) if places is None else places
     places = numbers(places, -1, spots - 1, "places").reshape(horizon, size)
     lying = sparse.eye_array(spots, spots + 1, format="csc")  # The spot -1 is the empty column.
@@ -127,10 +125,11 @@ def unroll(export: Any) -> Network:
     # Each step rounds a term a few times, and sums over at most the cells and the levels.
     each_step = 2.0**-52 * (2 * size + len(team) + 64) + surplus
     rounding = (horizon + 4) ** 2 * each_step * (len(team) + 1) * reward[0] * max(1, prior.sum())
+    origins = np.array([origin_of[way] for way in ways], np.int32)
+    top_chance = max(1e-9, float(sights.max() * visibility.max()))
     return Network(
-        horizon, width, size, np.array([origin_of[way] for way in ways], np.int32),
-        np.array([firsts[groups.index(group)] for group, _ in ways]),
-        Rows(again, heads.astype(np.uint32), start), left, np.where(problem.get("apart"), reached, -1),
-        int(np.diff(start).max()), looks, single_looks, max(1e-9, float(sights.max() * visibility.max())),
-        flows, prior * reward[0], float(reward[0]), float(rounding),
+        horizon, width, size, origins, np.array([firsts[groups.index(way[0])] for way in ways]),
+        Rows(again, heads.astype(np.uint32), start), left, np.where(apart, reached, -1),
+        int(np.diff(start).max()), looks, single_looks, top_chance, flows, prior * reward[0],
+        float(reward[0]), float(rounding),
     )  # fmt: skip

@@ -41,19 +41,12 @@ def _plan_value(net: Network, plan: Array) -> float:
 
 def _symmetry(net: Network, *given: Any) -> tuple[Array, Array]:
     require(bool((net.reached < 0).all()), "a team that keeps apart can have no symmetry")
-    (nodes, cells), steps = (
-        (numbers(x, 0, 2**31, "symmetries") for x in given),
-        np.arange(net.horizon),
-    )
+    nodes, cells = (numbers(each, 0, 2**31, "symmetries") for each in given)
     is_whole = sorted(nodes) == [*range(net.width)] and sorted(cells) == [*range(net.size)]
     require(is_whole, "a symmetry is no permutation")
-    by_node, by_cell = ((steps[:, None] * len(each) + each).ravel() for each in (nodes, cells))
+    at, on = (np.add.outer(len(x) * np.arange(net.horizon), x).ravel() for x in (nodes, cells))
     arcs = net.arcs._replace(weight=np.ones(len(net.left)))
-    for rows, by, to in (
-        (arcs, by_node, by_node),
-        (net.looks, by_node, by_cell),
-        (net.flows, by_cell, by_cell),
-    ):
+    for rows, by, to in (arcs, at, at), (net.looks, at, on), (net.flows, on, on):
         matrix = sparse.csr_array(tuple(rows), (len(rows.start) - 1, len(to) + 1))[: len(by), :-1]
         require((matrix[by][:, to] != matrix).nnz == 0, "a symmetry changes the problem")
     return (nodes - np.arange(net.width)).astype(np.int32), cells.argsort()
@@ -74,21 +67,16 @@ def _check(net: Network, archive: ZipFile, room: float, progress: Callable) -> V
     goal = float(numbers(claim["goal"], 0, 1e100, "goals").item())
     resolutions = numbers(claim["resolutions"][:256], 1e-12, 1e3, "resolutions")
     lines = np.reshape([_lines(net.top_chance, float(each)) for each in resolutions], (-1, 2, 34))
-    places, moves = np.sort(net.origins), np.zeros(net.most_arcs, np.uint8)
-    live = np.arange(net.horizon * net.width, dtype=np.int32)
-    taken, cuts = np.zeros(len(places), np.int64), np.zeros((0, 1 + len(places) * net.most_arcs))
-    root = State(0, 0, 0, places, taken, 0.0, net.prior, moves, live, cuts, 0.0)
-    states, slacks, steps = (
-        rules.states_with(root),
-        np.zeros(net.horizon + 1),
-        archive.open("steps"),
-    )
+    team, live = len(net.origins), np.arange(net.horizon * net.width, dtype=np.int32)
+    rest = np.zeros(net.most_arcs, np.uint8), live, np.zeros((0, 1 + team * net.most_arcs)), 0.0
+    root = State(0, 0, 0, np.sort(net.origins), np.zeros(team, np.int64), 0.0, net.prior, *rest)
+    states, slacks = rules.states_with(root), np.zeros(net.horizon + 1)
     try:
         value = _plan_value(net, numbers(claim["plan"], 0, 2**30, "the plan's states"))
         images = [(np.zeros(net.width, np.int32), np.arange(net.size))]
         images += [_symmetry(net, *each) for each in claim["symmetries"][:256]]
         shifts, sources = map(np.array, zip(*images, strict=True))
-        size = 1
+        size, steps = 1, archive.open("steps")
         while size:
             size, counts[AT] = int.from_bytes(steps.read(4), "little"), 0
             block = np.frombuffer(steps.read(min(size, 2**28)), np.uint8)
@@ -121,5 +109,5 @@ def check(
                 expect(member.compress_type in (0, ZIP_DEFLATED), "it is not packed by deflate")
                 expect(member.file_size <= most, "it unpacks to an absurd size")
             return _check(net, archive, min(1e9 * memory_limit, 1e18), progress)
-    except (*_MALFORMED, ValueError, BadZipFile, zlib.error) as error:
+    except (*_MALFORMED, OSError, ValueError, BadZipFile, zlib.error) as error:
         raise ValueError(f"{fault}: {'it lacks ' * isinstance(error, KeyError)}{error}") from None

@@ -14,10 +14,9 @@ from numpy import ndarray as Array
 
 from ._network import Network
 
-END, COVER, SIGNED, PATCH, CUT = range(5)
+END, COVER, SIGNED, PATCH, CUT, ANY = 0, 1, 2, 3, 4, 2**35
 CLOSED, OPEN, CONTINUED, BARRED = range(4)
 AT, NUMBER, ROOM = range(3)  # the next byte, the state in hand, and the bytes left for states
-ANY = 2**35
 
 
 class ProofError(Exception):
@@ -201,14 +200,11 @@ def _counted(
     """The constant, and the lengths by arc. `inside` has all the cells that are seen."""
     arcs, looks, flows, slope, height = net.arcs, net.looks, net.flows, line[0], line[1]
     row, constant, levels = np.full(len(rises), -1, np.int32), 0.0, len(slope) // 2 - 1
-    counted, lost = np.zeros((len(inside), levels)), np.zeros((len(inside), levels))
+    shape = len(inside), levels
+    counted, lost, worth = np.zeros(shape), np.zeros(shape), np.zeros(len(inside))
     for at, cell in enumerate(inside):  # Forwards: the mass by level.
-        row[cell], fresh, whole, part = (
-            at,
-            spread[cell],
-            int(rises[cell]) // 16,
-            rises[cell] % 16 / 16,
-        )
+        row[cell], fresh, growth = at, spread[cell], 0.0
+        whole, part = int(rises[cell]) // 16, rises[cell] % 16 / 16
         for flow in _row(flows.start, cell):
             source, weight = row[flows.column[flow]], flows.weight[flow]
             if source >= 0:
@@ -218,13 +214,13 @@ def _counted(
         counted[at, 0] += fresh
         for level in range(levels - 1 if rises[cell] else -1, -1, -1):
             mass, counted[at, level], up = counted[at, level], 0.0, level + whole
-            constant += mass * ((1 - part) * height[up] + part * height[up + 1] - height[level])
+            growth += mass * ((1 - part) * height[up] + part * height[up + 1] - height[level])
             for reached, chance in (up, 1 - part), (up + 1, part):
                 counted[at, min(reached, levels - 1)] += mass * chance * (reached < levels)
-    worth = np.zeros(len(inside))
+        constant += growth
     for at in range(len(inside) - 1, -1, -1):  # Backwards: what later rises take off the slope.
-        cell = inside[at]
-        gain, whole, part = 0.0, int(rises[cell]) // 16, rises[cell] % 16 / 16
+        cell, gain = inside[at], 0.0
+        whole, part = int(rises[cell]) // 16, rises[cell] % 16 / 16
         for level in range(levels):
             gain += counted[at, level] * (slope[level] - lost[at, level])
         worth[at] = gain
@@ -269,13 +265,11 @@ def _longest(net: Network, live: Array, lengths: Array) -> Array:
 # takes a searcher through a node gains at most the constant, that searcher's longest path through
 # the node, and the others' longest paths. The same goes for a searcher's next move.
 @compiled
-def _bounded(
-    net: Network, goal: float, state: State, live: Array, cuts: Array, cut: tuple
-) -> tuple:
+def _bound(net: Network, goal: float, state: State, live: Array, cuts: Array, cut: tuple) -> tuple:
     """The nodes that a cut's constant and lengths leave live, and the cuts with this one added."""
     arcs, bound, lengths, kept, count = net.arcs, state.value + cut[0], cut[1], live.copy(), 0
     longest, approach = _longest(net, live, lengths), np.full(len(arcs.start), -np.inf)
-    cuts = np.concatenate((cuts, np.full((1, cuts.shape[1]), -np.inf)))
+    cuts = np.concatenate((cuts[-4095:], np.full((1, cuts.shape[1]), -np.inf)))
     for searcher, place in enumerate(state.places):
         heads, best = arcs.column[arcs.start[place] : arcs.start[place + 1]], -np.inf
         for head in heads:
@@ -310,12 +304,9 @@ def _take_mixture(net: Network, proof: Proof, states: dict, state: State) -> tup
     require(state.turn == 0, "dominance is claimed in the middle of a step")
     total = float(_take(proof, ANY))
     value, mass, slack = total * (proof.goal - net.rounding), np.zeros(net.size), 0.0
-    for _ in range(_take(proof, ANY)):
-        weight, slot, symmetry = (
-            _take(proof, ANY),
-            _take(proof, ANY),
-            _take(proof, len(proof.shifts)),
-        )
+    for _ in range(_take(proof, 64)):
+        weight, slot = _take(proof, ANY), _take(proof, ANY)
+        symmetry = _take(proof, len(proof.shifts))
         require(slot in states, "a rival is not known")
         rival = states[slot]
         places = np.sort(_relabelled(net, proof, symmetry, rival.places))
@@ -346,7 +337,7 @@ def _apply_rules(net: Network, proof: Proof, states: dict, state: State, rule: i
         state.moves[:] = BARRED
         return live[:0].copy(), cuts, _slack_after(net, lead, slack)
     spread, inside = _unsearched(net, step, state.mass, cells), cells
-    live, cuts = _bounded(net, goal, state, live, cuts, (0.0, _plain_lengths(net, live, spread)))
+    live, cuts = _bound(net, goal, state, live, cuts, (0.0, _plain_lengths(net, live, spread)))
     while rule != END:
         require(rule != COVER, "COVER comes after another rule")
         if rule == SIGNED:
@@ -368,9 +359,9 @@ def _apply_rules(net: Network, proof: Proof, states: dict, state: State, rule: i
                 inside = cells[listed[cells] > 0] if has_patch else cells
             if len(live) and rule == CUT:
                 cut = _counted(net, live, spread, inside, marks, proof.lines[line])
-                live, cuts = _bounded(net, goal, state, live, cuts, cut)
+                live, cuts = _bound(net, goal, state, live, cuts, cut)
         rule = _take(proof, CUT + 1)
-    live, cuts = _bounded(net, goal, state, live, cuts, (0.0, _plain_lengths(net, live, spread)))
+    live, cuts = _bound(net, goal, state, live, cuts, (0.0, _plain_lengths(net, live, spread)))
     return live, cuts, slack
 
 
@@ -442,10 +433,8 @@ def check_block(net: Network, proof: Proof, states: dict, slacks: Array) -> None
             live = live[:0]
         elif rule != END or state.turn == 0:
             live, cuts, slack = _apply_rules(net, proof, states, state, rule)
-        state, slacks[state.step] = (
-            State(*state[:8], live, cuts, slack),
-            max(slacks[state.step], slack),
-        )
+        state = State(*state[:8], live, cuts, slack)  # type: ignore[call-arg]
+        slacks[state.step] = max(slacks[state.step], slack)
         _list_moves(net, proof.goal, state)
         if slot in states:
             _release(proof, states[slot])

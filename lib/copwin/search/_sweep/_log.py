@@ -112,7 +112,7 @@ class PassLog:
         self._survivors = np.flatnonzero(layer.ceilings.max(axis=1) > cutoff)
 
     def cutting(self, layer: Layer, lines: Lines, rounds: int) -> Callable[..., int]:
-        """A function that calls `cut(log, sizes, first, last)` on as many states as a tape holds."""
+        """A function that calls `cut` on a span, as many states at a time as a tape holds."""
         self._cut_sizes = sizes = np.zeros(len(layer.value), np.int64)
         most = most_cut_bytes(layer.left * self._crop.problem.size, layer.left, rounds)
         count, resolution = (
