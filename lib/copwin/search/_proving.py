@@ -32,10 +32,18 @@ def _improve_and_branch(meter: Meter) -> None:
     meter.stop("memory")
 
 
-def proving_default(core: Core) -> Method:
+def _suited_to(core: Core) -> Method:
     is_small = core.horizon <= _SWEEP_HORIZON or core.horizon * core.size <= _SWEEP_VERTEX_STEPS
     if core.extensions or not is_small:
         return Method(search=_improve_and_branch, takes=EVERY_KEY)
     from ._sweep import SWEEP
 
     return SWEEP
+
+
+PROVING = Method(
+    search=lambda meter: _suited_to(meter.core).search(meter),
+    delegate=_suited_to,
+    takes=EVERY_KEY,
+    libraries=("numba", "llvmlite", "numpy", "scipy"),
+)

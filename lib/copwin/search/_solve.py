@@ -16,12 +16,10 @@ from ..problem import Problem, plan_states
 from ._extensions import is_extension, load_extension
 from ._meter import Limits, Meter
 from ._method import Bound, Method, Order
-from ._proving import proving_default
-from ._registry import METHODS, method_for
+from ._registry import METHODS, method_for, proving_method
 from ._result import Progress, Result
 
 _IMPLIED = {"bound": "dfs", "order": "dfs", "threads": "sweep", "width": "beam"}
-_PROVING = "auto", "sweep", "branch"
 
 
 def _limit(name: str, given: float | None) -> float:
@@ -124,10 +122,7 @@ def solve(
         raise InputError(f"the method {name} takes no {refusal}")
     with within("initial"):
         first = None if initial is None else plan_states(problem, initial, core)
-    if proof is not None and name not in _PROVING:
-        raise InputError(f"the method {name} writes no proof; use {' or '.join(_PROVING)}")
-    if proof is not None and name == "auto":
-        solver = proving_default(core)
+    solver = solver if proof is None else proving_method(name)
     solver = solver.delegate(core) if solver.delegate else solver
     solver.warm_up()
     meter = Meter(problem, limits, progress, seed)
