@@ -146,7 +146,7 @@ def test_doubtful_polygons(pose, geojson, caplog):
         (shapely.box(-179, 0, 179, 1), "antimeridian"),
         ({"type": "Polygon", "coordinates": [[[0, 0], [1, 1]]]}, "not valid GeoJSON"),
         ({"type": "Polygon", "coordinates": [[[0, 0], [1, "a"], [1, 0]]]}, "not valid GeoJSON"),
-        ({"type": "Polygon", "coordinates": [[[0, 0], [1, np.nan], [1, 0]]]}, "no finite"),
+        ({"type": "Polygon", "coordinates": [[[0, 0], [1, np.nan], [1, 0]]]}, "not a finite"),
         ({"features": [{"geometry": {"rings": []}}]}, "not valid GeoJSON: 'type' is missing"),
     ],
 )

@@ -180,8 +180,8 @@ def test_faulty_rasters(pose, save, tmp_path):
         (save([MAP, MAP], name="bands.tif"), "give a `band`"),
         (save(MAP - 0.01, name="negative.tif"), "row 1, column 3 has the negative value"),
         ({"file": "map.tif", "variable": "a"}, "applies only to NetCDF"),
-        ({"file": "map.tif", "crs": "Mars"}, "no coordinate system"),
-        ({"file": "map.tif", "crs": 4326}, "no longitudes and latitudes"),
+        ({"file": "map.tif", "crs": "Mars"}, "not a known coordinate system"),
+        ({"file": "map.tif", "crs": 4326}, "not longitudes and latitudes"),
     ]:
         with pytest.raises(InputError, match=message):
             pose(graph={"area": "map.tif", "cell": 200}, prior=prior)

@@ -181,7 +181,7 @@ def test_a_point_that_was_moved_counts_where_it_is(area, tmp_path):
         ("<name>S1-2</name>", "", "a point has no name"),
         ("S1-2", "S1-1", "two places at step 1"),
         ("S1-3", "S1-4", "last step is 4, but the horizon is 3"),
-        ("S1-", "S2-", "its searchers are: 2"),
+        ("S1-", "S2-", "searchers are: 2"),
         ("</gpx>", "", "not readable as GPX"),
         ('lat="5', 'lat="15', "is not on the Earth"),
         ('lat="5', 'lat="4', "S1-start: .* off the map"),
