@@ -139,19 +139,20 @@ def lost_mass(solver, _):
 
 
 def low_cuts(solver, _):
-    solver.layout = solver.layout._replace(rounding=-0.03)
+    solver._workers.layout = solver._workers.layout._replace(rounding=-0.03)
+    solver._workers.choose_cuts(cyclic=False)
 
 
 def large_discounts(solver, _):
-    solver.layout.arcs.weight[:] *= 3
+    solver._workers.layout.arcs.weight[:] *= 3
 
 
 def little_findable(solver, _):
-    solver.network.outgoing.weight[:] *= -1
+    solver.network.outgoing.weight[:] *= -10
 
 
 def dropped_nodes(solver, _):
-    solver.tree.alive[0, solver.network.first_node[-2] :: 2] = False
+    solver._workers.trees[0].alive[0, solver.network.first_node[-2] :: 2] = False
 
 
 def false_clashes(solver, _):

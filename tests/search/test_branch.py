@@ -11,7 +11,7 @@ from search_oracle import roomy_problem, thesis_problem
 
 from copwin import InputError, Problem, score, solve
 from copwin.problem import plan_states
-from copwin.search import _branch
+from copwin.search._branch import _root
 from copwin.search._branch._layout import layout_of, spread_mass
 from copwin.search._cuts._counted import counted_cut, discount_arcs
 from copwin.search._cuts._lines import LEVELS, lines_for
@@ -154,8 +154,8 @@ def test_a_cut_is_its_formula_and_bounds_every_plan_for_any_x():
 
 
 def test_the_search_alone_finds_the_optimum_from_a_random_plan(monkeypatch):
-    monkeypatch.setattr(_branch, "_ROOT_ROUNDS_PER_SEARCH", 0.01)
-    monkeypatch.setattr(_branch, "_TRIAL_ROUNDS", 1)
+    monkeypatch.setattr(_root, "_ROUNDS_PER_SEARCH", 0.01)
+    monkeypatch.setattr(_root, "_TRIAL_ROUNDS", 1)
     for seed, _, problem, _, values in mixes(1000):
         first = solve(problem, method="random", seed=seed)
         result = solve(problem, method="branch", initial=first)

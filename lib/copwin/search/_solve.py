@@ -83,7 +83,7 @@ def solve(
         backtrack_limit: Dead ends.
         work_limit: A count of arithmetic, about nanoseconds, with which a run repeats exactly.
         memory_limit: In GB.
-        threads: For "sweep", which more than one implies.
+        threads: For "branch", or for "sweep", which more than one implies.
         width: For "beam", which it implies: the partial plans that it keeps, 100 by default.
         seed: For a method that draws at random.
         initial: A plan to start from, in any form that `score` takes.

@@ -1,161 +1,165 @@
 """Branch and bound with counted cuts: an exact method for every kind of problem.
 
-__init__.py   bounds the root, gives the search its work, and reports what it has proved
+__init__.py   gives the root and the passes their work, and reports what they have proved
+_root.py      bounds the whole problem, and chooses the count
+_goals.py     the bound that each pass sets out to prove
+_workers.py   threads, their memory, and how they share the work
+_descent.py   the depth-first search over the searchers' moves; _tree.py: its state
+_memo.py      the partial plans already met, which close those that they dominate
+_symmetry.py  the relabellings under which they do
 _layout.py    the unrolled problem of `.._network` as the cuts of `.._cuts` read it
-_tree.py      the depth-first search over the team's joint moves, and the moves that clash
-_memo.py      the partial plans already searched, which close those that they dominate
 _trail.py     the states of the search, as a proof holds them
 """
 
-from collections.abc import Callable
 from functools import cache
-from math import inf, log
-from typing import Any
-
-import numpy as np
+from math import inf
 
 from .._baselines import offer_first_plan
 from .._crowding import rule_out_crowding
-from .._cuts._lines import LEVELS, lines_for
-from .._cuts._log import drain
-from .._cuts._scope import new_scope
 from .._cuts._tighten import Rounds
-from .._meter import BYTES_PER_GB, CHUNK_WORK, RELATIVE_TOLERANCE, Meter, toy_meter
+from .._meter import CHUNK_WORK, RELATIVE_TOLERANCE, Meter, toy_meter
 from .._method import EVERY_KEY, Method
-from .._network import ENTRY_BYTES, TooLarge, size_of, unroll
-from ._layout import layout_of
-from ._memo import TIE, new_memo
-from ._trail import new_log, new_trail
-from ._tree import DEPTH, WORK, advance, new_tree, open_step, tree_bytes
+from .._network import TooLarge, unroll
+from ._descent import Effort
+from ._goals import Goals
+from ._memo import TIE
+from ._root import Root, first_lines
+from ._tree import NO_PLAN
+from ._workers import MOST_NODE_WORK, MOST_ROUNDS, Workers
 
 # Mass is left out of the network up to this share of the incumbent's value.
 _NEGLIGIBLE = 1e-8
-_NODE_ROUNDS = Rounds(first=0, last=60, patience=15, pace=0.4, delay=4.0)
-_ROOT_ROUNDS_PER_SEARCH, _TRIAL_ROUNDS = 10, 40
-# The resolution is tried upwards from where the levels span this much of `-log(chance of a miss)`.
-_WIDEST_HAZARD, _FINER, _FINEST = 5.0, 1.35, 10.0
-# No node takes longer than this, so that limits are checked in time.
-_MOST_NODE_WORK = 100_000_000
-_CALL_WORK = 50_000
-# A proof holds the cut of one round in so many. Its checker needs more room for the memo's states.
-_LOGGED_EVERY, _LOGGED_MEMO_SHARE = 8, 0.4
+# A plain search has this much work before the rules that need more compiling, and the passes.
+_DIVE_WORK = 3e7
+# Where the gap to close is narrow, as a share of the bound for each step, x moves in small steps
+# and a point keeps more of its parent's shares. Cyclic cuts bend sharply, and need that too.
+_NARROW_GAP, _FRESH_PER_GAP, _LEAST_FRESH, _MOST_FRESH = 8e-4, 150, 0.003, 0.3
+_BOLD_ROUNDS = Rounds(first=0, last=25, patience=10, pace=3.0, delay=8.0)
+_FINE_ROUNDS = Rounds(first=0, last=MOST_ROUNDS, patience=12, pace=1.0, delay=30.0)
+_MANY_WAYS = 20.0
 # The longest round for a first plan: for each search, before the network is built; and in all,
 # where there is no room to search.
 _EARLY_SEEKING_WORK, _MOST_SEEKING_WORK = 3e5, 2e10
+# The improver's share of a round of the search, and its share once a proof is a few rounds away.
+_FIRST_ROUND, _FOR_PLANS, _FOR_PLANS_NEAR_A_PROOF = 3e7, 1 / 4, 1 / 24
 
 
 class Branching:
     """A search that can be given more work, and takes up better plans that the meter has gained."""
 
-    def __init__(self, meter: Meter, most_work: float = inf) -> None:
+    def __init__(self, meter: Meter, most_work: float = inf, threads: int = 1) -> None:
         """Raises `TooLarge` if a limit is met first."""
         self.meter, self.unit = meter, float(meter.core.reward[0]) or 1.0
         proof = meter.proof
         negligible = 0.0 if proof else _NEGLIGIBLE * max(0.0, meter.value) / self.unit
         self.network = network = unroll(meter, negligible, most_work=most_work)
-        spare = 0.8 * meter.limits.gigabytes * BYTES_PER_GB - ENTRY_BYTES * size_of(network)
-        self.round_work = 2 * size_of(network)
-        spare -= tree_bytes(network, meter.core.horizon)
-        self.can_search = spare > 0 and _NODE_ROUNDS.patience * self.round_work < _MOST_NODE_WORK
-        spare *= _LOGGED_MEMO_SHARE if proof else 1
-        self.layout = layout_of(network, may_discount=not proof or proof.single_looks)
-        self.scope = new_scope(self.layout)
-        self.tree = new_tree(network, meter.core.horizon if self.can_search else 1)
-        self.memo = new_memo(network, int(min(spare, 8e9)) // 8 + 1 if self.can_search else 1)
-        self.trail = new_trail(meter.core, network)
-        self.log = new_log(meter.core, network, _NODE_ROUNDS.last) if proof else None
         top_chance = proof.top_chance if proof else float(network.looks.weight.max(initial=1e-9))
-        hazard = -log(max(1 - top_chance, 0.2))
-        self.lines = lines_for(top_chance, LEVELS * hazard / _WIDEST_HAZARD)
-        self._root_rounds, self._root_bound, self._refining = 0, 1.0, True
-        self._started = False
-
-    @property
-    def root_is_settled(self) -> bool:
-        """Whether more rounds at the root would gain little."""
-        return self._root_rounds >= _ROOT_ROUNDS_PER_SEARCH * self.tree.best_plan.size
+        self._workers = Workers(meter, network, first_lines(top_chance), threads)
+        self.can_search = self._workers.can_search
+        self._root, self._value = Root(self._workers), NO_PLAN
+        self._dive_work = 0.0
+        self._goals: Goals | None = None  # None until the dive ends
 
     @property
     def has_work(self) -> bool:
-        return self.can_search or not self.root_is_settled
+        return self.can_search or self._goals is None
+
+    @property
+    def work_to_go(self) -> float:
+        """Roughly what the proof still needs, or infinity if that is unknown or out of reach."""
+        if not self._goals:
+            return inf
+        spent = self._goals.spent if self._goals.goal <= self._value else 0.0
+        return max(self._goals.expected_work(self._value) - spent, spent / 4)
 
     def run(self, work: float) -> bool:
         """Bound the root, and then search, for about so much work. Returns whether it is over."""
         meter, end = self.meter, self.meter.work + work
-        while meter.work < end and not meter.must_stop():
-            self.tree.best_value[0] = max(self.tree.best_value[0], meter.value / self.unit)
-            if self._started or (self.can_search and self.root_is_settled):
-                self._search(min(CHUNK_WORK, end - meter.work))
-            else:
-                self._bound_root()
-            if self._certify():
-                return True
+        with self._workers.threads_running():
+            while meter.work < end and self.has_work and not meter.must_stop():
+                self._value = max(self._value, meter.value / self.unit)
+                self._workers.aim(self._value, self._cutoff)
+                self._advance(end - meter.work)
+                if self._certify():
+                    return True
         return False
 
-    def _bound_root(self) -> None:
-        """Some rounds at the root. While a finer count gives a better cut, it is taken."""
-        lines, trying = self.lines, self._refining and self._root_rounds >= _TRIAL_ROUNDS
-        before = self._rounds(_TRIAL_ROUNDS)
-        if trying and not self.meter.stopped_by:
-            self.lines = lines_for(lines.top_chance, min(_FINEST, _FINER * lines.resolution))
-            self._refining = self._rounds(_TRIAL_ROUNDS) < before
-            self.lines = self.lines if self._refining else lines
-            self._refining &= self.lines.resolution < _FINEST
+    @property
+    def _cutoff(self) -> float:
+        goal = self._goals.goal if self._goals else -inf
+        return max(goal, self._value * (1 + RELATIVE_TOLERANCE))
 
-    def _rounds(self, count: int) -> float:
-        """The least bound that so many more rounds at the root give."""
-        least, last = inf, self._root_rounds + count
-        while self._root_rounds < last and not self._certify() and not self.meter.must_stop():
-            first = self._root_rounds
-            self._root_rounds = min(last, first + max(1, _MOST_NODE_WORK // self.round_work))
-            rounds = Rounds(first, self._root_rounds, self._root_rounds, 2.0, 2.0)
-            least = min(least, self._counted(open_step, 0, self._as_logged(rounds), 1.0))
-            self._root_bound = min(self._root_bound, least)
-        return least
+    def _advance(self, work: float) -> None:
+        if not self._root.is_settled:
+            self._root.improve(self._is_over)
+        elif self._goals:
+            self._pass(self._goals, work)
+        elif self.can_search and (self._value == NO_PLAN or self._dive_work < _DIVE_WORK):
+            self._dive_work += self._search(work, alone=True)
+        else:
+            self._prepare_passes()
 
-    def _search(self, work: float) -> None:
-        meter, limits, tree = self.meter, self.meter.limits, self.tree
-        self._started, incumbent = True, tree.best_value[0]
-        left = [limits.nodes - meter.nodes, limits.backtracks - meter.backtracks]
-        stops = np.minimum([*left, min(work, limits.work - meter.work)], 2.0**62)
-        most_rounds = min(_NODE_ROUNDS.last, _MOST_NODE_WORK // self.round_work)
-        rounds = self._as_logged(_NODE_ROUNDS._replace(last=most_rounds))
-        self._counted(advance, rounds, np.ceil(stops).astype(np.int64), self.trail)
-        if tree.best_value[0] > incumbent:
-            plan = self.network.states[tree.best_plan]
+    def _prepare_passes(self) -> None:
+        workers, self._dive_work = self._workers, 0.0
+        self._root.try_cyclic_cuts(self._is_over)
+        if self.can_search:
+            workers.add_symmetries()
+        self._goals = Goals(self._root.bound, workers.work)
+        self._begin_pass(self._goals)
+
+    def _begin_pass(self, goals: Goals) -> None:
+        goals.begin_pass(self._value, self._affordable())
+        self._workers.begin_pass(self._root.ceilings)
+
+    def _pass(self, goals: Goals, work: float) -> None:
+        if self._workers.highest_ceiling() <= self._cutoff:
+            goals.end_pass()
+            self._begin_pass(goals)
+        else:
+            goals.note(self._search(work, alone=False), self._value, self._affordable())
+
+    def _affordable(self) -> float:
+        """The work that the limits still allow, at the speed so far."""
+        meter = self.meter
+        seconds_left = 0.95 * meter.limits.seconds - meter.seconds
+        return min(
+            meter.limits.work - meter.work, seconds_left * meter.work / max(meter.seconds, 1e-9)
+        )
+
+    def _effort(self) -> Effort:
+        workers, rounds = self._workers, _FINE_ROUNDS
+        gap = (1 - self._cutoff / max(self._root.bound, 1e-300)) / self.meter.core.horizon
+        if not workers.is_cyclic:
+            rounds = _BOLD_ROUNDS if gap > _NARROW_GAP else rounds._replace(pace=self._root.pace)
+        rounds = rounds._replace(last=min(rounds.last, MOST_NODE_WORK // workers.round_work))
+        fresh = min(max(_FRESH_PER_GAP * gap, _LEAST_FRESH), _MOST_FRESH)
+        return Effort(rounds, fresh, _MANY_WAYS)
+
+    def _search(self, work: float, *, alone: bool) -> float:
+        """One turn. Returns its work."""
+        meter, workers, before = self.meter, self._workers, self.meter.work
+        workers.search(self._effort(), work, alone=alone)
+        if better := workers.better_plan(self._value):
+            self._value, plan = better[0], self.network.states[better[1]]
             meter.spend(10_000 * plan.size)
             meter.offer(meter.core.value(plan), plan)
+        return meter.work - before
 
-    def _as_logged(self, rounds: Rounds) -> Rounds:
-        return rounds._replace(discount_every=_LOGGED_EVERY) if self.log else rounds
-
-    def _counted(self, kernel: Callable[..., Any], *arguments: object) -> float:
-        meter, counts = self.meter, self.tree.counts
-        shared = self.network, self.layout, self.lines, self.scope, self.memo, self.tree
-        if meter.proof and self.log:
-            resolution = meter.proof.resolution_number(self.lines.resolution)
-            outcome = kernel(*shared, *arguments, self.log._replace(resolution=resolution))
-            (meter.proof.write if self._started else meter.proof.root.extend)(drain(self.log.tape))
-        else:
-            outcome = kernel(*shared, *arguments, None)
-        nodes, backtracks, work = counts[: WORK + 1].tolist()
-        meter.spend(work + _CALL_WORK, nodes, backtracks)
-        counts[: WORK + 1] = 0
-        return outcome
+    def _is_over(self) -> bool:
+        return self._certify() or self.meter.must_stop()
 
     def _certify(self) -> bool:
         """Report the highest open ceiling, with all that it may hide. True if none is open."""
-        tree, highest = self.tree, self._root_bound
-        if self._started:
-            highest = min(highest, tree.ceilings[: tree.counts[DEPTH] + 1].max(initial=-inf))
-        cutoff = tree.best_value[0] * (1 + RELATIVE_TOLERANCE)
-        hidden = (
-            self.network.dropped + self.meter.core.horizon * TIE + self.layout.rounding * 2**-26
-        )
-        self.meter.tighten(self.unit * float(max(highest, cutoff)), self.unit * float(hidden))
-        if self.meter.proof:
-            self.meter.proof.certify(self.unit * float(max(highest, cutoff)))
-        return bool(highest <= cutoff)
+        meter, highest = self.meter, self._root.bound
+        if self.can_search and (self._goals or self._dive_work):
+            highest = min(highest, max(self._workers.highest_ceiling(), self._cutoff))
+        least = self._value * (1 + RELATIVE_TOLERANCE)
+        hidden = self.network.dropped + meter.core.horizon * TIE
+        hidden += self._workers.layout.rounding * 2**-26
+        meter.tighten(self.unit * max(highest, least), self.unit * float(hidden))
+        if meter.proof:
+            meter.proof.certify(self.unit * max(highest, least))
+        return highest <= least
 
 
 def _seek_a_plan(meter: Meter, branching: Branching | None, most: float) -> bool:
@@ -177,36 +181,62 @@ def _seek_a_plan(meter: Meter, branching: Branching | None, most: float) -> bool
     return False
 
 
-def _search(meter: Meter) -> None:
+def _search_and_improve(meter: Meter, branching: Branching) -> bool:
+    """A pass with a high goal finds no plans, so the improver helps. Returns whether it is over."""
+    work, improver = _FIRST_ROUND, None
+    while not branching.run(work):
+        if meter.must_stop() or not branching.has_work:
+            return False
+        from .._improve import Improver
+
+        improver = improver or Improver(meter)
+        is_near = branching.work_to_go < 16 * work
+        improver.run(work * (_FOR_PLANS_NEAR_A_PROOF if is_near else _FOR_PLANS))
+        work *= 2
+    return True
+
+
+def _search(meter: Meter, threads: int = 1, *, improving: bool = True) -> None:
+    """A caller that seeks better plans by itself passes `improving=False`."""
     offer_first_plan(meter)
     rule_out_crowding(meter)
     if meter.upper_bound < 0:
         return
     _seek_a_plan(meter, None, _EARLY_SEEKING_WORK * len(meter.core.searchers) * meter.core.horizon)
     try:
-        branching = Branching(meter)
+        branching = Branching(meter, threads=threads)
         if _seek_a_plan(meter, branching, inf if branching.can_search else _MOST_SEEKING_WORK):
             return
-        while not meter.must_stop() and branching.has_work:
-            if branching.run(CHUNK_WORK):
-                return
+        if _search_and_improve(meter, branching) if improving else branching.run(inf):
+            return
     except TooLarge:
         _seek_a_plan(meter, None, _MOST_SEEKING_WORK)
     meter.stop("memory")
 
 
+def _toy_workers() -> Workers:
+    meter = toy_meter()
+    return Workers(meter, unroll(meter), first_lines(0.5), threads=2)
+
+
 @cache
 def _exercise_kernels() -> None:
-    meter = toy_meter()
-    offer_first_plan(meter)
-    toy = Branching(meter)
-    toy._rounds(1)
-    toy._search(1)
+    _toy_workers().bound_root(_BOLD_ROUNDS)
+
+
+@cache
+def _exercise_later_kernels() -> None:
+    toy = _toy_workers()
+    toy.add_symmetries()
+    toy.choose_cuts(cyclic=True)
+    toy.bound_root(_BOLD_ROUNDS)
+    toy.search(Effort(_BOLD_ROUNDS), 1, alone=False)
 
 
 BRANCH = Method(
     search=_search,
     takes=EVERY_KEY,
-    exercises=(_exercise_kernels,),
+    options=("threads",),
+    exercises=(_exercise_kernels, _exercise_later_kernels),
     libraries=("numba", "llvmlite", "numpy", "scipy"),
 )

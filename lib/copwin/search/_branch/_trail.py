@@ -13,7 +13,7 @@ from ...problem import Core
 from .._cuts._log import Log, Tape, most_cut_bytes, new_tape, put
 from .._kernels._rows import Integers
 from .._network import Network
-from .._proof_file import COVER, END, ROOT_SLOT
+from .._proof_file import COVER, CUT, END, ROOT_SLOT
 
 BLOCK_BYTES = 2**20
 
@@ -48,10 +48,19 @@ def begin_state(tape: Tape, trail: Trail, depth: int, node: int, record: int) ->
 
 
 @subroutine
-def end_state(tape: Tape, trail: Trail, rival: int) -> None:
+def write_plain_cut(log: Log, steps_left: int) -> None:
+    """The cut with x = 0. In mid-step the checker bounds only a state that has some cut."""
+    put(log.tape, as_int(CUT))
+    put(log.tape, log.resolution)
+    for _ in range(steps_left):
+        put(log.tape, as_int(0))
+
+
+@subroutine
+def end_state(tape: Tape, trail: Trail, rival: int, symmetry: int) -> None:
     """`rival` is the record that dominates it, or 0."""
     if rival:
-        goal_weight, rivals, weight, symmetry = as_int(0), as_int(1), as_int(1), as_int(0)
+        goal_weight, rivals, weight = as_int(0), as_int(1), as_int(1)
         for number in (
             as_int(COVER),
             goal_weight,

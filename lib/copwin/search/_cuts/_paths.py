@@ -22,6 +22,17 @@ def best_arc(layout: Layout, scope: Scope, tail: int) -> tuple[int, float]:
     return best, length
 
 
+@view
+def first_arc(layout: Layout, scope: Scope, place: int) -> tuple[int, float]:
+    """The same from a searcher's place. Its look there is no part of the cut, nor its discount."""
+    arcs, best, length = layout.arcs, NOWHERE, -np.inf
+    for arc in entries_at(arcs, place):
+        other = scope.longest[rolled(arcs.index[arc])]
+        best = as_int(arc) if other > length else best
+        length = other if other > length else length
+    return best, length
+
+
 @subroutine
 def forget_discounts(layout: Layout, scope: Scope, point: Point) -> None:
     """Clear those of earlier cuts, from the searchers' places on."""
@@ -45,7 +56,7 @@ def longest_paths(layout: Layout, scope: Scope, point: Point) -> float:
             longest[node] = scope.gain[node] + onward
     length = 0.0
     for place in point.places:
-        length += best_arc(layout, scope, place)[1]
+        length += first_arc(layout, scope, place)[1]
     return length
 
 
@@ -57,7 +68,7 @@ def drop_nodes(layout: Layout, scope: Scope, point: Point, slack: float) -> int:
         for node in nodes_at(layout, scope, step):
             approach[node] = -np.inf
     for place in point.places:
-        behind = -best_arc(layout, scope, place)[1]
+        behind = -first_arc(layout, scope, place)[1]
         for arc in entries_at(arcs, place):
             approach[arcs.index[arc]] = max(approach[arcs.index[arc]], behind)
     for step in range(point.step, horizon):
@@ -90,7 +101,7 @@ def step_toward_paths(
             length += point.meetings[cell] * scope.worth[cell]
             point.meetings[cell] *= kept
     for place in point.places:
-        arc = best_arc(layout, scope, place)[0]
+        arc = first_arc(layout, scope, place)[0]
         while arc != NOWHERE:
             node = as_int(layout.arcs.index[arc])
             arc, share = best_arc(layout, scope, node)[0], rate / top_chance

@@ -126,10 +126,11 @@ def focus(layout: Layout, scope: Scope, point: Point) -> None:
     _clear(layout, scope)
     for step in range(point.step, horizon):
         end = layout.first_node[step]
-        if step == point.step:
-            for place in point.places:
+        for place in point.places:
+            has_moved = layout.first_node[point.step] <= place < layout.first_node[-1]
+            if step == point.step + has_moved:
                 end = _list_heads(layout.arcs, place, point, scope, end)
-        else:
+        if step > point.step:
             for node in nodes_at(layout, scope, step - 1):
                 end = _list_heads(layout.arcs, as_int(node), point, scope, end)
         scope.node_end[step] = end

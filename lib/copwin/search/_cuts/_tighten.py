@@ -1,7 +1,8 @@
 """Bounds one partial plan by rounds of cuts, and keeps the best cuts for choosing its moves.
 
 Any x gives a true bound, so all that is tuned here affects speed alone. x starts from the parent's
-and takes Frank-Wolfe steps toward the longest paths.
+and moves toward the longest paths: by mirror descent if it has a `Steering`, and otherwise by
+Frank-Wolfe steps, which need no memory but x.
 """
 
 from typing import NamedTuple
@@ -9,20 +10,22 @@ from typing import NamedTuple
 from ..._jit import subroutine
 from .._kernels._rows import Floats
 from ._counted import counted_cut, discount_arcs
+from ._cyclic import Cycle, cyclic_cut
 from ._layout import Layout
 from ._lines import Lines
 from ._log import Log, round_meetings, write_cut
-from ._paths import best_arc, drop_nodes, forget_discounts, longest_paths, step_toward_paths
+from ._paths import drop_nodes, first_arc, forget_discounts, longest_paths, step_toward_paths
 from ._scope import Point, Scope, focus, measure
+from ._steering import Steering, length_of_x, steer
 
 KEPT_CUTS = 8
 
 
 class Rounds(NamedTuple):
-    """Round k moves x by `pace / (k + delay)`. After `patience` rounds, it stops once x itself is
-    worth more than the cutoff: no cut can then close the point. Discounts are made anew only
-    once in `discount_every` rounds, and when a round may be the last. To keep a proof short, only
-    those rounds give it bounds, whether or not there are discounts."""
+    """Round k moves x by `pace / (k + delay)`, or as `steer` says. After `patience` rounds, it
+    stops once x itself is worth more than the cutoff: no cut can then close the point. Discounts
+    are made anew only once in `discount_every` rounds, and when a round may be the last. To keep a
+    proof short, only those rounds give it bounds, whether or not there are discounts."""
 
     first: int
     last: int
@@ -43,7 +46,7 @@ class Kept(NamedTuple):
 def _keep(layout: Layout, scope: Scope, point: Point, kept: Kept, cut: int, bound: float) -> None:
     arcs, kept.bounds[cut] = layout.arcs, bound
     for searcher, place in enumerate(point.places):
-        longest = best_arc(layout, scope, place)[1]
+        longest = first_arc(layout, scope, place)[1]
         for move, head in enumerate(arcs.index[arcs.start[place] : arcs.start[place + 1]]):
             kept.losses[searcher, move, cut] = longest - scope.longest[head]
 
@@ -69,10 +72,13 @@ def tighten(
     cutoff: float,
     mass: float,
     log: Log | None,
+    steering: Steering | None,
+    cycle: Cycle | None,
 ) -> tuple[float, int]:
     """Returns the least bound on the point, and the work.
 
     `scope.fresh` must sum to `mass`, and `scope.worth` hold the mass if nothing is searched.
+    With a `cycle`, the cuts are cyclic ones.
     """
     if layout.discounted:
         forget_discounts(layout, scope, point)
@@ -91,15 +97,25 @@ def tighten(
     for turn in range(rounds.first, rounds.last):
         if log is not None:
             round_meetings(layout, lines, scope, point, log)
-        constant = counted_cut(layout, lines, scope, counted_at)
+        if cycle is None:
+            constant = counted_cut(layout, lines, scope, counted_at)
+        else:
+            constant = cyclic_cut(layout, cycle, scope, point)
         # Discounts change slowly. Old ones will do to steer x, but only new ones give a bound.
         is_due = (turn - rounds.first) % rounds.discount_every == 0 or turn + 1 == rounds.last
         is_bound = is_due or every_round
         if is_due and layout.discounted:
             discount_arcs(layout, lines, scope, point)
         bound = base + constant + longest_paths(layout, scope, point)
-        rate = rounds.pace / (turn + rounds.delay)
-        reached = step_toward_paths(layout, scope, point, rate, lines.top_chance)
+        if steering is None:
+            rate = rounds.pace / (turn + rounds.delay)
+            reached = step_toward_paths(layout, scope, point, rate, lines.top_chance)
+        else:
+            reached = lines.top_chance * length_of_x(layout, scope, point)
+            if bound > cutoff:
+                pace = rounds.pace / (lines.top_chance * max(bound - base - constant, 1e-30))
+                steer(layout, scope, point, steering, pace, turn + rounds.delay, lines.top_chance)
+                work += 2 * path_work
         hopeless = turn >= rounds.patience and point.value + constant + reached > cutoff
         work += cut_work + path_work + 100
         if not is_bound:

@@ -39,7 +39,9 @@ def _cut_state(
     point = Point(step, patch.places, value, patch.alive, patch.meetings)
     if log is not None:
         write_patch(layout, scope, point, log)
-    bound, cost = tighten(layout, lines, scope, point, kept, rounds, partial.cutoff, mass, log)
+    bound, cost = tighten(
+        layout, lines, scope, point, kept, rounds, partial.cutoff, mass, log, None, None
+    )
     arc = layout.arcs.start[PLACE]
     for rank, vertex in enumerate(columns_at(model.moves, partial.vertex)):
         head, least = layout.arcs.index[arc], -np.inf
