@@ -80,6 +80,14 @@ FALSE_CLAIMS = [
 CASES = [
     *FALSE_CLAIMS,
     case("state 0: the state is not dominated", [[0, SIGNED, 1, 0, 1, 2, END]]),
+    case("state 2: its move is dominated", [ROOT, [1, 0, 0, 0, *BY_THE_GOAL], [2, 1, 0, 0, END]]),
+    case(
+        "changes the problem",
+        export=changed("kinds", 0, "looks", 0, to=[]),
+        symmetries=[[MIRROR] * 2],
+    ),
+    case("no permutation", symmetries=[[[0, 1, 2], [0, 1]]]),
+    case("exceed 1", export=changed("kinds", 0, "looks", 0, to=[[0, 1 + 1e-10]])),
     case("a mixture has no weight", [ROOT, [1, 0, 0, 2, COVER, 0, 0]]),
     case("a rival is not known", [ROOT, [1, 0, 0, 2, COVER, 0, 1, 1, 1, 0]]),
     case(
@@ -216,6 +224,43 @@ def fails(checker, folder, each):
         return each[0] not in str(result_of(checker, folder, *each))
     except ValueError:
         return True
+
+
+# Checks that are only a part of a statement, or that refuse nothing by themselves.
+PARTS = {
+    " and number < end": "",
+    "swap or ": "",
+    " or net.reached[other] == reached": "",
+    "state.moves[:] = BARRED": "pass",
+    "int(net.arcs.start[place])] = BARRED": "int(net.arcs.start[place])] += 0",
+    "len(state.places) == 1 and ": "",
+    " and net.single_looks": "",
+    "(state.turn > 0 and arc < earlier[-1]) or ": "",
+    " or clashes(net, np.int64(arc), earlier)": "",
+    " and states[slot].step < net.horizon": "",
+    "slot in states and ": "",
+    "_release(proof, states[slot])\n        states": "pass\n        states",
+    "for slot in states:": "for slot in []:",
+    "(arcs, at, at), ": "",
+    "(net.looks, at, on), ": "",
+    ", (net.flows, on, on)": "",
+    "sorted(nodes) == [*range(net.width)] and ": "",
+    " and sorted(cells) == [*range(net.size)]": "",
+    "(least <= array) & ": "",
+    "(array <= most) & ": "",
+    "array == np.floor(array)": "True",
+    "surplus <= 1e-9 and ": "",
+    " and sights.max() <= 1": "",
+}
+
+
+@pytest.mark.adversary
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("part", PARTS)
+def test_no_part_of_a_check_can_be_taken_out(part, tmp_path):
+    (name,) = (name for name in SOURCES if part in SOURCES[name])
+    checker = plain_checker(**{name: SOURCES[name].replace(part, PARTS[part])})
+    assert any(fails(checker, tmp_path, each) for each in CASES)
 
 
 @pytest.mark.adversary
