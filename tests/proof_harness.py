@@ -94,7 +94,7 @@ def outcome(checker, export, file, **options):
     """The verdict, or the text of the refusal. An error within the rules is passed on."""
     try:
         return checker.check(export, file, **options)
-    except checker.ProofError as error:
+    except (checker.ProofError, MemoryError) as error:
         return str(error)
     except ValueError as error:
         frames = traceback.extract_tb(error.__context__.__traceback__)

@@ -38,6 +38,8 @@ PAIR = [{"start": 1}, {"start": 1}]
 ALONE = problem_json(Problem("path:3", start=1, **KEYS))
 TEAM = problem_json(Problem("path:3", searchers=PAIR, **KEYS))
 APART = problem_json(Problem("path:3", searchers=PAIR, apart=True, **KEYS))
+FROM_EITHER_END = deepcopy(APART)
+FROM_EITHER_END["problem"]["searchers"][0]["starts"] = [0, 2]
 CLAIM = {"format_version": 1, "goal": 0.5, "plan": [[1, 2]], "resolutions": [2], "symmetries": []}
 ROOT, BY_THE_GOAL, MIRROR = [0, END], [COVER, 1, 0], [2, 1, 0]
 OF_TWO = {"plan": [[0, 0], [1, 2]], "goal": 0.56}
@@ -88,6 +90,10 @@ CASES = [
     ),
     case("no permutation", symmetries=[[[0, 1, 2], [0, 1]]]),
     case("exceed 1", export=changed("kinds", 0, "looks", 0, to=[[0, 1 + 1e-10]])),
+    case("no permutation", symmetries=[[[0, 1, 2], [[0], [1], [2]]]]),
+    case("too many rules", [[0, *[PATCH, 0, 0] * 1100, END]], goal=1),
+    case("a whole plan has a rule", [ROOT, [1, 0, 0, 0, END], [2, 1, 0, 0, CUT]]),
+    case("two starts lead to one state", export=FROM_EITHER_END),
     case("a mixture has no weight", [ROOT, [1, 0, 0, 2, COVER, 0, 0]]),
     case("a rival is not known", [ROOT, [1, 0, 0, 2, COVER, 0, 1, 1, 1, 0]]),
     case(
@@ -196,6 +202,26 @@ def test_a_chain_of_ties_raises_the_bound_link_by_link(tmp_path):
     assert (bound(60) - bound(10)) / rounding == pytest.approx(50, rel=0.01)
 
 
+def test_a_state_keeps_no_more_memory_than_it_is_charged(tmp_path, monkeypatch):
+    checker, kept = plain_checker(), {}
+    monkeypatch.setattr(checker.rules, "states_with", lambda root: kept.update({-1: root}) or kept)
+    root = [0, *[CUT, 0, 0, 0] * 100, END]
+    steps = [root, [1, 0, 0, 0, *BY_THE_GOAL], [2, 0, 0, 2, END], [3, 2, 0, 2, END]]
+    assert "beats the goal" in result_of(checker, tmp_path, *case("", steps))
+    for slot in range(3):
+        arrays = [each for each in kept[slot] if hasattr(each, "nbytes") and each.ndim]
+        assert sum((a if a.base is None else a.base).nbytes for a in arrays) <= kept[slot].size
+
+
+def test_python_gets_to_see_ctrl_c_within_a_long_block(tmp_path):
+    def interrupt(share):
+        raise KeyboardInterrupt
+
+    steps = [ROOT, *[[1, 0, 0, 0, END]] * 5000, [1, 0, 0, 3, END]]
+    with pytest.raises(KeyboardInterrupt):
+        result_of(copwin.verify, tmp_path, *case("", steps, options={"progress": interrupt}))
+
+
 def _sites(tree):
     """The statements that refuse something, other than those that only pass a refusal on."""
     for function in ast.walk(tree):
@@ -244,8 +270,8 @@ PARTS = {
     "(arcs, at, at), ": "",
     "(net.looks, at, on), ": "",
     ", (net.flows, on, on)": "",
-    "sorted(nodes) == [*range(net.width)] and ": "",
-    " and sorted(cells) == [*range(net.size)]": "",
+    "(nodes, net.width), (cells, net.size)": "[(nodes, net.width)]",
+    "in (nodes, net.width), ": "in (cells, net.size), ",
     "(least <= array) & ": "",
     "(array <= most) & ": "",
     "array == np.floor(array)": "True",

@@ -27,7 +27,7 @@ def checked(problem, file, **options):
     result = solve(problem, proof=file, **options)
     verdict = verify_proof(problem, file)
     assert verdict.value == pytest.approx(result.value, abs=1e-12)
-    assert result.proof_bound <= verdict.upper_bound <= result.proof_bound + 1e-7
+    assert result.proof_bound - 1e-15 <= verdict.upper_bound <= result.proof_bound + 1e-7
     assert list(file.parent.iterdir()) == [file]
     return verdict
 
@@ -82,6 +82,15 @@ def test_with_no_room_to_search_the_output_says_which_bound_the_proof_gives(file
     result = solve(problem, proof=file, memory_limit=1e-4)
     assert result.upper_bound < 0.5 < verify_proof(problem, file).upper_bound
     assert f"gives only the bound {result.proof_bound:.6f}" in result.summary()
+
+
+def test_a_problem_too_large_for_the_checker_is_refused_before_it_is_solved(file):
+    keys = {"start": 0, "prior": "uniform", "pod": 0.5, "motion": {"stay": 0.7}}
+    problem = Problem("grid:30x30", horizon=5000, **keys)
+    with pytest.raises(InputError, match="no proof of this problem could be checked"):
+        solve(problem, proof=file)
+    with pytest.raises(InputError, match="over 50 million entries"):
+        verify_proof(problem, SWEEP.with_suffix(".proof"))
 
 
 def after_writes(monkeypatch, count, action):
@@ -177,6 +186,7 @@ def test_a_proof_of_another_problem_exits_with_1_and_names_the_step(tmp_path, ca
         (["verify", SWEEP, SWEEP], "is not a whole proof file"),
         (["verify", SWEEP, "missing.proof"], "missing.proof: No such file"),
         (["verify", SWEEP, SWEEP, "--memory-limit", "nan"], "must be a number above 0"),
+        (["verify", SWEEP, SWEEP.with_suffix(".proof"), "--memory-limit", "1e-5"], "in 1e-05 GB"),
         (["solve", SWEEP, "--proof", SWEEP], "would overwrite an input"),
         (["solve", SWEEP, "--proof", "no/a.proof"], "the folder no does not exist"),
         (["solve", SWEEP, "--proof", "a.proof", "--method", "dfs"], "dfs writes no proof"),

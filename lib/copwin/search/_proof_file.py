@@ -14,11 +14,30 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
+from .._errors import InputError
 from ..problem import Core, Plan
 
 FORMAT_VERSION = 1
 END, COVER, SIGNED, PATCH, CUT = range(5)
 ROOT_SLOT = 0
+_MOST_ENTRIES = 50_000_000
+
+
+def _entries(core: Core) -> int:
+    """The size of the checker's network, which is never cropped."""
+    kinds = [kind for kind, _ in {(searcher.kind, searcher.done) for searcher in core.searchers}]
+    lookers = sum(np.bincount(kind.looks.indices, minlength=core.spots) for kind in kinds)
+    each_step = sum(kind.moves.nnz + len(kind.ends) for kind in kinds)
+    each_step += len(core.prior) * (1 + int(np.max(lookers))) + max(m.nnz for m in core.motions)
+    return core.horizon * each_step
+
+
+def _rounding(core: Core) -> float:
+    """The checker's allowance r."""
+    surplus = max(0, *(motion.sum(axis=1).max() - 1 for motion in core.motions))
+    team, unit = len(core.searchers), core.reward[0] * max(1, core.prior.sum())
+    each_step = 2.0**-52 * (2 * len(core.prior) + team + 64) + surplus
+    return float((core.horizon + 4) ** 2 * each_step * (team + 1) * unit)
 
 
 class _Attempt:
@@ -57,7 +76,13 @@ class ProofFile:
     """A proof in the making. Call `close` at the end, whether or not `finish` was reached."""
 
     def __init__(self, core: Core, target: Path) -> None:
+        if (entries := _entries(core)) > _MOST_ENTRIES:
+            raise InputError(
+                f"no proof of this problem could be checked: it has {entries:,} moves, looks and "
+                f"flows, and the checker takes {_MOST_ENTRIES:,}; use a smaller map or horizon"
+            )
         _Attempt(target, b"").discard()  # Fail before any work is done.
+        self._rounding = _rounding(core)
         self.root = bytearray()
         self.symmetries: list[tuple[list[int], list[int]]] = []
         looks = [searcher.kind.looks for searcher in core.searchers]
@@ -94,7 +119,7 @@ class ProofFile:
             self.ceiling, self._best = ceiling, self._latest
 
     def finish(self, plan: Plan, value: float) -> float:
-        """Put the file in its place. Returns its goal."""
+        """Put the file in its place. Returns the bound that the checker will derive, ties aside."""
         goal = max(self.ceiling, value)
         self._best = self._best or _Attempt(self._target, bytes(self.root))
         claim = {"format_version": FORMAT_VERSION, "goal": goal, "plan": plan.tolist()}
@@ -102,7 +127,7 @@ class ProofFile:
             claim | {"resolutions": self._resolutions, "symmetries": self.symmetries}
         )
         self._best.file.replace(self._target)
-        return goal
+        return goal + 2 * self._rounding
 
     def close(self) -> None:
         for attempt in filter(None, (self._best, self._latest)):

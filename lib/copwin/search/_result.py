@@ -60,7 +60,7 @@ class Result(Progress):
     `trace` holds every improvement in order. `cuts[name][t - 1]` counts the children at step t
     that the bound `name` would cut alone; only depth-first search fills it.
     `claimed_bound` is the least bound that a solver of your own stated; nothing certifies it.
-    `proof_bound` is the bound that the proof file claims, if one was written.
+    `proof_bound` is the bound that the proof file gives, if one was written.
 
     Example:
         >>> from copwin import read_problem, solve

@@ -21,7 +21,8 @@ def verify_proof(
 ) -> Verdict:
     """Check the file that `solve(problem, proof=...)` wrote, without trusting the solver.
 
-    Raises `copwin.verify.ProofError` if a step fails, and `InputError` if the file is no proof.
+    Raises `copwin.verify.ProofError` if a step fails, and `InputError` if the file is no proof
+    or needs more memory.
 
     Args:
         problem: The problem. Nothing about it is taken from the proof.
@@ -43,5 +44,8 @@ def verify_proof(
         Path(proof).open("rb").close()
     try:
         return check(problem_json(problem), proof, memory_limit=memory_limit, progress=progress)
+    except MemoryError:
+        advice = "raise the memory limit, if the machine has more"
+        raise InputError(f"{proof} cannot be checked in {memory_limit:g} GB; {advice}") from None
     except ValueError as error:
         raise InputError(str(error)) from None

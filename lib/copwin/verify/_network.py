@@ -62,12 +62,12 @@ def _rows(blocks: list) -> Rows:
     return Rows(matrix.data, matrix.indices.astype(np.uint32), matrix.indptr.astype(np.uint32))
 
 
-def _arcs(kind: dict, done: tuple, horizon: int, origins: dict, first: int, width: int) -> Array:
+def _arcs(kind: dict, done: tuple, origins: dict, first: int, shape: tuple, apart: Any) -> Array:
     """A group's arcs on legal plans, as rows of tails, heads, and the vertices left and reached."""
-    count, sink = len(kind["moves"]), horizon * width
+    (horizon, width), count, sink = shape, len(kind["moves"]), shape[0] * shape[1]
     moves = _matrix([[(x, 1) for x in row] for row in kind["moves"]], count, count, "moves")
     (tails, heads), legal = moves.nonzero(), np.isin(np.arange(count), kind["ends"])
-    left, reached = (np.array(kind.get(key, [-1] * count)) for key in ("leaves", "searches"))
+    left, reached = np.array([kind[k] if apart else [-1] * count for k in ("leaves", "searches")])
     arcs: list = [np.broadcast_arrays(sink - width + first + np.arange(count), sink, -1, -1)]
     for step in reversed(range(horizon)):
         legal &= np.arange(count) == done[step] if step < len(done) else True
@@ -76,9 +76,9 @@ def _arcs(kind: dict, done: tuple, horizon: int, origins: dict, first: int, widt
             arcs.append([at - width + x, at + y, left[x], reached[y]])
             legal = np.isin(np.arange(count), x)
     for origin, starts in origins.items():
-        starts = numbers(starts, 0, count - 1, "starts")[::-1]
-        before = {head: start for start in starts for head in y[x == start]}
-        arcs += [[[origin], [first + b], [left[a]], [reached[b]]] for b, a in before.items()]
+        moved = {(b, left[a]) for a in numbers(starts, 0, count - 1, "starts") for b in y[x == a]}
+        expect(len(dict(moved)) == len(moved), "under apart, two starts lead to one state")
+        arcs += [[[origin], [first + head], [vertex], [reached[head]]] for head, vertex in moved]
     return np.hstack(arcs).astype(np.int64)
 
 
@@ -99,8 +99,8 @@ def unroll(export: Any) -> Network:
     *firsts, width = np.cumsum([0, *(len(kind["moves"]) for kind in kinds)]).tolist()
     sights = _matrix([row for kind in kinds for row in kind["looks"]], width, spots, "looks")
     expect(surplus <= 1e-9 and sights.max() <= 1, "the chances of a motion or a look exceed 1")
-    entries = sum(len(row) + 1 for kind in kinds for row in kind["moves"]) + sights.nnz
-    entries += size + max(motion.nnz for motion in motions)
+    entries = sum(len(row) + 1 for kind in kinds for row in kind["moves"])
+    entries += size * (1 + np.bincount(sights.indices).max(initial=0)) + max(m.nnz for m in motions)
     expect(horizon * entries <= 5e7, "unrolled in time, it has over 50 million entries")
     places = np.tile(np.arange(spots), (horizon, 1)) if places is None else places
     places = numbers(places, -1, spots - 1, "places").reshape(horizon, size)
@@ -112,7 +112,7 @@ def unroll(export: Any) -> Network:
     origin_of, parts = {way: horizon * width + 1 + at for at, way in enumerate(starts)}, []
     for kind, group, first in zip(kinds, groups, firsts, strict=True):
         own = {origin: way[1] for way, origin in origin_of.items() if way[0] == group}
-        parts.append(_arcs(kind, group[1], horizon, own, first, width))
+        parts.append(_arcs(kind, group[1], own, first, (horizon, width), apart))
     tails, heads, left, reached = (arcs := np.hstack(parts))[:, np.lexsort(arcs[1::-1])].copy()
     start = tails.searchsorted(np.arange(max(origin_of.values()) + 2)).astype(np.uint32)
     again, single_looks = np.zeros(len(heads)), bool(np.diff(looks.start).max() <= 1)
@@ -129,7 +129,7 @@ def unroll(export: Any) -> Network:
     top_chance = max(1e-9, float(sights.max() * visibility.max()))
     return Network(
         horizon, width, size, origins, np.array([firsts[groups.index(way[0])] for way in ways]),
-        Rows(again, heads.astype(np.uint32), start), left, np.where(apart, reached, -1),
+        Rows(again, heads.astype(np.uint32), start), left, reached,
         int(np.diff(start).max()), looks, single_looks, top_chance, flows, prior * reward[0],
         float(reward[0]), float(rounding),
     )  # fmt: skip

@@ -42,8 +42,8 @@ def _plan_value(net: Network, plan: Array) -> float:
 def _symmetry(net: Network, *given: Any) -> tuple[Array, Array]:
     require(bool((net.reached < 0).all()), "a team that keeps apart can have no symmetry")
     nodes, cells = (numbers(each, 0, 2**31, "symmetries") for each in given)
-    is_whole = sorted(nodes) == [*range(net.width)] and sorted(cells) == [*range(net.size)]
-    require(is_whole, "a symmetry is no permutation")
+    for image, count in (nodes, net.width), (cells, net.size):
+        require(np.array_equal(np.sort(image), np.arange(count)), "a symmetry is no permutation")
     at, on = (np.add.outer(len(x) * np.arange(net.horizon), x).ravel() for x in (nodes, cells))
     arcs = net.arcs._replace(weight=np.ones(len(net.left)))
     for rows, by, to in (arcs, at, at), (net.looks, at, on), (net.flows, on, on):
@@ -68,7 +68,7 @@ def _check(net: Network, archive: ZipFile, room: float, progress: Callable) -> V
     resolutions = numbers(claim["resolutions"][:256], 1e-12, 1e3, "resolutions")
     lines = np.reshape([_lines(net.top_chance, float(each)) for each in resolutions], (-1, 2, 34))
     team, live = len(net.origins), np.arange(net.horizon * net.width, dtype=np.int32)
-    rest = np.zeros(net.most_arcs, np.uint8), live, np.zeros((0, 1 + team * net.most_arcs)), 0.0
+    rest = np.zeros(net.most_arcs, np.uint8), live, np.zeros((0, 1 + team * net.most_arcs)), 0.0, 0
     root = State(0, 0, 0, np.sort(net.origins), np.zeros(team, np.int64), 0.0, net.prior, *rest)
     states, slacks = rules.states_with(root), np.zeros(net.horizon + 1)
     try:
@@ -82,8 +82,8 @@ def _check(net: Network, archive: ZipFile, room: float, progress: Callable) -> V
             block = np.frombuffer(steps.read(min(size, 2**28)), np.uint8)
             expect(len(block) == size, "a block is cut off or too large")
             proof = Proof(goal + net.rounding, lines, shifts, sources, block, counts)
-            rules.check_block(net, proof, states, slacks)
-            progress(steps.tell() / archive.getinfo("steps").file_size)
+            while rules.check_block(net, proof, states, slacks):
+                progress(steps.tell() / archive.getinfo("steps").file_size)
     except ProofError as error:
         where = f"state {counts[NUMBER]:,}" if counts[NUMBER] >= 0 else "the claim"
         raise ProofError(f"{where}: {error}") from None
@@ -97,8 +97,8 @@ def check(
 ) -> Verdict:
     """Check a proof file against the JSON of `copwin export`, with so many GB for its states.
 
-    Raises `ProofError` if a step fails, and `ValueError` if either input cannot be read.
-    `progress` is called with the share of the proof that has been checked.
+    Raises `ProofError` if a step fails, `ValueError` if either input cannot be read, and
+    `MemoryError` at the limit. `progress` is called with the share that has been checked.
     """
     fault = "the problem cannot be checked"
     try:

@@ -2,8 +2,8 @@
 
 A state is a partial plan: the searchers' places, the value so far and the mass not yet found. The
 proof must show of each that no way of going on beats the goal, by closing each of its moves or
-making a later state of it. A node stays live for a state until a bound shows that no plan through
-both beats the goal, so a closed state has none. Here p is the highest chance, and q = 1 - p.
+making a later state of it. A node is live for a state until no plan through both can beat the goal
+except by a barred move, which no child may take. Here p is the highest chance, and q = 1 - p.
 """
 
 from typing import Any, NamedTuple
@@ -44,6 +44,7 @@ class State(NamedTuple):
     live: Array  # step by step
     cuts: Array  # rows of a bound, and then of what each move of each searcher adds to it
     slack: float  # what ties may have hidden
+    size: int  # in bytes
 
 
 def compiled(function: Any) -> Any:
@@ -135,8 +136,7 @@ def search(net: Network, node: int, mass: Array, ends_step: bool) -> tuple[float
 # u is what would be found if every searcher made the best live look at every cell at once.
 @compiled
 def _focus(net: Network, goal: float, state: State, live: Array, marks: Array) -> tuple:
-    """The live nodes within reach, unless u closes the state; u; the cells that are seen or marked;
-    and those with all the cells from which mass flows to them."""
+    """The live nodes, unless u closes them; u; the cells seen or marked; all upstream of those."""
     arcs, looks, flows, first = net.arcs, net.looks, net.flows, state.step * net.size
     reached, kept, count = np.zeros(len(arcs.start), np.bool_), live.copy(), 0
     chance, share, listed = np.zeros(len(marks)), np.zeros(len(marks)), marks.copy()
@@ -186,13 +186,13 @@ def _plain_lengths(net: Network, live: Array, spread: Array) -> Array:
     return lengths
 
 
-# Lemma 3. A trajectory that is met h times is found with a chance of at most 1 - q^h, which lies
-# below each of the lines. Let a count rise along the trajectory by any rule that ignores the plan,
-# and let its last level pick the line; past the top the line is 1. The mean of the lines is then a
-# constant and a gain for each look. A trajectory may be split where it leaves the cells `inside`,
-# since the chance of finding some piece is at most the sum over the pieces. Line 0 counts every
-# detection, so a searcher's second in a row can be taken off. Other slopes are at most q, so of a
-# mass that expects the slope e, at least the share (e - q) / p ends on line 0.
+# Lemma 3. Say that a look of chance c meets the target with chance c / p, and that a meeting finds
+# it with chance p. Then h meetings find it with chance 1 - q^h, which lies below each line. Let a
+# count rise along a trajectory by any rule that ignores the plan, and its last level pick the line.
+# The mean line is a constant and a gain for each look. A trajectory may be split where it leaves
+# `inside`, since that can only add finds. Line 0 counts every detection, so a searcher's second in
+# a row can be taken off. In units of p the other slopes are at most q, so of a mass that expects
+# the slope e, at least the share (e - q) / p ends on line 0.
 @compiled
 def _counted(
     net: Network, live: Array, spread: Array, inside: Array, rises: Array, line: Array
@@ -220,10 +220,9 @@ def _counted(
         constant += growth
     for at in range(len(inside) - 1, -1, -1):  # Backwards: what later rises take off the slope.
         cell, gain = inside[at], 0.0
-        whole, part = int(rises[cell]) // 16, rises[cell] % 16 / 16
         for level in range(levels):
             gain += counted[at, level] * (slope[level] - lost[at, level])
-        worth[at] = gain
+        worth[at], whole, part = gain, int(rises[cell]) // 16, rises[cell] % 16 / 16
         for level in range(levels if rises[cell] else 0):
             up = level + whole
             near = slope[up] - lost[at, up] if up < levels else 0.0
@@ -269,7 +268,7 @@ def _bound(net: Network, goal: float, state: State, live: Array, cuts: Array, cu
     """The nodes that a cut's constant and lengths leave live, and the cuts with this one added."""
     arcs, bound, lengths, kept, count = net.arcs, state.value + cut[0], cut[1], live.copy(), 0
     longest, approach = _longest(net, live, lengths), np.full(len(arcs.start), -np.inf)
-    cuts = np.concatenate((cuts[-4095:], np.full((1, cuts.shape[1]), -np.inf)))
+    cuts = np.concatenate((cuts, np.full((1, cuts.shape[1]), -np.inf)))
     for searcher, place in enumerate(state.places):
         heads, best = arcs.column[arcs.start[place] : arcs.start[place + 1]], -np.inf
         for head in heads:
@@ -284,7 +283,7 @@ def _bound(net: Network, goal: float, state: State, live: Array, cuts: Array, cu
             kept[count], count, before = node, count + 1, approach[node]
             for arc in _row(arcs.start, node):
                 approach[arcs.column[arc]] = max(approach[arcs.column[arc]], before + lengths[arc])
-    return kept[:count].copy(), cuts
+    return kept[:count], cuts
 
 
 # Lemma 5. If a relabelling preserves the arcs, the looks and the flows, then a relabelled state
@@ -297,7 +296,7 @@ def _relabelled(net: Network, proof: Proof, symmetry: int, nodes: Array) -> Arra
 # Lemma 6. What a way of going on gains is linear in the mass. Take earlier states on the same
 # places, and one with no mass whose value is the goal. If a state's lead over a mixture of these,
 # and the most that can be gained from its excess of mass, come to at most 0, then on each way of
-# going on one of them is as good. That one is earlier, so no such argument runs in a circle.
+# going on one of them is as good. Use induction on the steps from the last, and in each on order.
 @compiled
 def _take_mixture(net: Network, proof: Proof, states: dict, state: State) -> tuple:
     """The state's lead over the mixture, its excess of mass, and the rivals' slack."""
@@ -329,17 +328,18 @@ def _slack_after(net: Network, advantage: float, slack: float) -> float:
 def _apply_rules(net: Network, proof: Proof, states: dict, state: State, rule: int) -> tuple:
     """The state's live nodes, cuts and slack after its rules. A closed state's are only read."""
     step, goal, cuts, slack, has_patch = state.step, proof.goal, state.cuts, 0.0, False
-    marks = np.zeros(net.horizon * net.size, np.uint8)
+    marks, most = np.zeros(net.horizon * net.size, np.uint8), 16 * net.horizon * len(state.places)
     live, findable, _, cells = _focus(net, goal, state, state.live, marks)
     if rule == COVER:
         lead, excess, slack = _take_mixture(net, proof, states, state)
         lead += (findable * np.maximum(excess, 0.0)).sum() if len(live) else -np.inf
         state.moves[:] = BARRED
-        return live[:0].copy(), cuts, _slack_after(net, lead, slack)
-    spread, inside = _unsearched(net, step, state.mass, cells), cells
+        return live[:0], cuts, _slack_after(net, lead, slack)
+    spread, inside, count = _unsearched(net, step, state.mass, cells), cells, 0
     live, cuts = _bound(net, goal, state, live, cuts, (0.0, _plain_lengths(net, live, spread)))
     while rule != END:
         require(rule != COVER, "COVER comes after another rule")
+        require(count < 1024 + most, "the state has too many rules")
         if rule == SIGNED:
             require(len(state.places) == 1 and net.single_looks, "SIGNED does not fit the problem")
             lead, excess, owed = _take_mixture(net, proof, states, state)
@@ -360,7 +360,7 @@ def _apply_rules(net: Network, proof: Proof, states: dict, state: State, rule: i
             if len(live) and rule == CUT:
                 cut = _counted(net, live, spread, inside, marks, proof.lines[line])
                 live, cuts = _bound(net, goal, state, live, cuts, cut)
-        rule = _take(proof, CUT + 1)
+        rule, count = _take(proof, CUT + 1), count + 1
     live, cuts = _bound(net, goal, state, live, cuts, (0.0, _plain_lengths(net, live, spread)))
     return live, cuts, slack
 
@@ -385,7 +385,7 @@ def _child(net: Network, proof: Proof, states: dict) -> State:
     """The state that a move makes. It is closed from the start if a bound has closed that move."""
     slot, symmetry = _take(proof, ANY), _take(proof, len(proof.shifts))
     require(slot in states and states[slot].step < net.horizon, "its parent is not known")
-    _, step, turn, places, taken, value, mass, moves, live, cuts, _ = states[slot]
+    _, step, turn, places, taken, value, mass, moves, live, cuts, _, _ = states[slot]
     head, places, taken = step * net.width + _take(proof, net.width), places.copy(), taken.copy()
     taken[turn], cuts = arc_to(net, places[turn], head), cuts.copy()
     move = taken[turn] - int(net.arcs.start[places[turn]])
@@ -400,7 +400,7 @@ def _child(net: Network, proof: Proof, states: dict) -> State:
         places = np.sort(_relabelled(net, proof, symmetry, places))
         mass = mass[proof.sources[symmetry]]
     moves, number = np.zeros(net.most_arcs, np.uint8), proof.counts[NUMBER]
-    return State(number, step, turn, places, taken, value + found, mass, moves, live, cuts, 0.0)
+    return State(number, step, turn, places, taken, value + found, mass, moves, live, cuts, 0.0, 0)
 
 
 @compiled
@@ -409,38 +409,38 @@ def states_with(root: State) -> dict:
 
 
 @compiled
-def _bytes(state: State) -> int:
-    return 1000 + 8 * (len(state.mass) + state.cuts.size) + 4 * len(state.live) + len(state.moves)
-
-
-@compiled
 def _release(proof: Proof, state: State) -> None:
     for move in state.moves:
         proof.counts[NUMBER] = state.number if move == OPEN else proof.counts[NUMBER]
         require(move != OPEN, "a move is neither closed nor continued")
-    proof.counts[ROOM] += _bytes(state)
+    proof.counts[ROOM] += state.size
 
 
 @compiled
-def check_block(net: Network, proof: Proof, states: dict, slacks: Array) -> None:
-    """Check a block's states, and keep each step's highest slack. An empty one ends the proof."""
-    while proof.counts[AT] < len(proof.block):
+def check_block(net: Network, proof: Proof, states: dict, slacks: Array) -> bool:
+    """Check a few more states, if there are any. `slacks` keeps each step's highest."""
+    first = proof.counts[AT]
+    while proof.counts[AT] < min(len(proof.block), first + 2**14):  # Python must see Ctrl-C.
         slot, proof.counts[NUMBER] = _take(proof, ANY), proof.counts[NUMBER] + 1
         state = _child(net, proof, states) if proof.counts[NUMBER] else states[-1]
         live, cuts, slack, rule = state.live, state.cuts, 0.0, _take(proof, CUT + 1)
         if state.step == net.horizon:
             require(state.value <= proof.goal or len(live) == 0, "a plan beats the goal")
+            require(rule == END, "a whole plan has a rule")
             live = live[:0]
         elif rule != END or state.turn == 0:
             live, cuts, slack = _apply_rules(net, proof, states, state, rule)
-        state = State(*state[:8], live, cuts, slack)  # type: ignore[call-arg]
+        size = 8 * (128 + net.size + cuts.size + 2 * len(net.origins) + net.most_arcs + len(live))
+        state = State(*state[:8], live.copy(), cuts.copy(), slack, size)  # type: ignore[call-arg]
         slacks[state.step] = max(slacks[state.step], slack)
         _list_moves(net, proof.goal, state)
         if slot in states:
             _release(proof, states[slot])
-        states[slot], proof.counts[ROOM] = state, proof.counts[ROOM] - _bytes(state)
-        require(proof.counts[ROOM] >= 0, "the states need more than the memory limit")
-    if len(proof.block) == 0:
+        states[slot], proof.counts[ROOM] = state, proof.counts[ROOM] - size
+        if proof.counts[ROOM] < 0:
+            raise MemoryError("the states need more than the memory limit")
+    if len(proof.block) == 0:  # The proof has ended.
         require(proof.counts[NUMBER] >= 0, "there is no root")
         for slot in states:
             _release(proof, states[slot])
+    return proof.counts[AT] > first

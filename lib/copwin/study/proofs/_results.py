@@ -33,13 +33,13 @@ def _summed_up(runs: pd.DataFrame) -> dict[str, float]:
     timed = runs[runs.plain_seconds >= _TIMED_SECONDS]
     return {
         "instances": len(runs),
-        "checked as optimal": runs.status.eq("optimal").sum(),
+        "confirmed": runs.status.eq("optimal").sum(),
         "timed": len(timed),
-        "with proof / without": np.exp(np.log(timed.solve_seconds / timed.plain_seconds).mean()),
-        "check / solve": np.exp(np.log(timed.check_seconds / timed.solve_seconds).mean()),
+        "logged/plain": np.exp(np.log(timed.solve_seconds / timed.plain_seconds).mean()),
+        "check/logged": np.exp(np.log(timed.check_seconds / timed.solve_seconds).mean()),
         "CPU minutes": (runs.plain_seconds + runs.solve_seconds + runs.check_seconds).sum() / 60,
-        "largest file, MB": runs.proof_bytes.max() / 1e6,
-        "most memory, MB": runs.check_bytes.max() / 1e6,
+        "largest MB": runs.proof_bytes.max() / 1e6,
+        "memory MB": runs.check_bytes.max() / 1e6,
     }
 
 
