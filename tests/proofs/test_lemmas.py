@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -18,7 +19,9 @@ RULES = CHECKER.rules
 
 def root_of(net):
     live = np.arange(net.horizon * net.width, dtype=np.int32)
-    return RULES.State(0, 0, 0, np.sort(net.origins), None, 0.0, net.prior, None, live, None, 0.0)
+    return SimpleNamespace(
+        step=0, places=np.sort(net.origins), value=0.0, mass=net.prior, live=live
+    )
 
 
 def length_of(net, lengths, plan):
