@@ -72,9 +72,43 @@ def test_a_large_map_beats_the_simple_plans_and_is_bounded():
     assert result.gap < 0.5
 
 
-def test_threads_are_for_the_sweep():
-    with pytest.raises(InputError, match="sweep takes no problem with searchers"):
-        solve(team_problem(), threads=2)
+def hills(searchers=1, horizon=40):
+    prior = 0.1 + np.random.default_rng(0).random(400) ** 4
+    keys = {"prior": prior, "pod": 0.7, "motion": {"stay": 0.8}, "horizon": horizon}
+    return Problem("grid:20x20", searchers=[{"start": 0}] * searchers, **keys)
+
+
+@pytest.mark.parametrize("searchers", [1, 3])
+def test_where_no_proof_is_near_it_keeps_up_with_each_method_alone(searchers):
+    problem = hills(searchers)
+    default = solve(problem, work_limit=6e8)
+    assert default.value > 0.99 * solve(problem, method="improve", work_limit=6e8).value
+    assert default.upper_bound < 1.03 * solve(problem, method="branch", work_limit=6e8).upper_bound
+
+
+def test_a_proof_that_is_near_gets_nearly_all_the_work():
+    keys = {"prior": {60: 1}, "pod": 0.9, "motion": {"stay": 0.9}, "horizon": 19}
+    problem = Problem("king:11x11", start=0, **keys)
+    default, alone = solve(problem), solve(problem, method="sweep")
+    assert (default.status, default.value) == ("optimal", pytest.approx(alone.value, abs=1e-8))
+    assert alone.work > 1e8
+    assert default.work < 1.5 * alone.work
+
+
+def test_two_threads_take_any_problem_and_keep_a_work_limit():
+    assert solve(team_problem(horizon=12), threads=2).value == pytest.approx(0.5620091, abs=1e-6)
+    first, second = (solve(hills(3, 150), threads=2, work_limit=2e8) for _ in range(2))
+    assert (first.paths, first.upper_bound) == (second.paths, second.upper_bound)
+    assert first.work < 2.4e8
+
+
+def test_the_others_go_on_when_the_search_runs_out_of_memory():
+    problem = hills(searchers=2)
+    alone = solve(problem, method="branch", memory_limit=0.01)
+    assert alone.stopped_by == "memory"
+    assert solve(problem, memory_limit=0.01, work_limit=alone.work + 1e8).stopped_by == "work"
+    unlimited = solve(problem, memory_limit=0.01)
+    assert (unlimited.stopped_by, unlimited.gap < alone.gap) == ("memory", True)
 
 
 def test_a_limit_on_nodes_ends_a_solve_that_can_make_none():

@@ -9,6 +9,7 @@ from general_oracle import mixes, value_of
 
 from copwin import Problem, score, solve
 from copwin.problem import plan_paths
+from copwin.search._budget import Budget
 from copwin.search._improve import IMPROVE, Improver
 from copwin.search._meter import CHUNK_WORK, Limits, Meter
 
@@ -36,7 +37,7 @@ def test_small_mixes_reach_the_optimum_and_every_offer_is_exact():
     for seed, keys, problem, _, values in mixes(400):
         meter, offers = Meter(problem, Limits()), []
         meter.offer = lambda *offer, m=meter, o=offers: (o.append(offer), Meter.offer(m, *offer))
-        Improver(meter).run(5e6)
+        Improver(meter).run(Budget(meter, 5e6))
         for value, plan in offers:
             paths = plan_paths(problem, plan)
             assert value == pytest.approx(score(problem, {"paths": paths}), abs=1e-12), seed
@@ -130,15 +131,15 @@ def test_ctrl_c_stops_it_within_a_few_chunks(monkeypatch, motion):
 def test_it_goes_on_from_a_plan_that_another_solver_offers():
     problem = two_hills(STILL, horizon=200)
     good = Meter(problem, Limits())
-    Improver(good).run(1e8)
+    Improver(good).run(Budget(good, 1e8))
     meter = Meter(problem, Limits())
     improver, starts = Improver(meter), []
-    improver.run(1e6)
+    improver.run(Budget(improver.meter, 1e6))
     assert meter.value < good.value
     meter.offer(good.value, good.plan)
-    untimed = improver._untimed
-    improver._untimed = lambda plan, work: (starts.append(plan), untimed(plan, work))[1]
-    improver.run(3e6)
+    untimed = improver._annealing.untimed
+    improver._annealing.untimed = lambda *given: (starts.append(given[1]), untimed(*given))[1]
+    improver.run(Budget(improver.meter, 3e6))
     assert (starts[-1][:, 1:] == good.plan).all()
 
 
@@ -150,7 +151,7 @@ def test_the_memory_limit_holds_for_a_moving_target():
     for gigabytes in 0.004, 2:
         meter = Meter(problem, Limits(gigabytes=gigabytes))
         tracemalloc.start()
-        Improver(meter).run(5e8)
+        Improver(meter).run(Budget(meter, 5e8))
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[0] < 4e6 < peaks[1]
@@ -162,7 +163,7 @@ def test_the_map_out_of_reach_costs_no_work(motion):
     for side in 40, 200:
         keys = {"prior": {5 * side + 5: 1, 3 * side + 8: 1}, "pod": 0.6, "motion": motion}
         meter = Meter(Problem(f"king:{side}x{side}", start=0, horizon=12, **keys), Limits())
-        Improver(meter).run(2e7)
+        Improver(meter).run(Budget(meter, 2e7))
         found.append((meter.value, meter.work))
     assert found[0] == pytest.approx(found[1], rel=0.02)
 

@@ -82,7 +82,9 @@ def test_floating_paths_stay_legal_and_their_books_stay_right():
         meter, core = Meter(problem, Limits()), problem.core
         team, _, target = setting_of(meter)
         plan = Walker(meter, team, target).offer(team.past).plan
-        annealer = UntimedAnnealer(team, core.prior, 1.0, plan, rng_from(meter.random), 0.01)
+        annealer = UntimedAnnealer(
+            team, team.looks, core.prior, 1.0, plan, rng_from(meter.random), 0.01
+        )
         annealer.advance(0.0, 3_000_000)
         left = core.prior.copy()
         for who, searcher in enumerate(core.searchers):

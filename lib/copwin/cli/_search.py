@@ -101,7 +101,7 @@ def solve(
     order: Annotated[
         str | None, _solver_option("NAME", "index, td or FILE.py:FUNCTION. Implies dfs.")
     ] = None,
-    threads: Annotated[int, _solver_option("N", "Threads for sweep or branch.")] = 1,
+    threads: Annotated[int, _solver_option("N", "Threads, for auto, sweep and branch.")] = 1,
     width: Annotated[
         int | None, _solver_option("N", "The partial plans that a beam keeps. Implies beam.")
     ] = None,

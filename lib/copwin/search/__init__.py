@@ -4,9 +4,10 @@
     the protocol   _method.py: what a solver is; _meter.py: what it reports to; _result.py
     exact methods  _sweep/, _branch/, _dfs/, _milp/
     heuristics     _improve/; _foreign/ runs a user's function or program
+    a bound        _relaxation/
     baselines      _baselines.py, _greedy.py, _beam.py, _patterns.py; _untangle.py keeps them apart
-    the default    _auto.py chooses between the sweep and _portfolio.py
-    proofs         _proof_file.py writes one; _proving.py: the default then; _verify.py checks it
+    proofs         _proof_file.py writes one; _verify.py checks it
+    the default    _portfolio.py; _shares.py divides its work, and _budget.py measures that out
     shared parts   _bounds/, _cuts/, _network.py, _kernels/
 
 A name is loaded when it is first used, so that a solve imports only the method that it runs.

@@ -20,7 +20,6 @@ from ._problems import read_problem as read_problem
 from ._problems import score as score
 from ._problems import steps as steps
 from ._registry import METHODS as METHODS
-from ._registry import proving_method as proving_method
 from ._result import Incumbent as Incumbent
 from ._result import Progress as Progress
 from ._result import Result as Result

@@ -4,7 +4,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -70,6 +70,8 @@ class Meter:
         self.plan: NDArray[np.int64] | None = None
         self.proof: ProofFile | None = None  # If set, an exact search logs its steps there.
         self._ceiling = self.upper_bound  # the same bound, without allowances for rounding
+        self.least_offered = inf  # the least ceiling since this was last reset
+        self._guests: Callable[[], None] | None = None
         self._stopped_by: StopReason | None = None
         self._shared: dict[Callable[[Meter], Any], Any] = {}
         self._trace: list[Incumbent] = []
@@ -163,6 +165,7 @@ class Meter:
         """
         ceiling = max(ceiling, self.value)
         self._ceiling = min(self._ceiling, ceiling)
+        self.least_offered = min(self.least_offered, ceiling)
         self.upper_bound = min(self.upper_bound, ceiling + allowance)
 
     def _out_of_time(self) -> bool:
@@ -192,10 +195,34 @@ class Meter:
         A caller that enforces the time limit by itself passes `timed=False`.
         """
         self.stop(self._limit_reached(timed))
+        if self._guests and not self.stopped_by:
+            self._guests()
         if self._progress and clock() - self._reported >= _REPORT_SECONDS:
             self._reported = clock()
             self._progress(Progress(**self._standing()))
         return self.stopped_by is not None
+
+    @contextmanager
+    def hosting(self, guests: Callable[[], None], gigabytes: float) -> Iterator[None]:
+        """Call `guests` at each check of the limits by the solver in the block.
+
+        That solver must leave them so much memory. If it gives up for want of more, they go on.
+        """
+        whole = self.limits
+        own = replace(whole, gigabytes=whole.gigabytes - gigabytes)
+
+        def visit() -> None:
+            self._guests, self.limits = None, whole
+            guests()
+            self._guests, self.limits = visit, own
+
+        self._guests, self.limits = visit, own
+        try:
+            yield
+        finally:
+            self._guests, self.limits = None, whole
+        if self._stopped_by == "memory":
+            self._stopped_by = None
 
     @contextmanager
     def catching_ctrl_c(self) -> Iterator[None]:

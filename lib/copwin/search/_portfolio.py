@@ -1,49 +1,176 @@
-"""The default method's portfolio, for the problems that the sweep alone does not suit.
+"""The default method: an exact search, the improver and the relaxation share the work.
 
-The improver finds plans while counted cuts bound them and search for a proof.
-The two take turns, in rounds that grow, and each round favours the one that is getting somewhere.
+Work comes in rounds that grow, and `_shares.py` divides each by the progress that the parts make.
+The exact search cannot be paused from outside, so it is the host: the other two take their turns
+when it checks the limits. A part is imported and compiled at its first turn, so a problem that is
+soon proved needs the exact search alone. Only the exact search can write a proof, so when one is
+asked for, no other part gives a bound.
 """
 
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cached_property
 from math import inf
+from typing import TYPE_CHECKING
 
-from ._branch import BRANCH, Branching
-from ._improve import IMPROVE, ROUND_GROWTH, Improver, growing_rounds, quick_bound
-from ._meter import Meter
-from ._method import Method
-from ._network import TooLarge
+from ..problem import Core
+from ._budget import Budget, growing_rounds
+from ._meter import BYTES_PER_GB, Meter
+from ._method import EVERY_KEY, Method
+from ._shares import Record, has_stalled, shares
 
-_FIRST_WORK = 4e6
-_PROVABLE_GAP, _PROVABLE_TEAM = 0.08, 8
-# The share of a round that goes to the bound: where no proof is in sight, while plans still
-# improve, and once they do not.
-_FOR_A_BOUND, _WHILE_IMPROVING, _FOR_A_PROOF = 0.2, 0.6, 0.9
+if TYPE_CHECKING:
+    from ._improve import Improver
+    from ._relaxation import Relaxation
+
+_FIRST_ROUND, _LAST_WITHIN = 1e7, 2.0
+_HEAD_START = 1e8
+# A turn is saved up until it is worth loading a part for.
+_LEAST_TURN = 2e7
+_FIRST_PLANS = 2e6
+# An exact search is of no use before a round affords this many passes over the problem.
+_LEAST_PASSES = 20
 
 
-def _portfolio(meter: Meter) -> None:
-    improver, branching, may_fit, limits = Improver(meter), None, True, meter.limits
-    counts_only_nodes = meter.work_left == inf and min(limits.nodes, limits.backtracks) < inf
-    share = _WHILE_IMPROVING
-    improver.run(_FIRST_WORK / 2)
-    quick_bound(meter)
-    for work, is_last in growing_rounds(meter, _FIRST_WORK, last_within=3):
-        until = meter.work + share * work
-        if not branching and may_fit:
-            try:
-                branching = Branching(meter, most_work=share * work)
-            except TooLarge as refusal:
-                may_fit = not refusal.for_memory
-        if branching and branching.has_work and branching.run(until - meter.work):
+def exact_method(core: Core) -> Method:
+    if core.extensions:
+        from ._branch import BRANCH
+
+        return BRANCH
+    from ._sweep import SWEEP
+
+    return SWEEP
+
+
+def _pass_work(core: Core) -> float:
+    kinds = {searcher.kind for searcher in core.searchers}
+    moves = sum(kind.moves.nnz + kind.looks.nnz for kind in kinds)
+    return core.horizon * (moves + core.motions[0].nnz + 5 * len(core.prior))
+
+
+class _Portfolio:
+    def __init__(self, meter: Meter, threads: int) -> None:
+        self._meter, self._threads = meter, threads
+        self._rounds = growing_rounds(meter, _FIRST_ROUND, _LAST_WITHIN)
+        self._search, self._plans, self._bound = Record(), Record(), Record()
+        self._saved_for_plans = self._saved_for_bound = 0.0
+        self._search_turn: Budget | None = None
+
+    @cached_property
+    def _improver(self) -> "Improver":
+        from ._improve import Improver, quick_bound
+
+        improver = Improver(self._meter)
+        improver.run(Budget(self._meter, _FIRST_PLANS))
+        if not self._meter.proof:
+            quick_bound(self._meter)
+        return improver
+
+    @cached_property
+    def _relaxation(self) -> "Relaxation":
+        from ._relaxation import Relaxation
+
+        return Relaxation(self._meter)
+
+    def run(self) -> None:
+        meter = self._meter
+        entry = _LEAST_PASSES * _pass_work(meter.core)
+        if entry > _FIRST_ROUND:
+            self._improver.run(Budget(meter, 0))
+            entry = _LEAST_PASSES * self._relaxation.round_work  # on the part that is in reach
+        if entry <= _FIRST_ROUND:
+            self._rounds = growing_rounds(meter, _HEAD_START, _LAST_WITHIN)
+            self._host(Budget(meter, min(_HEAD_START, meter.work_left / 4)), gigabytes=0)
+        for whole in self._rounds:
+            is_due = self._search_turn is None and entry <= whole.work
+            self._take_turns(whole, searching=is_due)
+            if is_due and not (meter.closed or meter.must_stop()):
+                self._host(
+                    whole.rest(), 0 if meter.proof else self._relaxation.bytes / BYTES_PER_GB
+                )
+            # With the search out of memory and no limit in sight, the solve would never end.
+            is_endless = self._search_turn is not None and meter.work_left == inf
+            if is_endless and has_stalled(meter, self._plans, self._bound):
+                meter.stop("memory")
+
+    def _host(self, first_turn: Budget, gigabytes: float) -> None:
+        """Let the exact search run to its end."""
+        meter, method = self._meter, exact_method(self._meter.core)
+        self._search_turn, meter.least_offered = first_turn, inf
+        with meter.hosting(self._between_searches, gigabytes):
+            options = {"improving": False} if meter.core.extensions else {}
+            method.search(meter, threads=self._threads, **options)
+
+    def _between_searches(self) -> None:
+        meter = self._meter
+        if self._search_turn and self._search_turn.used >= 1:
+            self._search.note(meter.least_offered)
+            if whole := next(self._rounds, None):
+                self._take_turns(whole, searching=True)
+                self._search_turn, meter.least_offered = whole.rest(), inf
+            if meter.closed:
+                meter.stop("gap")
+
+    def _take_turns(self, whole: Budget, *, searching: bool) -> None:
+        """Give the improver and the relaxation their shares of a round."""
+        meter = self._meter
+        plans, bound = shares(meter, self._search if searching else None, self._plans, self._bound)
+        self._saved_for_plans += plans * whole.work
+        self._saved_for_bound += bound * whole.work
+        if searching and self._saved_for_plans + self._saved_for_bound < _LEAST_TURN:
             return
-        if counts_only_nodes and not (branching.can_search if branching else may_fit):
-            meter.stop("memory")  # No node will ever be made.
-        before = meter.value
-        improver.run(inf if is_last else (1 - share) * work)
-        improving = meter.value > before * (1 + 1e-8)
-        in_sight = meter.gap < _PROVABLE_GAP and len(meter.core.searchers) <= _PROVABLE_TEAM
-        if in_sight and branching and branching.can_search:
-            share = _WHILE_IMPROVING if improving else _FOR_A_PROOF
-        elif work > ROUND_GROWTH**3 * _FIRST_WORK:
-            share = _FOR_A_BOUND
+        plans, bound = self._saved_for_plans / whole.work, self._saved_for_bound / whole.work
+        self._saved_for_plans = self._saved_for_bound = 0.0
+        both = whole.part(min(1, plans + bound)) if searching else whole
+        improver, relaxation = self._improver, self._relaxation
+        self._plans.note(-meter.value)
+        if meter.proof or not relaxation.is_afforded(both.work):
+            improver.run(both.rest())
+        elif self._threads > 1:
+            self._side_by_side(both.rest())
+        else:
+            relaxation.run(both.part(bound / (plans + bound)))
+            improver.run(both.rest())
+        self._plans.note(-meter.value)
+        self._bound.note(relaxation.bound)
+
+    def _side_by_side(self, turn: Budget) -> None:
+        """The relaxation reports only at the end, so that a run with a work limit still repeats."""
+        meter, relaxation = self._meter, self._relaxation
+        each = min(turn.work, (meter.limits.work - meter.work) / 2)
+        deadline = meter.seconds + turn.seconds
+
+        def relax() -> int:
+            spent = 0
+            while spent < each and meter.seconds < deadline and not meter.stopped_by:
+                spent += relaxation.advance()
+            return spent
+
+        with ThreadPoolExecutor(1) as pool:
+            relaxing = pool.submit(relax)
+            self._improver.run(Budget(meter, each, turn.seconds))
+            meter.spend(relaxing.result())
+        meter.tighten(relaxation.bound)
 
 
-PORTFOLIO = Method(search=_portfolio, exercises=BRANCH.exercises + IMPROVE.exercises)
+def _solve(meter: Meter, threads: int = 1) -> None:
+    _Portfolio(meter, threads).run()
+
+
+def _exercise_the_others() -> None:
+    from ._improve import IMPROVE
+    from ._relaxation import exercise_kernels
+
+    exercise_kernels()
+    for exercise in IMPROVE.exercises:
+        exercise()
+
+
+AUTO: Method = Method(
+    search=_solve,
+    takes=EVERY_KEY,
+    options=("threads",),
+    exercises=(_exercise_the_others,),
+    libraries=("numba", "llvmlite", "numpy", "scipy"),
+    delegate=lambda core: replace(AUTO, exercises=exact_method(core).exercises + AUTO.exercises),
+)

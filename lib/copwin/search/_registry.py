@@ -20,7 +20,7 @@ class _Methods(UserDict[str, Any]):
 
 
 METHODS = _Methods(
-    auto="_auto:AUTO",
+    auto="_portfolio:AUTO",
     sweep="_sweep:SWEEP",
     branch="_branch:BRANCH",
     dfs="_dfs:DEPTH_FIRST",
@@ -32,16 +32,6 @@ METHODS = _Methods(
 )
 METHODS["parallel-sweep"] = "_patterns:PARALLEL_SWEEP"
 METHODS["expanding-square"] = "_patterns:EXPANDING_SQUARE"
-_PROVING = _Methods(
-    auto="_proving:PROVING", sweep=METHODS.data["sweep"], branch=METHODS.data["branch"]
-)
-
-
-def proving_method(name: str) -> Method:
-    """What runs under a method's name when a proof is asked for."""
-    if name not in _PROVING:
-        raise InputError(f"the method {name} writes no proof; choose from {', '.join(_PROVING)}")
-    return _PROVING[name]
 
 
 def method_for(

@@ -16,10 +16,11 @@ from ..problem import Problem, plan_states
 from ._extensions import is_extension, load_extension
 from ._meter import Limits, Meter
 from ._method import Bound, Method, Order
-from ._registry import METHODS, method_for, proving_method
+from ._registry import METHODS, method_for
 from ._result import Progress, Result
 
-_IMPLIED = {"bound": "dfs", "order": "dfs", "threads": "sweep", "width": "beam"}
+_IMPLIED = {"bound": "dfs", "order": "dfs", "width": "beam"}
+_PROVING = "auto", "sweep", "branch"
 
 
 def _limit(name: str, given: float | None) -> float:
@@ -83,7 +84,7 @@ def solve(
         backtrack_limit: Dead ends.
         work_limit: A count of arithmetic, about nanoseconds, with which a run repeats exactly.
         memory_limit: In GB.
-        threads: For "branch", or for "sweep", which more than one implies.
+        threads: For "auto", "sweep" and "branch".
         width: For "beam", which it implies: the partial plans that it keeps, 100 by default.
         seed: For a method that draws at random.
         initial: A plan to start from, in any form that `score` takes.
@@ -101,10 +102,12 @@ def solve(
     check_settings(threads, seed, gap, width)
     given = {"bound": bound, "order": order, "threads": int(threads) if threads > 1 else None}
     own = {key: value for key, value in (given | {"width": width}).items() if value is not None}
-    default = next((_IMPLIED[key] for key in own), "auto")
+    default = next((_IMPLIED[key] for key in own if key in _IMPLIED), "auto")
     if isinstance(method, str) and is_extension(method):
         method = load_extension(method)
     name, solver = method_for(method or default, options)
+    if proof is not None and name not in _PROVING:
+        raise InputError(f"the method {name} writes no proof; choose from {', '.join(_PROVING)}")
     if unknown := [key for key in own if key not in solver.options]:
         raise InputError(f"the method {name} takes no {' or '.join(unknown)}; leave that out")
     limits = Limits(
@@ -122,7 +125,6 @@ def solve(
         raise InputError(f"the method {name} takes no {refusal}")
     with within("initial"):
         first = None if initial is None else plan_states(problem, initial, core)
-    solver = solver if proof is None else proving_method(name)
     solver = solver.delegate(core) if solver.delegate else solver
     solver.warm_up()
     meter = Meter(problem, limits, progress, seed)

@@ -15,6 +15,7 @@ from functools import cache
 from math import inf
 
 from .._baselines import offer_first_plan
+from .._budget import ROUND_GROWTH, Budget
 from .._crowding import rule_out_crowding
 from .._cuts._tighten import Rounds
 from .._meter import CHUNK_WORK, RELATIVE_TOLERANCE, Meter, toy_meter
@@ -169,14 +170,14 @@ def _seek_a_plan(meter: Meter, branching: Branching | None, most: float) -> bool
     """
     if meter.plan is not None:
         return False
-    from .._improve import ROUND_GROWTH, Improver
+    from .._improve import Improver
 
     improver, work = Improver(meter), float(CHUNK_WORK)
     while meter.plan is None and work < most and not meter.must_stop():
         if branching and branching.has_work and branching.run(work):
             return True
         if meter.plan is None:
-            improver.run(work)
+            improver.run(Budget(meter, work))
         work *= ROUND_GROWTH
     return False
 
@@ -191,7 +192,7 @@ def _search_and_improve(meter: Meter, branching: Branching) -> bool:
 
         improver = improver or Improver(meter)
         is_near = branching.work_to_go < 16 * work
-        improver.run(work * (_FOR_PLANS_NEAR_A_PROOF if is_near else _FOR_PLANS))
+        improver.run(Budget(meter, work * (_FOR_PLANS_NEAR_A_PROOF if is_near else _FOR_PLANS)))
         work *= 2
     return True
 

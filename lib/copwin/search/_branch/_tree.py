@@ -92,7 +92,7 @@ def share_moves(tree: Tree, idle: Tree) -> None:
     """Hand every other open move to an idle tree, with all that leads to it."""
     depths, moves = open_moves(tree)
     frames = tree.frame[tree.counts[DEPTH]] + 1
-    for name, own, other in zip(Tree._fields, tree, idle, strict=True):
+    for name in Tree._fields:
         used = frames if name in ("alive", "meetings", "shares", "losses") else None
-        other[:used] = own[:used]
+        getattr(idle, name)[:used] = getattr(tree, name)[:used]
     tree.ceilings[depths[::2], moves[::2]] = idle.ceilings[depths[1::2], moves[1::2]] = -np.inf

@@ -13,7 +13,7 @@ from .._kernels._rows import Floats, Indices, Rows
 from ._target import Target, first_on, motion_after, move, next_on, search
 from ._team import NOWHERE, Places
 
-BYTES_PER_STATE_STEP = 24
+BYTES_PER_STATE_STEP = 32
 # A search leaves at least this share, so that dividing can take it back.
 _LEAST_MISS = 1e-9
 
@@ -74,7 +74,12 @@ def step_forward(target: Target, fields: Fields, step: int) -> int:
     left = fields.mass[step + 1] if target.still else fields.spare
     for state in range(len(mass)):
         left[state] = mass[state] * miss[state]
-    return len(mass) + (0 if target.still else move(target, step, left, fields.mass[step + 1]))
+    if target.still:
+        return len(mass)
+    work = move(target, step, left, fields.mass[step + 1])
+    for state in range(len(mass) if len(target.arriving) else 0):
+        fields.mass[step + 1, state] += target.arriving[step, state]
+    return len(mass) + work
 
 
 @inlined

@@ -27,10 +27,13 @@ class Target(NamedTuple):
     occupants: Occupants
     visibility: Floats
     reward: Floats
+    arriving: Floats  # by step and state: what comes from outside the crop; or no steps
 
 
 def states_near(core: Core, vertices: Places) -> Places:
     """The states of a moving target that can come to `vertices` in time, nearest first."""
+    if core.still:
+        return vertices
     arrivals = stacked([sum(core.arrivals[1:], core.arrivals[0])])
     return spread(arrivals.start, arrivals.index, vertices, core.horizon - 1)[0]
 
@@ -62,7 +65,8 @@ def cropped(core: Core, states: Places) -> Target:
         _chain(occupants)
     factors = (np.array(each, float) for each in (core.visibility, core.reward))
     visibility, reward = factors
-    return Target(core.prior[states], bool(core.still), motions, occupants, visibility, reward)
+    prior, arriving = core.prior[states], np.zeros((0, len(states)))
+    return Target(prior, bool(core.still), motions, occupants, visibility, reward, arriving)
 
 
 @inlined

@@ -6,6 +6,7 @@ origins: step t is column t + 1.
 """
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -107,12 +108,31 @@ class Team:
         return goal, delay
 
     @cached_property
+    def move_matrix(self) -> sparse.csr_array:
+        start, to = (part.view(np.int32) for part in self.moves[:2])
+        return sparse.csr_array((np.ones(len(to)), to, start), (self.rows, self.rows))
+
+    @cached_property
+    def look_matrix(self) -> sparse.csr_array:
+        """With an empty row for each origin."""
+        start, spots = (part.view(np.int32) for part in self.looks[:2])
+        entries = self.looks.weight, spots, np.pad(start, (0, self.size), "edge")
+        return sparse.csr_array(entries, (self.rows, self.kinds[0].looks.shape[1]))
+
+    @cached_property
     def hops(self) -> Hops:
         goal, delay = self.endings.goal, self.endings.delay
         if not any(len(kind.under_way) for kind in self.kinds):
             return Hops(self.moves, delay[:0], delay)
         moves = self.moves._replace(to=goal[self.moves.to], ascend=False)
         return Hops(moves, 1 + delay[self.moves.to], delay)
+
+    def holding(self, plan: Places, fixed: Integers) -> "Team":
+        """The same team, for which so many steps of each path are past."""
+        team = copy(self)
+        team.fixed, team.hops = np.maximum(fixed, self.fixed), self.hops
+        team.past = np.where(np.arange(self.horizon + 1) <= team.fixed[:, None], plan, NOWHERE)
+        return team
 
     def within(self, rows: NDArray[np.integer], moves: int) -> tuple[Places, Places]:
         return spread(self.moves.start, self.moves.to, rows, int(moves))

@@ -26,13 +26,13 @@ _HOT, _COLD = 0.15, 0.005
 _ROUGH, _FINE, _MARGIN = 0.05, 0.005, 0.04
 _CLASH = 0.8  # of the mean gain: the loss that must be tolerated to add a clash
 # Trials get this many times the work of the passes, if the schedule still has so many rounds.
-_TRIALS_PER_PASS, _ROUNDS = 3, 100
+_TRIALS_PER_PASS, _ROUNDS = 2, 200
 
 
 class _Chain(NamedTuple):
     plan: Places
     best: Places
-    values: Floats  # of `best`, and roughly of `plan`
+    values: Floats  # of `best`; roughly of `plan`; and of what arrives, so far in the pass
     draft: Places
     fixed: Integers
     stage: Integers  # from -T, going back, to T - 1
@@ -52,10 +52,11 @@ class TimedAnnealer:
     ) -> None:
         """`gain` is what a mean search is worth, and `work` the length of the schedule."""
         self._arrays = team.moves, apart, team.looks, target, fields_for(target)
-        stage, values = np.array([-team.horizon]), np.full(2, -np.inf)
+        stage, values = np.array([-team.horizon]), np.array([-np.inf, -np.inf, 0])
         self._chain = _Chain(
             plan.copy(), plan.copy(), values, plan[0].copy(), team.fixed, stage, rng
         )
+        self.plan = self._chain.plan
         self._gain, self._unit = gain, gain / max(target.reward[0], 1e-300)
         phases = max(1, (len(target.motions.start) - 1) // max(1, len(target.prior)))
         pass_work = 6 * len(target.prior) + 2 * len(target.motions.index) // phases
@@ -151,10 +152,10 @@ def _swap_futures(moves: Moves, apart: Apart | None, chain: _Chain, column: int)
 def _keep_if_best(
     moves: Moves, apart: Apart | None, target: Target, fields: Fields, chain: _Chain
 ) -> None:
-    value = 0.0
+    value = chain.values[2]
     for state in range(len(target.prior)):
         value += target.prior[state] * fields.spare[state]
-    chain.values[1] = value
+    chain.values[1], chain.values[2] = value, 0.0
     if value > chain.values[0]:
         if apart is not None:  # noqa: SIM102
             if any_clash(moves, apart, chain.plan):
@@ -183,22 +184,28 @@ def _anneal(
         step = chain.stage[0]
         chain.stage[0] = step + 1 if step + 1 < horizon else -horizon
         if step < 0:
+            for state in range(
+                len(target.prior) if len(target.arriving) and step > -horizon else 0
+            ):
+                chain.values[2] += target.arriving[-1 - step, state] * fields.spare[state]
             work += step_back(looks, target, fields, plan, -1 - step)
             if step == -1:
                 _keep_if_best(moves, apart, target, fields, chain)
             continue
         for _ in range(len(plan) - 1):
             _swap_futures(moves, apart, chain, step)
-        seen = 0.0
-        for path in plan:
+        seen, is_free = 0.0, False
+        for who, path in enumerate(plan):
+            is_free |= step >= chain.fixed[who]
             seen += in_sight(
                 looks, target.occupants, fields.mass[step], step, as_int(path[step + 1])
             )
         # Steps in transit need little care, and the free end needs most.
         care = 3.0 if step == horizon - 1 else 1.0 if seen >= 0.2 * unit * len(plan) else 0.15
-        until = work + care * stage_work
+        until = work + (care * stage_work if is_free else 0)
         while work < until:
-            who, work = below(rng, len(plan)), work + 60
+            who = below(rng, len(plan))
+            work += 60 if step >= chain.fixed[who] else 10
             first = _draw_change(moves, chain, who, step + 1) if step >= chain.fixed[who] else -1
             if first == NOWHERE:
                 continue

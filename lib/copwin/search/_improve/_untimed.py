@@ -32,6 +32,7 @@ class UntimedAnnealer:
     def __init__(
         self,
         team: Team,
+        looks: Rows,
         prior: Floats,
         visibility: float,
         plan: Places,
@@ -39,15 +40,13 @@ class UntimedAnnealer:
         gain: float,
     ) -> None:
         self._team, self._gain, self._rng = team, gain, rng
-        self._looks = team.looks
-        if visibility != 1:
-            self._looks = team.looks._replace(weight=team.looks.weight * visibility)
+        self._looks = looks if visibility == 1 else looks._replace(weight=looks.weight * visibility)
         self._hops, hop_steps, self._delay = team.hops
         room = team.horizon * 9 // 8 + 4 * LONGEST
         counts = np.zeros((3, team.size), np.int64)
         stops = np.zeros((team.size, room), np.int32)
         self._tours = Tours(stops, counts[0], counts[1], np.zeros(team.rows, np.int32))
-        journal = 6 * LONGEST * int(np.diff(team.looks.start).max())
+        journal = 6 * LONGEST * int(np.diff(looks.start).max())
         self._cover = Cover(prior.copy(), np.zeros(journal, np.uint32), np.zeros(journal))
         _cover_plan(self._looks, self._cover, plan)
         self._clock = _Clock(

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from ..._errors import InputError
 from ..._messages import within
 from ...experiment import Batch, Run, content_digest, slug
-from ...search import METHODS, proving_method
+from ...search import METHODS
 from .._readers import PROBLEM
 from ..search import Instance, SearchConfig, instances
 from ._config import ProofsConfig
@@ -26,7 +26,7 @@ def _chosen(config: ProofsConfig, search: SearchConfig) -> list[Instance]:
 def batches(config: ProofsConfig, search: SearchConfig) -> list[Batch]:
     """One batch for each graph and pod, and for each entry of `problems` and horizon."""
     grouped: dict[str, list[Run]] = defaultdict(list)
-    sources = *METHODS["auto"].sources, *proving_method("auto").sources
+    sources = METHODS["auto"].sources
     for instance in _chosen(config, search):
         part = instance.name_parts.get("horizon" if instance.pattern else "pod", "all")
         labels = {"name": instance.name, "family": instance.family, **instance.cells}

@@ -1,0 +1,65 @@
+"""Runs the annealers' schedules, and offers what they find."""
+
+import numpy as np
+
+from .._budget import Budget
+from .._meter import CHUNK_WORK
+from ._edits import rng_from
+from ._seeds import Seeds
+from ._stills import blurred_looks, mean_mass
+from ._team import Places, Team
+from ._timed import TimedAnnealer
+from ._untimed import UntimedAnnealer
+from ._view import FollowingAnnealer
+from ._walk import Walked, Walker
+
+Annealer = TimedAnnealer | FollowingAnnealer | UntimedAnnealer
+
+_TEMPERATURES = 100
+_CALL_WORK = 15_000
+
+
+class Annealing:
+    """The outcome of a schedule is None if a limit came before it could be scored.
+
+    A `team` says which steps are free, and `start` is the share of the schedule to leave out.
+    """
+
+    def __init__(self, walker: Walker, seeds: Seeds) -> None:
+        self._meter, self._walker, self._seeds = walker.meter, walker, seeds
+
+    def mean_gain(self) -> float:
+        """The scale of all temperatures: what the best plan's mean search is worth.
+
+        Once nearly all is found, changes are worth far less than that, and the scale falls too.
+        """
+        value, team, target = self._meter.value, self._walker.team, self._walker.target
+        value = self._seeds.best_value if self._meter.plan is None else value
+        unfound = max(float(target.reward[0] * target.prior.sum()) - value, 1e-12 * value)
+        return min(value, 25 * unfound) / (team.size * team.horizon)
+
+    def untimed(self, team: Team, plan: Places, budget: Budget) -> Walked | None:
+        meter, core = self._meter, self._meter.core
+        gain = max(self.mean_gain() / max(core.reward.mean(), 1e-300), 1e-300)
+        meter.spend(200_000 + 10 * team.rows)
+        looks, mass, rng = (
+            meter.shared(blurred_looks),
+            meter.shared(mean_mass),
+            rng_from(meter.random),
+        )
+        annealer = UntimedAnnealer(
+            team, looks, mass, float(core.visibility.mean()), plan, rng, gain
+        )
+        return self.cool(annealer, budget)
+
+    def timed(self, team: Team, plan: Places, budget: Budget, start: float = 0.0) -> Walked | None:
+        annealer = FollowingAnnealer(self._walker, team, plan, self.mean_gain(), budget.work)
+        return self.cool(annealer, budget, start)
+
+    def cool(self, annealer: Annealer, budget: Budget, start: float = 0.0) -> Walked | None:
+        schedule = budget.rest(reserve=self._walker.work)  # Scoring the outcome takes a walk.
+        chunk = int(np.clip(schedule.work / _TEMPERATURES, 10 * _CALL_WORK, CHUNK_WORK))
+        while schedule.lasts:
+            progress = start + (1 - start) * schedule.used
+            self._meter.spend(annealer.advance(progress, chunk) + _CALL_WORK)
+        return self._walker.offer(annealer.route())

@@ -1,0 +1,30 @@
+"""Sends a searcher to other ground, which the annealers' small changes seldom do."""
+
+import numpy as np
+from scipy.sparse.csgraph import breadth_first_order
+
+from .._meter import Meter
+from ._setting import setting_of
+from ._stills import mean_mass
+from ._team import NOWHERE, Places
+
+
+def redirect(meter: Meter, route: Places, who: int, column: int) -> None:
+    """After this column, take the shortest way to a random place that the rest leave promising.
+
+    The route is left open from there.
+    """
+    team, mass = setting_of(meter).team, meter.shared(mean_mass).copy()
+    route[who, column + 1 :] = NOWHERE
+    searched = team.look_matrix[route[route != NOWHERE]]
+    np.multiply.at(mass, searched.indices, 1 - searched.data)
+    rows, depths = team.within(route[who, column : column + 1], team.horizon - column)
+    gains = (team.look_matrix @ mass)[rows[1:]]
+    meter.spend(300_000 + 20 * team.rows + 3 * len(team.moves.to) + 3 * len(team.looks.index))
+    if not gains.any():
+        return
+    odds = (gains / gains.max()) ** 3 * (team.horizon - column + 1.0 - depths[1:]) ** 2
+    goal = 1 + meter.random.choice(len(odds), p=odds / odds.sum())
+    parents, row = breadth_first_order(team.move_matrix, rows[0])[1], rows[goal]
+    for later in range(column + depths[goal], column, -1):
+        route[who, later], row = row, parents[row]

@@ -1,0 +1,150 @@
+"""The relaxation: a counted cut on the whole problem, for paths that remember their last moves.
+
+The cut of `.._cuts` bounds every plan by a constant plus each searcher's longest path. Its weakness
+is a path that keeps to one spot, and is paid in full each time for the same mass. So on line 0,
+
+    1 - q^h  <=  p + p q (h - 1)  <=  p h - p^2 (the meetings that another follows)
+
+for a trajectory that is met h > 0 times, by any number of searchers. A path that remembers k moves
+can give up p^2 for each meeting that the same searcher repeats within k steps. The memory grows as
+the work does. Nothing is unrolled in time but tables of numbers, so this fits maps on which a
+network would not. docs/default.md has the argument for rounding.
+
+    _windows.py     the searchers' graph, and its walks of k moves
+    _chain.py       the target's mass by level of the count, and the slopes that it can expect
+    _discounts.py   what a walk gives up
+    _paths.py       the longest paths, and the near-longest ones toward which x moves
+    _regions.py     a lone searcher's plans, split by where it is at one step
+    _cut.py         one cut, in pieces; this file chooses x, the resolution and the memory
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from math import inf, log
+
+import numpy as np
+
+from .._budget import Budget
+from .._cuts._lines import LEVELS
+from .._improve._setting import setting_of
+from .._meter import BYTES_PER_GB, Meter, toy_meter
+from ._cut import Cut, least_cost
+from ._regions import Region, split
+
+# Any x gives a true bound, so these affect speed alone. Round k moves x by `_PACE / (k + 2)`.
+_PACE, _NOISE = 1.4, 0.4
+_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 14, 60
+_ROUND_AFTER_SPLIT, _ROUND_AFTER_MEMORY = 4, 40
+_STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 2, 5
+_NEGLIGIBLE = 5e-3  # of a mean gain
+_OVERFLOW = 0.0025  # of the bound: what the mass past the last level may add to it
+_LEAST_ROUNDS = 10
+_FINEST, _WIDEST_HAZARD = 10.0, 5.0
+_MOST_MEMORY = 8
+
+
+class Relaxation:
+    """Lowers `bound` for as long as it is given work. It sets itself up in its first run."""
+
+    def __init__(self, meter: Meter) -> None:
+        self._meter, self.bound = meter, inf
+        self._room = meter.limits.gigabytes * BYTES_PER_GB
+        self.round_work, self._least_bytes = least_cost(setting_of(meter), meter.core)
+        self._random = np.random.default_rng(meter.random.integers(2**63))
+        self._pieces = self._rounds()
+
+    @property
+    def bytes(self) -> float:
+        """What it will take, apart from an eighth of the limit for a longer memory."""
+        return self._least_bytes if self._least_bytes < self._room / 2 else 0
+
+    def is_afforded(self, work: float) -> bool:
+        return self.bytes > 0 and _LEAST_ROUNDS * self.round_work < work
+
+    def advance(self) -> int:
+        """Do a little more, and return the work. It leaves the meter alone, so any thread may."""
+        return next(self._pieces)
+
+    def run(self, budget: Budget) -> None:
+        while budget.lasts:
+            self._meter.spend(self.advance())
+            self._meter.tighten(self.bound)
+
+    def _rounds(self) -> Iterator[int]:
+        """Work on the region with the highest bound, and split it once its x has settled."""
+        core = self._meter.core
+        self._cut = cut = Cut(setting_of(self._meter), core, self._random)
+        yield cut.setup_work
+        hazard = -log(max(1 - cut.top_chance, 0.2))
+        cut.set_resolution(min(_FINEST, LEVELS * hazard / _WIDEST_HAZARD))
+        regions = [region := Region(inf, cut.meetings)]
+        for _ in range(_PLAIN_ROUNDS):
+            yield from self._round(region)
+            self.bound = region.bound = min(region.bound, cut.bound)
+        yield from self._round(region, discounted=True)
+        while True:
+            began, first = cut.work, region.rounds
+            while (
+                region.rounds < first + 3
+                or cut.work - began < _STEERING_PER_DISCOUNT * self._discount_work
+            ):
+                yield from self._round(region)  # Old discounts will do to steer x.
+            yield from self._remember_more(region, len(regions))
+            yield from self._round(region, discounted=True)
+            has_room = (len(regions) + 1) * region.meetings.nbytes < self._room / 16
+            is_highest = region is max(regions, key=_bound)
+            if (
+                len(core.searchers) == 1
+                and region.rounds > _ROUNDS_TO_SETTLE
+                and has_room
+                and is_highest
+            ):
+                regions[regions.index(region)], *others = split(
+                    cut.graph, region, _ROUND_AFTER_SPLIT
+                )
+                regions += others
+                yield cut.spend(1e6 + 200 * len(cut.graph.moves.index))
+            while (highest := max(regions, key=_bound)) is not region:
+                cut.enter(region := highest)
+                yield from self._round(region, discounted=True)
+            self.bound = region.bound
+
+    def _round(self, region: Region, *, discounted: bool = False) -> Iterator[int]:
+        """Make a cut and move x. The cut is a bound if it has new discounts."""
+        cut = self._cut
+        yield from cut.forward()
+        if discounted:
+            before = cut.work
+            yield from cut.discount(_NEGLIGIBLE)
+            self._discount_work = cut.work - before
+        yield from cut.backward()
+        if discounted:
+            region.bound = min(region.bound, cut.bound)
+            self.bound = self.bound if region.fences else region.bound
+        if cut.estimate > -inf:
+            noise = _NOISE * (0.5 + 40 / (region.rounds + 10))
+            yield cut.steer(_PACE / (region.rounds + 2), noise)
+        # A finer count is better, until too much mass passes its last level.
+        lost = cut.overflow * (1 - cut.top_chance) ** (LEVELS / cut.resolution)
+        factor = 1.03 if lost < _OVERFLOW * cut.estimate else 1 / 1.03
+        cut.set_resolution(min(_FINEST, factor * cut.resolution))
+        region.rounds += 1
+
+    def _remember_more(self, region: Region, regions: int) -> Iterator[int]:
+        """Lengthen the memory once its discounts would be a small part of the work so far."""
+        cut = self._cut
+        if cut.memory < _MOST_MEMORY:
+            growth, size = cut.cost_of_remembering()
+            is_due = _WORK_PER_DISCOUNT * growth * self._discount_work * regions**0.4 < cut.work
+            if is_due and size <= max(self._room / 8, self._least_bytes):
+                yield cut.remember(cut.memory + 1)
+                region.rounds = min(region.rounds, _ROUND_AFTER_MEMORY)
+
+
+def _bound(region: Region) -> float:
+    return region.bound
+
+
+@cache
+def exercise_kernels() -> None:
+    Relaxation(meter := toy_meter()).run(Budget(meter, 1e7))

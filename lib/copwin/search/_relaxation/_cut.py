@@ -1,0 +1,187 @@
+"""One cut after another, each in pieces that are short enough for limits to be checked between."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...problem import Core
+from .._cuts._layout import cut_rounding
+from .._cuts._lines import LEVELS, lines_for, shares_of_line_zero
+from .._improve._edits import rng_from
+from .._improve._setting import Setting
+from .._kernels._lanes import LINE_BYTES, lane_array
+from .._meter import CHUNK_WORK
+from ._chain import FAINT, chain_of, forward
+from ._discounts import discount_windows, new_trail
+from ._paths import Paths, add_paths, backward
+from ._regions import Region
+from ._windows import count_windows, graph_of, windows_of
+
+_CALL_WORK = 15_000
+_FEWEST_DRAWS, _MOST_DRAWS, _DRAWING_SHARE = 8, 1000, 0.15
+
+
+def _chain_work(setting: Setting, core: Core) -> int:
+    """Of one step of one pass over the target's states."""
+    return int(len(setting.states) * (3 + 0.7 * core.motions[0].nnz / len(core.prior)))
+
+
+def least_cost(setting: Setting, core: Core) -> tuple[float, float]:
+    """About the work of a round, and the bytes, with a memory of one move."""
+    team, states = setting.team, len(setting.states)
+    rows = len(team.reach)
+    moves = int(np.diff(team.moves.start)[team.reach].sum())
+    spots = min(core.spots, rows * int(np.diff(team.looks.start).max()))
+    tracks = 0 if core.places is None else 16 * states + 4 * spots
+    step_bytes = LINE_BYTES * states + 4 * (2 * rows + moves + spots) + tracks
+    step_work = 2 * _chain_work(setting, core) + moves + rows * len(team.looks.index) / team.rows
+    return core.horizon * step_work, (core.horizon + 10) * step_bytes
+
+
+class Cut:
+    """`forward`, `discount` and `backward` make a cut for `meetings`, which is x, and yield work.
+
+    Without `discount`, `bound` holds only while there have never been any discounts.
+    """
+
+    def __init__(self, setting: Setting, core: Core, random: np.random.Generator) -> None:
+        team, states, _ = setting
+        spots = team.seen_from(team.reach)
+        self._team, self._horizon, self._unit = team.size, core.horizon, float(core.reward[0])
+        self.graph, self._chain = graph_of(team, spots), chain_of(core, states, spots)
+        self.top_chance = max(
+            float(self.graph.looks.weight.max(initial=0) * core.visibility.max()), 1e-9
+        )
+        self.meetings = np.zeros((core.horizon, len(spots) + 1), np.float32)
+        self._masses = lane_array(core.horizon * len(states) + 2, dtype=np.float32)[1:]
+        self._masses[: len(states), 0] = self._chain.prior
+        self._rng, self._chain_work = rng_from(random), _chain_work(setting, core)
+        self._rounding = cut_rounding(core.horizon, self._chain.incoming, self._chain.outgoing)
+        self._flushed = FAINT * LEVELS * len(self._masses) * (1 + team.size * core.horizon) ** 2
+        self._constant = self._length = self._unsearched = self.overflow = 0.0
+        self._allowed = np.ones((core.horizon + 1, len(self.graph.ends)), bool)
+        self._allowed[-1] = self.graph.ends
+        self.work, self._has_moved = 0, False
+        self.setup_work = self.remember(1) + self.spend(
+            3e6 + 100 * self._chain_work + self._chain.spot.size * 30
+        )
+
+    @property
+    def memory(self) -> int:
+        return self._windows.memory
+
+    @property
+    def resolution(self) -> float:
+        return self._lines.resolution
+
+    @property
+    def estimate(self) -> float:
+        """The cut's value, in units of the first reward and with no allowance for rounding."""
+        return self._constant + self._length
+
+    @property
+    def bound(self) -> float:
+        allowance = self._rounding * (self._constant + 2 * self._unsearched) + self._flushed
+        return self._unit * (self.estimate + allowance)
+
+    def set_resolution(self, resolution: float) -> None:
+        self._lines = lines_for(self.top_chance, resolution)
+
+    def enter(self, region: Region) -> None:
+        self.meetings, self._allowed[:] = region.meetings, True
+        for column, rows in (*region.fences, (self._horizon, self.graph.ends)):
+            self._allowed[column] &= rows
+
+    def cost_of_remembering(self) -> tuple[float, float]:
+        """For one move more: by what factor the windows grow, and the bytes."""
+        counts = count_windows(self.graph, self.memory + 1)
+        size = 4 * (self._horizon + 12) * (counts[-1] + self._counts[-1])
+        return float(counts.sum() / self._counts.sum()), float(size)
+
+    def remember(self, memory: int) -> int:
+        self._windows = windows = windows_of(self.graph, memory)
+        self._counts = count_windows(self.graph, memory)
+        columns, states, spots = self._horizon + 1, len(self._chain.prior), self.meetings.shape[1]
+        self._paths = Paths(
+            allowed=self._allowed,
+            gains=np.zeros((columns, len(self.graph.ends)), np.float32),
+            discounts=np.zeros((columns, len(windows.head)), np.float32),
+            longest=np.zeros((columns + 1, len(windows.windows) - 1), np.float32),
+            slopes=lane_array(2, states + 2, dtype=np.float32),
+            worth=np.zeros(spots),
+        )
+        self._trail = new_trail(memory, states, spots)
+        return self.spend(200_000 + 40 * len(windows.head) + self._counts.sum())
+
+    def spend(self, work: float) -> int:
+        self.work += int(work) + _CALL_WORK
+        return int(work) + _CALL_WORK
+
+    def _spans(self, count: int, work: float) -> list[tuple[int, int]]:
+        """Parts of a range whose every item takes this work."""
+        stride = max(1, int(CHUNK_WORK / max(work, 1)))
+        return [(first, min(first + stride, count)) for first in range(0, count, stride)]
+
+    def forward(self) -> Iterator[int]:
+        self._constant = self.overflow = 0.0
+        arrays = self._chain, self._lines, self.meetings, self._masses, self._paths.slopes[0]
+        for first, last in self._spans(self._horizon, self._chain_work):
+            constant, overflow = forward(*arrays, first, last)
+            self._constant, self.overflow = self._constant + constant, self.overflow + overflow
+            yield self.spend((last - first) * self._chain_work)
+
+    def discount(self, negligible: float) -> Iterator[int]:
+        """Mass is left behind if it could take less than this share off a mean gain."""
+        target = (
+            self._chain,
+            self._lines,
+            shares_of_line_zero(self.resolution),
+            self.meetings,
+            self._masses,
+        )
+        arrays = self.graph, self._windows, *target, self._trail, self._paths.discounts
+        least, stage = negligible * self._mean_gain, (self._horizon - 1, 0)
+        while stage[0] >= 0:
+            step, row, work = discount_windows(*arrays, least, *stage, self._chain_work, CHUNK_WORK)
+            stage = step, row
+            yield self.spend(work)
+
+    def backward(self) -> Iterator[int]:
+        graph, windows = self.graph, self._windows
+        arrays = graph, windows, self._chain, self._lines, self.meetings, self._masses, self._paths
+        looks = graph.looks.start[graph.within] + 2.0 * windows.states[graph.within]
+        works = self._chain_work + 0.6 * self._counts + looks
+        for first, last in reversed(self._spans(self._horizon + 1, works[-1])):
+            backward(*arrays, first, last)
+            yield self.spend(works[first:last].sum())
+        firsts = self._paths.longest[0, : windows.states[self._team]]
+        self._length = float(
+            np.maximum.reduceat(firsts, windows.states[: self._team]).sum(dtype=float)
+        )
+        self._round_work = float(works.sum()) + self._horizon * self._chain_work
+        if not self._has_moved:
+            self._unsearched = self._length
+
+    @property
+    def _mean_gain(self) -> float:
+        return self._length / self._team / self._horizon
+
+    def steer(self, rate: float, noise: float) -> int:
+        """Move x toward paths that this share of a mean gain may lead astray at each step."""
+        degree = len(self._windows.head) / (len(self._windows.windows) - 1)
+        width = len(self.graph.looks.index) / len(self.graph.ends)
+        draw_work = self._team * self._horizon * (15 + 4 * degree + 2 * width)
+        draws = int(
+            np.clip(
+                _DRAWING_SHARE * self._round_work / draw_work,
+                _FEWEST_DRAWS / self._team + 1,
+                _MOST_DRAWS,
+            )
+        )
+        self.meetings *= np.float32(1 - rate)
+        arrays = self.graph, self._windows, self._chain, self._paths, self.meetings, self._rng
+        add_paths(
+            *arrays, self._team, draws, noise * self._mean_gain, rate / draws / self.top_chance
+        )
+        self._has_moved = True
+        return self.spend(draws * draw_work + self.meetings.size / 4 + 60_000)

@@ -1,0 +1,99 @@
+"""The searchers' longest paths through the windows, and near-longest ones drawn at random."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._jit import as_int, kernel
+from .._cuts._lines import Lines
+from .._improve._edits import RngState, below
+from .._kernels._lanes import load, total
+from .._kernels._loops import rolled
+from .._kernels._rows import Floats, Singles, entries_at, gather_one
+from ._chain import Chain, spots_at, step_back
+from ._windows import Graph, Windows
+
+
+class Paths(NamedTuple):
+    """The first axis is the column: 0 for the origins, and then the steps."""
+
+    allowed: NDArray[np.bool_]  # by row
+    gains: Singles  # by row
+    discounts: Singles  # by window
+    longest: Singles  # by state, with its first row's gain; a last column is 0
+    slopes: Singles  # [step % 2, state, level]
+    worth: Floats  # by spot
+
+
+@kernel
+def backward(
+    graph: Graph,
+    windows: Windows,
+    chain: Chain,
+    lines: Lines,
+    meetings: Singles,
+    masses: Singles,
+    paths: Paths,
+    first: int,
+    last: int,
+) -> None:
+    """Fill in the gains and the longest paths of these columns."""
+    worth, starts, heads = paths.worth, windows.windows, windows.head
+    for column in range(last - 1, first - 1, -1):
+        step = column - 1
+        worth[:] = 0.0
+        if column:
+            later, now = paths.slopes[column % 2], paths.slopes[step % 2]
+            step_back(chain, lines, meetings, lines.slope, later, now, step)
+            for state, spot in enumerate(spots_at(chain, step)):
+                mass = load(masses, step * len(chain.prior) + state)
+                worth[np.uint32(spot)] += total(mass * load(now, state))
+        onward, longest = paths.longest[column + 1], paths.longest[column]
+        discounts = paths.discounts[column]
+        for row in range(graph.within[column]):
+            gain = np.float32(gather_one(graph.looks, row, worth) * chain.visibility[step])
+            paths.gains[column, row] = gain
+            if not paths.allowed[column, row]:
+                gain = np.float32(-np.inf)
+            for state in range(windows.states[row], windows.states[row + 1]):
+                best = np.float32(-np.inf)
+                for window in range(starts[state], starts[state + np.uint32(1)]):
+                    other = onward[rolled(heads[window])] - discounts[window]
+                    best = other if other > best else best
+                longest[state] = gain + best
+
+
+@kernel
+def add_paths(
+    graph: Graph,
+    windows: Windows,
+    chain: Chain,
+    paths: Paths,
+    meetings: Singles,
+    rng: RngState,
+    team: int,
+    draws: int,
+    noise: float,
+    weight: float,
+) -> None:
+    """Add the meetings of so many paths of each searcher, whose every choice has this noise."""
+    starts, looks = windows.windows, graph.looks
+    for draw in range(team * draws):
+        origin = draw % team
+        low, high = starts[windows.states[origin]], starts[windows.states[origin + 1]]
+        for column in range(len(paths.gains)):
+            best, chosen = -np.inf, as_int(low)
+            for window in range(as_int(low), as_int(high)):
+                length = paths.longest[column + 1, windows.head[window]]
+                length += noise * below(rng, 1024) / 1024 - paths.discounts[column, window]
+                if length > best:
+                    best, chosen = length, window
+            row, state = windows.tail[chosen], as_int(windows.head[chosen])
+            low, high, gain = starts[state], starts[state + 1], paths.gains[column, row]
+            if gain > 0:
+                # Mass that a later look meets again is counted there.
+                share = max(0.0, 1 - paths.discounts[column, chosen] / gain)
+                share *= weight * chain.visibility[column - 1]
+                for look in entries_at(looks, row):
+                    meetings[column - 1, looks.index[look]] += share * looks.weight[look]

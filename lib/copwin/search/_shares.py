@@ -1,0 +1,60 @@
+"""The one rule that divides the default method's work: it goes to whatever is making progress.
+
+A part's share follows its promise. That is what it gained in its last turn, as a share of the
+plan's value and up to a cap, plus some hope. A wide gap leaves room for better plans and bounds, so
+their hope grows with it. A proof is the more likely the fewer mean searches its own gap is worth.
+"""
+
+from dataclasses import dataclass
+from math import inf
+
+from ._meter import Meter
+
+_CAP = 0.02
+_PLANS_WORTH = 4  # A better plan is worth more than a bound that is better by as much.
+_PLANS_HOPE, _BOUND_HOPE, _PROOF_HOPE = 0.08, 0.02, 0.1
+_WIDEST_GAP = 0.3
+# The search often shows no progress until it ends, so it is never starved.
+_LEAST_FOR_SEARCH = 0.12
+_STALLED = 0.02  # of the gap
+
+
+@dataclass
+class Record:
+    """A number that a part tries to lower: its bound, or minus the best plan's value."""
+
+    least: float = inf
+    fall: float = inf
+
+    def note(self, number: float) -> None:
+        if number < inf:
+            self.least, self.fall = min(self.least, number), max(self.least - number, 0.0)
+
+
+def shares(
+    meter: Meter, search: Record | None, plans: Record, bound: Record
+) -> tuple[float, float]:
+    """The shares of the improver and the relaxation. The exact search, if any, gets the rest."""
+    value, searches = max(meter.value, 1e-300), len(meter.core.searchers) * meter.core.horizon
+    whole_gap = min(max(meter.upper_bound / value - 1, 1e-9), 1e9)
+    gap = min(whole_gap, _WIDEST_GAP)
+    cap = min(_CAP, gap / 4)
+    for_plans = min(_PLANS_WORTH * plans.fall / value, 2.5 * cap) + _PLANS_HOPE * gap
+    for_bound = min(bound.fall / value, cap) + _BOUND_HOPE * gap
+    if meter.proof:
+        for_bound = 1e-12 * for_plans
+    for_both = 1.0
+    if search:
+        own_gap = (
+            max(whole_gap, min(search.least / value - 1, 1e9)) if search.least < inf else whole_gap
+        )
+        # A bound that is far above the best counts for little.
+        for_search = min(search.fall / value, 2 * _CAP) * (whole_gap / own_gap) ** 2
+        for_search += _PROOF_HOPE / (own_gap * searches) ** 2
+        for_both = min(1 - _LEAST_FOR_SEARCH, 1 / (1 + for_search / (for_plans + for_bound)))
+    return for_both / (1 + for_bound / for_plans), for_both / (1 + for_plans / for_bound)
+
+
+def has_stalled(meter: Meter, plans: Record, bound: Record) -> bool:
+    falls = plans.fall + (bound.fall if bound.least < inf else 0)
+    return meter.plan is not None and falls <= _STALLED * (meter.upper_bound - meter.value)

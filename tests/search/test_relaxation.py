@@ -1,0 +1,131 @@
+"""The relaxation: each rule alone against enumeration, and then the whole."""
+
+from itertools import product
+
+import networkx as nx
+import numpy as np
+import pytest
+from general_oracle import mixes, variant_mixes
+
+from copwin import Problem, solve
+from copwin.problem import plan_states
+from copwin.search._budget import Budget
+from copwin.search._cuts._lines import LEVELS, lines_for, shares_of_line_zero
+from copwin.search._improve._setting import setting_of
+from copwin.search._meter import Limits, Meter
+from copwin.search._relaxation import Relaxation
+from copwin.search._relaxation._cut import Cut
+from copwin.search._relaxation._regions import Region, split
+
+
+def new_cut(problem, memory, resolution):
+    cut = Cut(setting_of(Meter(problem, Limits())), problem.core, np.random.default_rng(0))
+    cut.set_resolution(resolution)
+    list(cut.forward()), list(cut.backward())
+    cut.steer(0.0, 0.0)
+    cut.remember(memory)
+    return cut
+
+
+def bound_of(cut, negligible=0.0):
+    list(cut.forward()), list(cut.discount(negligible)), list(cut.backward())
+    return cut.bound
+
+
+@pytest.mark.parametrize("cases", [mixes, variant_mixes])
+def test_a_cut_bounds_every_plan_for_any_x_and_memory(cases):
+    tight = 0
+    for seed, _, problem, _, values in cases(300):
+        random = np.random.default_rng(seed)
+        cut = new_cut(problem, 1 + seed % 3, random.uniform(0.3, 10))
+        for scale in 0, 0.3, 3:
+            cut.meetings[:, :-1] = scale * random.random(cut.meetings[:, :-1].shape) ** 3
+            bound = bound_of(cut, 0.2 * (seed % 2))
+            assert bound >= values.max(), seed
+            tight += 0 < bound < values.max() * 1.001
+    assert tight > 30
+
+
+def small_problem(seed, **keys):
+    random = np.random.default_rng(seed)
+    motion = random.random((4, 4)) * (random.random((4, 4)) < 0.6) + np.eye(4)
+    keys = {"pod": random.uniform(0.3, 0.9, 4), "prior": random.random(4), "horizon": 4} | keys
+    return Problem(nx.path_graph(4), start=1, motion=motion / motion.sum(axis=1)[:, None], **keys)
+
+
+def slow_cut(core, x, resolution, memory):
+    """The formula, with every trajectory and every path written out."""
+    looks, motion = core.searchers[0].kind.looks.toarray(), core.motions[0].toarray()
+    top, steps = looks.max(), range(core.horizon)
+    lines, zero = lines_for(top, resolution), shares_of_line_zero(resolution)
+    moves = core.searchers[0].kind.moves.toarray()
+    paths = np.array([p for p in product(range(4), repeat=4) if moves[(1, *p[:-1]), p].all()])
+    values = np.zeros(len(paths))
+    for places in product(range(4), repeat=core.horizon):
+        mass, levels = core.prior[places[0]] * motion[places[:-1], places[1:]].prod(), np.ones(1)
+        for rise in x[steps, places] * resolution:
+            levels = np.convolve(levels, [0] * int(rise) + [1 - rise % 1, rise % 1])
+        levels = np.pad(levels, (0, LEVELS))[:LEVELS]
+        constant = levels @ lines.constant[:LEVELS] + 1 - levels.sum()
+        met = looks[paths, places] / top
+        again = [1 - (1 - met[:, t + 1 : t + 1 + memory]).prod(axis=1) for t in steps]
+        values += mass * (constant + levels @ lines.slope[:LEVELS] * top * met.sum(axis=1))
+        values -= mass * (levels @ zero) * top**2 * (met * np.transpose(again)).sum(axis=1)
+    return values.max()
+
+
+@pytest.mark.parametrize(("memory", "radius"), [*product([1, 2, 3], [0, 1])])
+def test_a_cut_is_its_formula_to_within_the_allowance(memory, radius):
+    for seed in range(4):
+        problem, resolution = small_problem(seed, radius=radius), 2.5 + 2 * seed
+        cut, x = new_cut(problem, memory, resolution), np.random.default_rng(seed).random((4, 4))
+        cut.meetings[:, :-1] = x = 0.01 + x**2
+        bound, exact = bound_of(cut), slow_cut(problem.core, x, resolution, memory)
+        assert exact <= bound <= exact * (1 + 1e-4), seed
+
+
+def test_a_sure_searcher_who_remembers_everything_is_bounded_by_the_optimum():
+    for seed in range(10):
+        problem = small_problem(seed, pod=1, horizon=5)
+        assert bound_of(new_cut(problem, 4, 5)) == pytest.approx(solve(problem).value, rel=1e-4)
+
+
+def test_every_plan_lies_in_one_region_and_below_its_bound():
+    parted = 0
+    for seed in range(25):
+        problem, random = small_problem(seed), np.random.default_rng(seed)
+        cut, core = new_cut(problem, 2, 6), problem.core
+        cut.meetings[:, :-1] = random.random((4, 4)) / 4
+        halves = split(cut.graph, Region(np.inf, cut.meetings), 0)
+        regions = [quarter for half in halves for quarter in split(cut.graph, half, 0)]
+        bounds = [cut.enter(region) or bound_of(cut) for region in regions]
+        looks = cut.graph.looks
+        row_of = {looks.index[looks.start[r]]: r for r in np.flatnonzero(np.diff(looks.start))}
+        for path in product(range(4), repeat=4):
+            if np.abs(np.diff([1, *path])).max() <= 1:
+                holds = [all(rows[row_of[path[c - 1]]] for c, rows in r.fences) for r in regions]
+                assert sum(holds) == 1, seed
+                value = core.value(plan_states(problem, list(path)))
+                assert value <= bounds[holds.index(True)], seed
+        parted += len(set(bounds)) > 2
+    assert parted > 15
+
+
+@pytest.mark.parametrize("cases", [mixes, variant_mixes])
+def test_the_bound_holds_however_long_it_runs(cases):
+    for seed, _, problem, _, values in cases(40):
+        relaxation = Relaxation(meter := Meter(problem, Limits(), seed=seed))
+        relaxation.run(Budget(meter, 3e7))
+        assert values.max() <= relaxation.bound < np.inf, seed
+
+
+def test_more_work_gives_a_lower_bound_within_the_memory_limit():
+    prior = 0.1 + np.random.default_rng(0).random(225) ** 4
+    problem = Problem("grid:15x15", start=0, prior=prior, pod=0.8, motion={"stay": 0.8}, horizon=30)
+    relaxation, bounds = Relaxation(meter := Meter(problem, Limits(gigabytes=0.02))), []
+    for work in 1e7, 5e7, 5e8:
+        relaxation.run(Budget(meter, work))
+        bounds.append(relaxation.bound)
+    assert bounds[0] > bounds[1] > bounds[2] > solve(problem, work_limit=1e8).value
+    assert relaxation._cut.memory > 1
+    assert sum(table.nbytes for table in relaxation._cut._paths) < 0.02e9 / 4
