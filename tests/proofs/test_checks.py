@@ -40,7 +40,13 @@ TEAM = problem_json(Problem("path:3", searchers=PAIR, **KEYS))
 APART = problem_json(Problem("path:3", searchers=PAIR, apart=True, **KEYS))
 FROM_EITHER_END = deepcopy(APART)
 FROM_EITHER_END["problem"]["searchers"][0]["starts"] = [0, 2]
-CLAIM = {"format_version": 1, "goal": 0.5, "plan": [[1, 2]], "resolutions": [2], "symmetries": []}
+CLAIM = {
+    "format_version": 1,
+    "goal": 0.5,
+    "plan": [[1, 2]],
+    "lines": [[[0], [1]]],
+    "symmetries": [],
+}
 ROOT, BY_THE_GOAL, MIRROR = [0, END], [COVER, 1, 0], [2, 1, 0]
 OF_TWO = {"plan": [[0, 0], [1, 2]], "goal": 0.56}
 
@@ -110,7 +116,7 @@ CASES = [
     case("out of range", [ROOT, [1, 0, 0, 3, END]]),
     case("out of range", [ROOT, [1, 0, 1, 2, END]]),
     case("out of range", [[0, CUT, 1, 0, 0, END]]),
-    case("out of range", [[0, CUT, 0, 1, 2, 256, 0, END]]),
+    case("out of range", [[0, CUT, 0, 1, 2, 2**14, 0, END]]),
     case("out of range", [[0, PATCH, 0, 1, 3, END]]),
     case("out of range", [[0, COVER, 1, 64, *[0, 0, 0] * 64]]),
     case("out of range", [[0, 5]]),
@@ -138,7 +144,8 @@ CASES = [
     case("can have no symmetry", export=APART, symmetries=[[MIRROR] * 2], **OF_TWO),
     case("its format version is 2, not 1", format_version=2),
     *(case("goals must be numbers from 0", goal=goal) for goal in (nan, inf, -inf, -0.1)),
-    *(case("resolutions must be numbers", resolutions=[each]) for each in (nan, inf, 0, -2)),
+    *(case("lines must be whole numbers", lines=[[[0], [m]]]) for m in (nan, inf, 0.5, -2)),
+    *(case("must begin with m = 0", lines=[table]) for table in ([[0, 1]], [0, 1], [[]])),
     *(case("must be whole numbers", plan=[[1, each]]) for each in (nan, -1, 1.5, 2**40)),
     case("a block is cut off", b"\x09\0\0\0\0\0"),
     case("absurd size", bytes(2**25)),

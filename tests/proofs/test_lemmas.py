@@ -11,10 +11,12 @@ from proof_harness import plain_checker
 from search_oracle import all_gains, awkward_problem
 
 from copwin.problem import plan_states
+from copwin.search._cuts._lines import lines_by_level
 from copwin.search._foreign import problem_json
 
 CHECKER = plain_checker()
 RULES = CHECKER.rules
+TABLES = [*map(lines_by_level, [0.4, 1, 3, 8]), np.arange(40)[:, None] // 8, [[0], [3], [0], [1]]]
 
 
 def root_of(net):
@@ -69,7 +71,7 @@ def test_the_findable_mass_the_plain_bound_and_any_cut_bound_every_plan():
             rises = (random.integers(0, most, cells) * (random.random(cells) < 0.5)).astype(
                 np.uint8
             )
-            line = CHECKER._lines(net.top_chance, random.choice([0.4, 1, 3, 8]))
+            line = CHECKER._lines(net.top_chance, TABLES[random.integers(len(TABLES))])
             cuts.append(RULES._counted(net, live, spread, inside, rises, line))
         for plan, value in plans:
             bounds = [constant + length_of(net, lengths, plan) for constant, lengths in cuts]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from general_oracle import mixes, variant_mixes
-from proof_harness import read_proof
+from proof_harness import CUT, read_proof
 from search_oracle import roomy_problem, solved, thesis_problem
 
 from copwin import InputError, Problem, read_problem, solve, verify_proof
@@ -67,6 +67,14 @@ def test_a_sweep_with_cuts_symmetries_and_scouts_checks(options, file):
     assert read_proof(file)[0]["symmetries"]
     assert (verdict.status == "optimal") == (not options.keys() & {"work_limit", "gap"})
     assert verdict.upper_bound <= verdict.value * (1.001 + options.get("gap", 1))
+
+
+def test_the_cyclic_cuts_of_a_large_team_check(file):
+    keys = {"prior": {8: 1}, "pod": 0.1, "motion": {"stay": 0.6}, "horizon": 6}
+    verdict = checked(Problem("grid:3x3", searchers=[{"start": 0}] * 12, **keys), file)
+    claim, states = read_proof(file)
+    tables = {rule[1] for state in states[1:] for rule in state[1:] if rule[0] == CUT}
+    assert (verdict.status, [len(claim["lines"][each]) for each in tables]) == ("optimal", [1024])
 
 
 def test_a_cropped_map_checks_on_the_whole_map(file):

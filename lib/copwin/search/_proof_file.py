@@ -13,6 +13,7 @@ from uuid import uuid4
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._errors import InputError
 from ..problem import Core, Plan
@@ -36,7 +37,7 @@ def _rounding(core: Core) -> float:
     """The checker's allowance r."""
     surplus = max(0, *(motion.sum(axis=1).max() - 1 for motion in core.motions))
     team, unit = len(core.searchers), core.reward[0] * max(1, core.prior.sum())
-    each_step = 2.0**-52 * (2 * len(core.prior) + team + 64) + surplus
+    each_step = 2.0**-52 * (2 * len(core.prior) + team + 256) + surplus
     return float((core.horizon + 4) ** 2 * each_step * (team + 1) * unit)
 
 
@@ -91,15 +92,16 @@ class ProofFile:
         self.top_chance = max(1e-9, float(most))
         widest = max(np.diff(each.indptr).max() for each in looks)
         self.single_looks = bool(core.places is None and widest <= 1)
-        self._target, self._resolutions = target, list[float]()
+        self._target, self._lines = target, list[list[list[int]]]()
         self.ceiling = float(core.reward[0] * max(1, core.prior.sum()))
         self._best: _Attempt | None = None  # None while the root alone proves the ceiling
         self._latest: _Attempt | None = None
 
-    def resolution_number(self, resolution: float) -> int:
-        if resolution not in self._resolutions:
-            self._resolutions.append(resolution)
-        return self._resolutions.index(resolution)
+    def table_number(self, lines: NDArray[np.integer]) -> int:
+        """`lines` has a row for each level of a count, with the m of the lines in its mean."""
+        if (table := lines.tolist()) not in self._lines:
+            self._lines.append(table)
+        return self._lines.index(table)
 
     def restart(self) -> None:
         if self._latest and self._latest is not self._best:
@@ -123,9 +125,7 @@ class ProofFile:
         goal = max(self.ceiling, value)
         self._best = self._best or _Attempt(self._target, bytes(self.root))
         claim = {"format_version": FORMAT_VERSION, "goal": goal, "plan": plan.tolist()}
-        self._best.complete(
-            claim | {"resolutions": self._resolutions, "symmetries": self.symmetries}
-        )
+        self._best.complete(claim | {"lines": self._lines, "symmetries": self.symmetries})
         self._best.file.replace(self._target)
         return goal + 2 * self._rounding
 

@@ -123,13 +123,12 @@ def unroll(export: Any) -> Network:
         flowing = sparse.csr_array(tuple(flows), (horizon * size,) * 2)[cell[heads], cell[tails]]
         again = (cell[tails] >= 0) * flowing * chance[heads]
     # Each step rounds a term a few times, and sums over at most the cells and the levels.
-    each_step = 2.0**-52 * (2 * size + len(team) + 64) + surplus
+    each_step = 2.0**-52 * (2 * size + len(team) + 256) + surplus
     rounding = (horizon + 4) ** 2 * each_step * (len(team) + 1) * reward[0] * max(1, prior.sum())
     origins = np.array([origin_of[way] for way in ways], np.int32)
-    top_chance = max(1e-9, float(sights.max() * visibility.max()))
     return Network(
         horizon, width, size, origins, np.array([firsts[groups.index(way[0])] for way in ways]),
         Rows(again, heads.astype(np.uint32), start), left, reached,
-        int(np.diff(start).max()), looks, single_looks, top_chance, flows, prior * reward[0],
-        float(reward[0]), float(rounding),
+        int(np.diff(start).max()), looks, single_looks, max(1e-9, sights.max() * visibility.max()),
+        flows, prior * reward[0], float(reward[0]), float(rounding),
     )  # fmt: skip

@@ -52,21 +52,20 @@ def _symmetry(net: Network, *given: Any) -> tuple[Array, Array]:
     return (nodes - np.arange(net.width)).astype(np.int32), cells.argsort()
 
 
-def _lines(top_chance: float, resolution: float) -> Array:
+def _lines(top_chance: float, table: Any) -> Array:
     """By level, the mean slope and constant of some lines that meet 1 - q^h at h = m and m + 1."""
-    m = np.floor((np.arange(16)[:, None] + (np.arange(64) + 0.5) / 64 - 0.5) / resolution)
-    m[0] = 0
-    slopes = (1 - top_chance) ** m
-    means = slopes.mean(axis=1), (1 - slopes * (1 + top_chance * m)).mean(axis=1)
-    return np.hstack([means, np.tile([[0.0], [1.0]], 18)])
+    m = numbers(table, 0, 2**53, "lines")
+    expect(m.ndim == 2 and m.size and not m[0].any(), "a table of lines must begin with m = 0")
+    slopes, lines = (1 - top_chance) ** m, np.tile([[0.0], [1.0]], 1024)
+    lines[:, : len(m)] = slopes.mean(axis=1), (1 - slopes * (1 + top_chance * m)).mean(axis=1)
+    return lines
 
 
 def _check(net: Network, archive: ZipFile, room: float, progress: Callable) -> Verdict:
     claim, counts = json.loads(archive.open("claim.json").read(2**24)), np.array([0, -1, int(room)])
     expect(claim["format_version"] == 1, f"its format version is {claim['format_version']}, not 1")
     goal = float(numbers(claim["goal"], 0, 1e100, "goals").item())
-    resolutions = numbers(claim["resolutions"][:256], 1e-12, 1e3, "resolutions")
-    lines = np.reshape([_lines(net.top_chance, float(each)) for each in resolutions], (-1, 2, 34))
+    lines = np.reshape([_lines(net.top_chance, m) for m in claim["lines"][:256]], (-1, 2, 1024))
     team, live = len(net.origins), np.arange(net.horizon * net.width, dtype=np.int32)
     rest = np.zeros(net.most_arcs, np.uint8), live, np.zeros((0, 1 + team * net.most_arcs)), 0.0, 0
     root = State(0, 0, 0, np.sort(net.origins), np.zeros(team, np.int64), 0.0, net.prior, *rest)

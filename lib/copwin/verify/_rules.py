@@ -25,7 +25,7 @@ class ProofError(Exception):
 
 class Proof(NamedTuple):
     goal: float  # with the allowance r added
-    lines: Array  # [resolution, slope or constant, level]
+    lines: Array  # [table, slope or constant, level]
     shifts: Array  # [symmetry, node of a step]: what it adds to the node's number
     sources: Array  # [symmetry, cell of a step]: the cell that it takes there
     block: Array
@@ -80,11 +80,11 @@ def _take(proof: Proof, end: int) -> int:
 @compiled
 def _take_cells(net: Network, proof: Proof, step: int, rule: int) -> Array:
     """By cell, a CUT's rise, or 1 if a PATCH has it."""
-    marks = np.zeros(net.horizon * net.size, np.uint8)
+    marks = np.zeros(net.horizon * net.size, np.uint16)
     for later in range(step, net.horizon):
         for _ in range(_take(proof, ANY)):
             cell = later * net.size + _take(proof, net.size)
-            marks[cell] = _take(proof, 256) if rule == CUT else 1
+            marks[cell] = _take(proof, 2**14) if rule == CUT else 1
     return marks
 
 
@@ -199,8 +199,10 @@ def _counted(
 ) -> tuple[float, Array]:
     """The constant, and the lengths by arc. `inside` has all the cells that are seen."""
     arcs, looks, flows, slope, height = net.arcs, net.looks, net.flows, line[0], line[1]
-    row, constant, levels = np.full(len(rises), -1, np.int32), 0.0, len(slope) // 2 - 1
-    shape = len(inside), levels
+    row, constant, levels = np.full(len(rises), -1, np.int32), 0.0, 1
+    for first in range(0, len(rises), net.size):  # Any number of levels is sound, and these do.
+        levels += (int(rises[first : first + net.size].max()) + 15) // 16
+    _, levels = shape = len(inside), min(levels, int((slope > 0).sum()))
     counted, lost, worth = np.zeros(shape), np.zeros(shape), np.zeros(len(inside))
     for at, cell in enumerate(inside):  # Forwards: the mass by level.
         row[cell], fresh, growth = at, spread[cell], 0.0
@@ -214,9 +216,9 @@ def _counted(
         counted[at, 0] += fresh
         for level in range(levels - 1 if rises[cell] else -1, -1, -1):
             mass, counted[at, level], up = counted[at, level], 0.0, level + whole
-            growth += mass * ((1 - part) * height[up] + part * height[up + 1] - height[level])
-            for reached, chance in (up, 1 - part), (up + 1, part):
-                counted[at, min(reached, levels - 1)] += mass * chance * (reached < levels)
+            for to, chance in (up, 1 - part), (up + 1, part):
+                growth += mass * chance * ((height[to] if to < levels else 1.0) - height[level])
+                counted[at, min(to, levels - 1)] += mass * chance * (to < levels)
         constant += growth
     for at in range(len(inside) - 1, -1, -1):  # Backwards: what later rises take off the slope.
         cell, gain = inside[at], 0.0
@@ -328,7 +330,7 @@ def _slack_after(net: Network, advantage: float, slack: float) -> float:
 def _apply_rules(net: Network, proof: Proof, states: dict, state: State, rule: int) -> tuple:
     """The state's live nodes, cuts and slack after its rules. A closed state's are only read."""
     step, goal, cuts, slack, has_patch = state.step, proof.goal, state.cuts, 0.0, False
-    marks, most = np.zeros(net.horizon * net.size, np.uint8), 16 * net.horizon * len(state.places)
+    marks, most = np.zeros(net.horizon * net.size, np.uint16), 16 * net.horizon * len(state.places)
     live, findable, _, cells = _focus(net, goal, state, state.live, marks)
     if rule == COVER:
         lead, excess, slack = _take_mixture(net, proof, states, state)

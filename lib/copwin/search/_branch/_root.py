@@ -52,7 +52,7 @@ class Root:
 
     def try_cyclic_cuts(self, is_over: Callable[[], bool]) -> None:
         workers, tree, before = self._workers, self._workers.trees[0], self.bound
-        if workers.lines.resolution >= _COARSE or workers.meter.proof:
+        if workers.lines.resolution >= _COARSE:
             return
         steered = tree.meetings[0].copy(), tree.shares[0].copy()
         workers.choose_cuts(cyclic=True)

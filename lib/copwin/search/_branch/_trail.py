@@ -10,7 +10,7 @@ import numpy as np
 
 from ..._jit import as_int, subroutine
 from ...problem import Core
-from .._cuts._log import Log, Tape, most_cut_bytes, new_tape, put
+from .._cuts._log import Count, Log, Tape, most_cut_bytes, new_tape, put
 from .._kernels._rows import Integers
 from .._network import Network
 from .._proof_file import COVER, CUT, END, ROOT_SLOT
@@ -34,9 +34,8 @@ def new_log(core: Core, network: Network, rounds: int) -> Log:
     """Its tape has room for a block, and then for any one state."""
     cells = len(network.mass)
     tape = new_tape(BLOCK_BYTES + 100 + most_cut_bytes(cells, core.horizon, rounds))
-    return Log(
-        tape, network.cell_states, np.arange(len(core.prior)), np.zeros(cells, np.float32), 0
-    )
+    rounded, not_yet_chosen = np.zeros(cells, np.float32), Count(0, 1.0, 0.0)
+    return Log(tape, network.cell_states, np.arange(len(core.prior)), rounded, not_yet_chosen)
 
 
 @subroutine
@@ -51,7 +50,7 @@ def begin_state(tape: Tape, trail: Trail, depth: int, node: int, record: int) ->
 def write_plain_cut(log: Log, steps_left: int) -> None:
     """The cut with x = 0. In mid-step the checker bounds only a state that has some cut."""
     put(log.tape, as_int(CUT))
-    put(log.tape, log.resolution)
+    put(log.tape, log.counting.table)
     for _ in range(steps_left):
         put(log.tape, as_int(0))
 

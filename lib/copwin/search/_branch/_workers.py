@@ -15,12 +15,13 @@ import numpy as np
 from .._automorphisms import MOST_SYMMETRIES
 from .._cuts._cyclic import Cycle, cyclic_rounding, new_cycle
 from .._cuts._lines import Lines
-from .._cuts._log import drain
+from .._cuts._log import Count, count_of, cyclic_count, drain
 from .._cuts._scope import new_scope
 from .._cuts._tighten import Rounds
 from .._kernels._rows import Floats, Integers
 from .._meter import BYTES_PER_GB, CHUNK_WORK, Meter
 from .._network import ENTRY_BYTES, Network, size_of
+from .._proof_file import ProofFile
 from ._descent import Cutter, Effort, advance
 from ._layout import layout_of
 from ._memo import forget, new_memos, no_relabellings, publish
@@ -165,10 +166,15 @@ class Workers:
     def _call(self, thread: int, effort: Effort, limits: Integers) -> float:
         log, (cutter, cycle) = self._log, self._cutters[thread]
         if self.meter.proof and log:
-            log = log._replace(resolution=self.meter.proof.resolution_number(self.lines.resolution))
+            log = log._replace(counting=self._counting(self.meter.proof))
             effort = effort._replace(rounds=effort.rounds._replace(discount_every=_LOGGED_EVERY))
         own = cutter._replace(lines=self.lines), cycle, self._memos[thread], self._turned
         return advance(self.network, *own, self.trees[thread], effort, limits, self._trail, log)
+
+    def _counting(self, proof: ProofFile) -> Count:
+        if self.is_cyclic:
+            return cyclic_count(proof, len(self.network.origins), self.meter.core.horizon)
+        return count_of(proof, self.lines)
 
     def _count(self, calls: int) -> None:
         nodes, backtracks, work, _ = np.sum([tree.counts for tree in self.trees], axis=0).tolist()

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._kernels._lanes import LINE_BYTES
-from .._kernels._rows import Floats, Singles
+from .._kernels._rows import Integers, Singles
 
 LEVELS = LINE_BYTES // 4
 _SAMPLES = 64
@@ -31,20 +31,20 @@ class Lines(NamedTuple):
     edges: Singles  # ones between zeros, to mask what a shift brings in
 
 
-def _lines_by_level(resolution: float) -> Floats:
+def lines_by_level(resolution: float) -> Integers:
     """For each level, the values of m whose lines it takes the mean of."""
     spread = np.arange(LEVELS)[:, None] + (np.arange(_SAMPLES) + 0.5) / _SAMPLES - 0.5
     line = np.floor(spread / resolution)
     line[0] = 0
-    return line
+    return line.astype(np.int64)
 
 
 def shares_of_line_zero(resolution: float) -> Singles:
-    return (_lines_by_level(resolution) == 0).mean(axis=1, dtype=np.float32)
+    return (lines_by_level(resolution) == 0).mean(axis=1, dtype=np.float32)
 
 
 def lines_for(top_chance: float, resolution: float) -> Lines:
-    line = _lines_by_level(resolution)
+    line = lines_by_level(resolution)
     slopes = (1 - top_chance) ** line
     slope, constant = slopes.mean(axis=1), (1 - slopes * (1 + top_chance * line)).mean(axis=1)
     zeros, ones = np.zeros(LEVELS), np.ones(LEVELS)

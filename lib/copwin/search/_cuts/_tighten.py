@@ -96,11 +96,11 @@ def tighten(
         every_round = False
     for turn in range(rounds.first, rounds.last):
         if log is not None:
-            round_meetings(layout, lines, scope, point, log)
+            round_meetings(layout, scope, point, log)
         if cycle is None:
             constant = counted_cut(layout, lines, scope, counted_at)
         else:
-            constant = cyclic_cut(layout, cycle, scope, point)
+            constant = cyclic_cut(layout, cycle, scope, counted_at)
         # Discounts change slowly. Old ones will do to steer x, but only new ones give a bound.
         is_due = (turn - rounds.first) % rounds.discount_every == 0 or turn + 1 == rounds.last
         is_bound = is_due or every_round
@@ -125,7 +125,7 @@ def tighten(
                 discount_arcs(layout, lines, scope, point)
                 bound = base + constant + longest_paths(layout, scope, point)
         if log is not None:
-            write_cut(layout, lines, scope, point, log)
+            write_cut(layout, scope, point, log)
         work += 2 * layout.discounted * path_work
         least = min(least, bound)
         if least <= cutoff:

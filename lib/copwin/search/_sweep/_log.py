@@ -13,7 +13,16 @@ from numpy.typing import NDArray
 
 from ..._jit import as_int, kernel, subroutine
 from .._cuts._lines import Lines
-from .._cuts._log import MOST_NUMBER_BYTES, Log, Tape, drain, most_cut_bytes, new_tape, put
+from .._cuts._log import (
+    MOST_NUMBER_BYTES,
+    Log,
+    Tape,
+    count_of,
+    drain,
+    most_cut_bytes,
+    new_tape,
+    put,
+)
 from .._kernels._rows import Integers, Rows, columns_at
 from .._proof_file import END, ROOT_SLOT, SIGNED, ProofFile
 from ._arrays import Layer
@@ -115,15 +124,12 @@ class PassLog:
         """A function that calls `cut` on a span, as many states at a time as a tape holds."""
         self._cut_sizes = sizes = np.zeros(len(layer.value), np.int64)
         most = most_cut_bytes(layer.left * self._crop.problem.size, layer.left, rounds)
-        count, resolution = (
-            max(1, _CUT_TAPE_BYTES // most),
-            self.proof.resolution_number(lines.resolution),
-        )
+        count, counting = max(1, _CUT_TAPE_BYTES // most), count_of(self.proof, lines)
 
         def logged(cut: Callable[..., int], patch: Patch, first: int, last: int) -> int:
             tape, work = new_tape(most * min(count, last - first)), 0
             log = Log(
-                tape, patch.vertex, self._crop.vertices, np.zeros_like(patch.meetings), resolution
+                tape, patch.vertex, self._crop.vertices, np.zeros_like(patch.meetings), counting
             )
             for part in range(first, last, count):
                 try:
