@@ -2,23 +2,26 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import process_time
+from time import perf_counter, process_time
 from typing import Any
 
 import psutil
 
+from ..._compiling import clock
 from ..._errors import InputError
 from ...problem import Problem
-from ...search import METHODS, Result, solve, verify_proof
+from ...search import Result, solve, verify_proof
 
 _ROUNDING = 1e-9
 
 
 def _timed_solve(problem: Problem, **keywords: Any) -> tuple[Result, float]:
-    began = process_time()
+    """A solve that had to wait long for its kernels is made again, to time it without that."""
+    began, waited = process_time(), perf_counter() - clock()
     if (result := solve(problem, **keywords)).status == "interrupted":
         raise KeyboardInterrupt  # Half a run must not be stored as a whole one.
-    return result, process_time() - began
+    seconds, waited = process_time() - began, perf_counter() - clock() - waited
+    return _timed_solve(problem, **keywords) if waited > 0.01 + seconds / 20 else (result, seconds)
 
 
 def prove(problem: Problem, work_limit: int, memory_limit: float) -> dict[str, Any]:
@@ -49,11 +52,6 @@ def prove(problem: Problem, work_limit: int, memory_limit: float) -> dict[str, A
 
 
 def warm_up() -> None:
-    """Compile or load the kernels, so that no run's time includes that."""
-    for exercise in METHODS["improve"].exercises:
-        exercise()
+    """Compile or load the checker, so that no run's time includes that."""
     keys: dict[str, Any] = {"prior": {24: 1}, "pod": 0.3, "motion": {"stay": 0.9}}
     prove(Problem("king:7x7", start=0, horizon=18, **keys), 10**9, 1)
-    for apart in False, True:
-        team = [{"start": 0}, {"start": 6}]
-        prove(Problem("king:7x7", searchers=team, apart=apart, horizon=7, **keys), 10**9, 1)
