@@ -87,7 +87,7 @@ def _list_moves(network: Network, tree: Tree, depth: int, ceiling: float) -> Non
     for move in range(tree.ceilings.shape[1]):
         least = _ceiling(network.arcs, tree, depth, turn, move) if move >= lowest else -np.inf
         # Where the parent's ceiling is the lower, the cuts still break the tie.
-        tree.ceilings[depth, move] = min(least, ceiling + 1e-13 * (least - ceiling))
+        tree.ceilings[depth, rolled(move)] = min(least, ceiling + 1e-13 * (least - ceiling))
     _drop_clashes(network.claims, network.arcs, tree, depth)
 
 
@@ -143,19 +143,20 @@ def _bound_point(
         for node in nodes_at(layout, scope, later):
             _inherit_shares(network.arcs, as_int(node), shares, tree.shares[before], effort.fresh)
         for cell in seen_at(layout, scope, later):
-            cutter.mean[cell] = point.meetings[cell] = tree.meetings[before, cell]
+            cutter.mean[rolled(cell)] = point.meetings[cell] = tree.meetings[before, cell]
     for moved in range(max(0, tree.owner[before] - step * team), turn):  # x loses their looks.
         for look in entries_at(network.looks, tree.places[depth, moved]):
-            cell, met = network.looks.index[look], network.looks.weight[look]
+            cell, met = rolled(network.looks.index[look]), network.looks.weight[look]
             rest = max(0.0, point.meetings[cell] - met / cutter.lines.top_chance)
             cutter.mean[cell] = point.meetings[cell] = rest
     kept, cutoff = Kept(tree.bounds[depth], tree.losses[frame, done:]), tree.values[CUTOFF]
     tree.owner[frame], steering = depth, Steering(shares, cutter.mean, cutter.flow)
+    rounds = effort.rounds
     mass, work = spread_mass(network, layout, scope, step, tree.mass[turn])
     if log is not None and turn > 0:
         write_plain_cut(log, horizon - step)
     bound, cost = tighten(
-        layout, cutter.lines, scope, point, kept, effort.rounds, cutoff, mass, log, steering, cycle
+        layout, cutter.lines, scope, point, kept, rounds, cutoff, mass, log, None, steering, cycle
     )
     if bound > cutoff and turn == 0:
         work += fill_findable(network, layout, scope, memo, point)
@@ -173,10 +174,10 @@ def _make_move(network: Network, tree: Tree, depth: int, node: int) -> int:
     for cell in range(first, last):
         mass[cell] = tree.mass[turn, cell]
     for other in range(team):
-        places[other] = tree.places[depth, other]
+        places[rolled(other)] = tree.places[depth, other]
     places[turn], tree.value[depth + 1] = node, tree.value[depth] + gather_one(looks, node, mass)
     for look in entries_at(looks, node):
-        mass[looks.index[look]] *= 1 - looks.weight[look]
+        mass[rolled(looks.index[look])] *= 1 - looks.weight[look]
     if turn + 1 < team:
         return team + last - first
     searchers = tree.searchers[step + 1]
@@ -199,7 +200,7 @@ def _keep_plan(tree: Tree) -> None:
     tree.values[CUTOFF] = max(tree.values[CUTOFF], tree.values[BEST] * (1 + RELATIVE_TOLERANCE))
     for step in range(horizon):
         for turn, node in enumerate(tree.places[(step + 1) * team]):
-            tree.best_plan[tree.searchers[step + 1, turn], step] = node
+            tree.best_plan[tree.searchers[step + 1, turn], rolled(step)] = node
 
 
 @kernel

@@ -18,6 +18,7 @@ from ..._jit import as_int, kernel, subroutine
 from .._cuts._layout import Layout
 from .._cuts._scope import Point, Scope, cells_at, nodes_at
 from .._kernels._lanes import LANES, larger, load, load_from, multiply_add, splat, total
+from .._kernels._loops import rolled
 from .._kernels._rows import Floats, Indices, Integers, gather_one
 from .._network import Network
 
@@ -101,7 +102,7 @@ def fill_findable(network: Network, layout: Layout, scope: Scope, memo: Memo, po
     for step in range(len(scope.node_end) - 1, point.step, -1):
         for node in nodes_at(layout, scope, step):
             for look in range(looks.start[node], looks.start[node + 1]):
-                cell = looks.index[look]
+                cell = rolled(looks.index[look])
                 findable[cell] = max(findable[cell], looks.weight[look])
         for cell in cells_at(layout, scope, step):
             now = 1 - (1 - findable[cell]) ** len(point.places)
@@ -126,11 +127,11 @@ def _find_rival(
         lead, at = value - records[record + _VALUE], record + _PLACES
         alike = no_plan or lead <= TIE
         for place in memo.places:
-            alike, at = alike & (records[at] == place), at + 1
+            alike, at = alike & (records[rolled(at)] == place), at + 1
         if alike:
             excess = splat(records, 0.0)
             for line in range(lines):
-                more = load(memo.mass, line) - load_from(records, at + LANES * line)
+                more = load(memo.mass, rolled(line)) - load_from(records, at + LANES * line)
                 excess = multiply_add(load(memo.share, line), larger(more, 0.0), excess)
             rivals, work = rivals + 1, work + 4 * lines
             if no_plan or lead + total(excess) <= TIE:
@@ -159,7 +160,7 @@ def find_dominator(
     cells = network.first_cell[step + 1] - first
     lines, bucket, work = (cells + LANES - 1) // LANES, as_int(0), 0
     for cell in range(cells, LANES * lines):
-        memo.mass[cell] = memo.share[cell] = 0.0
+        memo.mass[rolled(cell)] = memo.share[cell] = 0.0
     for symmetry in range(len(turned.cell_image) - 1, -1, -1):  # The identity's is recorded.
         for searcher, place in enumerate(nodes):
             node, slot = as_int(turned.node_source[symmetry, place]), searcher
@@ -168,10 +169,10 @@ def find_dominator(
             places[slot] = node
         code = np.uint64(0)
         for place in places:
-            code = (code + np.uint64(place)) * np.uint64(0x9E3779B97F4A7C15)
+            code = (code + rolled(place)) * np.uint64(0x9E3779B97F4A7C15)
         bucket = as_int(code >> np.uint64(32)) % len(memo.newest)
         for cell in range(cells):
-            image = turned.cell_image[symmetry, first + cell]
+            image = rolled(turned.cell_image[symmetry, first + cell])
             memo.mass[cell], memo.share[cell] = mass[image], memo.findable[image]
         rival, cost = _find_rival(memo, bucket, value, lines, no_plan)
         work += cost + 50 + cells
@@ -182,8 +183,8 @@ def find_dominator(
         records[record + _LINK], records[record + _BUCKET] = _newest_in(memo, bucket), bucket
         records[record + _SIZE], records[record + _VALUE] = size, value
         for searcher, place in enumerate(places):
-            records[record + _PLACES + searcher] = place
+            records[record + _PLACES + searcher] = rolled(place)
         for cell in range(LANES * lines):
-            records[record + _PLACES + len(places) + cell] = memo.mass[cell]
+            records[record + _PLACES + len(places) + cell] = memo.mass[rolled(cell)]
         memo.newest[bucket], memo.part[FREE] = record, record + size
     return as_int(0), as_int(0), work + 2 * size

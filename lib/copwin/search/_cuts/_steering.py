@@ -62,7 +62,7 @@ def steer(
     arcs, looks, flow, horizon = layout.arcs, layout.looks, steering.flow, len(scope.node_end)
     weight, lead = max(_LEAST_WEIGHT, 2 / age), max(_LEAST_WEIGHT, 2 / (age + 1))
     for node in nodes_at(layout, scope, horizon - 1):
-        flow[node] = 1.0
+        flow[rolled(node)] = 1.0
     for step in range(horizon - 2, point.step - 1, -1):
         for node in nodes_at(layout, scope, step):
             flow[node] = _reweigh(layout, scope, steering, as_int(node), np.True_, pace / weight)
@@ -73,13 +73,13 @@ def steer(
         last = place
     for step in range(point.step, horizon):
         for node in nodes_at(layout, scope, step):
-            flow[node] = 0.0
+            flow[rolled(node)] = 0.0
         for cell in seen_at(layout, scope, step):
-            steering.mean[cell] *= 1 - weight
+            steering.mean[rolled(cell)] *= 1 - weight
             point.meetings[cell] = steering.mean[cell] * (1 - lead)
     for place in point.places:
         for arc in entries_at(arcs, place):
-            flow[arcs.index[arc]] += steering.shares[arc]
+            flow[rolled(arcs.index[arc])] += steering.shares[arc]
     in_mean, in_x = weight / top_chance, (weight * (1 - lead) + lead) / top_chance
     for step in range(point.step, horizon):
         for node in nodes_at(layout, scope, step):
@@ -101,5 +101,5 @@ def length_of_x(layout: Layout, scope: Scope, point: Point) -> float:
     length = 0.0
     for step in range(point.step, len(scope.node_end)):
         for cell in seen_at(layout, scope, step):
-            length += point.meetings[cell] * scope.worth[cell]
+            length += point.meetings[rolled(cell)] * scope.worth[cell]
     return length

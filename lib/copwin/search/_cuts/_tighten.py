@@ -1,8 +1,8 @@
 """Bounds one partial plan by rounds of cuts, and keeps the best cuts for choosing its moves.
 
 Any x gives a true bound, so all that is tuned here affects speed alone. x starts from the parent's
-and moves toward the longest paths: by mirror descent if it has a `Steering`, and otherwise by
-Frank-Wolfe steps, which need no memory but x.
+and moves toward the longest paths: by mirror descent, or by Frank-Wolfe steps, which need no memory
+but x.
 """
 
 from typing import NamedTuple
@@ -72,13 +72,15 @@ def tighten(
     cutoff: float,
     mass: float,
     log: Log | None,
+    frank_wolfe: bool | None,
     steering: Steering | None,
     cycle: Cycle | None,
 ) -> tuple[float, int]:
     """Returns the least bound on the point, and the work.
 
     `scope.fresh` must sum to `mass`, and `scope.worth` hold the mass if nothing is searched.
-    With a `cycle`, the cuts are cyclic ones.
+    One of `frank_wolfe` and `steering` moves x, and the other is None, so that its code is not
+    compiled. With a `cycle`, the cuts are cyclic ones.
     """
     if layout.discounted:
         forget_discounts(layout, scope, point)
@@ -107,10 +109,10 @@ def tighten(
         if is_due and layout.discounted:
             discount_arcs(layout, lines, scope, point)
         bound = base + constant + longest_paths(layout, scope, point)
-        if steering is None:
+        if frank_wolfe is not None:
             rate = rounds.pace / (turn + rounds.delay)
             reached = step_toward_paths(layout, scope, point, rate, lines.top_chance)
-        else:
+        if steering is not None:
             reached = lines.top_chance * length_of_x(layout, scope, point)
             if bound > cutoff:
                 pace = rounds.pace / (lines.top_chance * max(bound - base - constant, 1e-30))

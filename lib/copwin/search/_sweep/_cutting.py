@@ -40,7 +40,7 @@ def _cut_state(
     if log is not None:
         write_patch(layout, scope, point, log)
     bound, cost = tighten(
-        layout, lines, scope, point, kept, rounds, partial.cutoff, mass, log, None, None
+        layout, lines, scope, point, kept, rounds, partial.cutoff, mass, log, True, None, None
     )
     arc = layout.arcs.start[PLACE]
     for rank, vertex in enumerate(columns_at(model.moves, partial.vertex)):
