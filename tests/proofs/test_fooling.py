@@ -144,7 +144,7 @@ def low_cuts(solver, _):
 
 
 def large_discounts(solver, _):
-    solver._workers.layout.arcs.weight[:] *= 3
+    solver._workers.lines = solver._workers.lines._replace(top_chance=1.0)
 
 
 def little_findable(solver, _):

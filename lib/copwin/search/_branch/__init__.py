@@ -31,11 +31,11 @@ from ._workers import MOST_NODE_WORK, MOST_ROUNDS, Workers
 # Mass is left out of the network up to this share of the incumbent's value.
 _NEGLIGIBLE = 1e-8
 # A plain search has this much work before the rules that need more compiling, and the passes.
-_DIVE_WORK = 3e7
+_DIVE_WORK = 2e7
 # Where the gap to close is narrow, as a share of the bound for each step, x moves in small steps
 # and a point keeps more of its parent's shares. Cyclic cuts bend sharply, and need that too.
 _NARROW_GAP, _FRESH_PER_GAP, _LEAST_FRESH, _MOST_FRESH = 8e-4, 150, 0.003, 0.3
-_BOLD_ROUNDS = Rounds(first=0, last=25, patience=10, pace=3.0, delay=8.0)
+_BOLD_ROUNDS = Rounds(first=0, last=25, patience=9, pace=2.5, delay=10.0)
 _FINE_ROUNDS = Rounds(first=0, last=MOST_ROUNDS, patience=12, pace=1.0, delay=30.0)
 _MANY_WAYS = 20.0
 # The longest round for a first plan: for each search, before the network is built; and in all,

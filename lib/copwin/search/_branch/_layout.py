@@ -1,42 +1,41 @@
 """The whole network as the cuts read it."""
 
 import numpy as np
-from scipy import sparse
 
 from ..._jit import as_int, subroutine
 from .._cuts._layout import Layout, cut_rounding
 from .._cuts._scope import Scope, cells_at
-from .._kernels._rows import Floats, Indices, entries_of, gather_one
+from .._kernels._rows import Floats, gather_one
 from .._network import Network
 
+# Discounts are made if they take at most so many times the work of the longest paths.
+_MOST_DISCOUNT_WORK = 24
 
-def _seen_twice(network: Network) -> tuple[Indices, Floats]:
-    """If no node has two looks: each node's cell, and the weight of each arc."""
-    looks, size = network.looks, len(network.mass)
-    cell, chance = np.zeros(len(network.arcs.start), np.uint32), np.zeros(len(network.arcs.start))
-    looking = np.flatnonzero(np.diff(looks.start))
-    cell[looking], chance[looking] = looks.index, looks.weight
-    flows = sparse.csr_array(network.outgoing[::-1], shape=(size, size))
-    tails, heads = entries_of(network.arcs)
-    return cell, chance[tails] * flows[cell[tails], cell[heads]] * chance[heads]
+
+def _discount_work(network: Network) -> int:
+    """As a multiple of the work of the longest paths."""
+    arcs, looks = network.arcs, network.looks
+    flows = int(np.diff(network.outgoing.start)[looks.index].sum())
+    heads = int(np.diff(looks.start)[arcs.index].sum())
+    paths = len(arcs.index) + len(looks.index) + 4 * len(network.states)
+    return 1 + (3 * flows + heads) // paths
 
 
 def layout_of(network: Network, *, may_discount: bool = True) -> Layout:
     flows = network.incoming, network.outgoing
     incoming, outgoing = (rows._replace(weight=rows.weight.astype(np.float32)) for rows in flows)
-    cell, twice = np.zeros(len(network.states), np.uint32), np.zeros(len(network.arcs.index))
-    if may_discount and np.diff(network.looks.start).max() == 1:
-        cell, twice = _seen_twice(network)
+    discount_work = _discount_work(network)
     return Layout(
         first_node=network.first_node,
         first_cell=network.first_cell,
-        arcs=network.arcs._replace(weight=twice),
+        arcs=network.arcs,
         looks=network.looks,
-        cell=cell,
+        cell=None,
         incoming=incoming,
         outgoing=outgoing,
-        discounted=bool(twice.any()),
+        discounted=may_discount and discount_work <= _MOST_DISCOUNT_WORK,
         rounding=cut_rounding(len(network.first_node) - 1, *flows),
+        discount_work=discount_work,
     )
 
 

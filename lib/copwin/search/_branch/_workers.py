@@ -45,7 +45,8 @@ class Workers:
         proof, horizon, own = meter.proof, meter.core.horizon, ENTRY_BYTES * size_of(network)
         room, (fixed, each) = 0.8 * meter.limits.gigabytes * BYTES_PER_GB, tree_bytes(network)
         fitting = int(min(room / (own + fixed + horizon * each), 2 * threads))
-        self.round_work = 3 * size_of(network)
+        self.layout = layout = layout_of(network, may_discount=not proof or proof.single_looks)
+        self.round_work = (3 + layout.discounted * (layout.discount_work // 8)) * size_of(network)
         self.can_search = fitting > 0 and _FEWEST_ROUNDS * self.round_work < 1.5 * MOST_NODE_WORK
         threads = max(1, fitting // 2) if self.can_search and not proof else 1
         spare, frames = room / threads - own - fixed, 1
@@ -56,7 +57,6 @@ class Workers:
         spare = min(max(spare, 0), _MOST_MEMO_BYTES) * (_LOGGED_MEMO_SHARE if proof else 1)
         self.trees = [new_tree(network, frames) for _ in range(threads)]
         self._memos = new_memos(network, spare * self.can_search, threads)
-        self.layout = layout_of(network, may_discount=not proof or proof.single_looks)
         self._turned, self._trail = no_relabellings(network), new_trail(meter.core, network)
         self._log = new_log(meter.core, network, MOST_ROUNDS + 1) if proof else None
         self.work, self._turn_work = 0, float(_SHORTEST_TURN)

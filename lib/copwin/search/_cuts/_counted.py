@@ -17,10 +17,10 @@ ends where it leaves the scope, and fresh mass begins one.
 
 import numpy as np
 
-from ..._jit import as_int, subroutine, view
+from ..._jit import as_int, inlined, subroutine, view
 from .._kernels._lanes import larger, load, load_from, multiply_add, splat, store, total
 from .._kernels._loops import rolled
-from .._kernels._rows import Singles, entries_at, gather_line
+from .._kernels._rows import Floats, Indices, Singles, entries_at, gather_line, gather_one
 from ._layout import Layout
 from ._lines import LEVELS, Lines
 from ._scope import Point, Scope, cells_at, nodes_at, seen_at
@@ -99,18 +99,51 @@ def counted_cut(layout: Layout, lines: Lines, scope: Scope, point: Point) -> flo
     return constant
 
 
+@view
+def _on_line_zero(lines: Lines, scope: Scope, cell: int) -> float:
+    """By level, p times the least share of a mass on the cell that ends on line 0.
+
+    Every other line has a slope of at most q. So of a mass that expects the slope e, that share is
+    at least `(e - q) / p`.
+    """
+    return larger(load(lines.slope, 0) - (1 - lines.top_chance) - load(scope.lost, cell), 0.0)
+
+
+@inlined
+def _discount_one_look(
+    cell: Indices | None, layout: Layout, lines: Lines, scope: Scope, node: int
+) -> None:
+    if cell is not None:
+        arcs, mass = layout.arcs, load(scope.counted, cell[node]) * (1 / lines.top_chance)
+        for arc in entries_at(arcs, node):
+            plain = _on_line_zero(lines, scope, cell[rolled(arcs.index[arc])])
+            scope.discount[arc] = arcs.weight[arc] * total(mass * plain)
+
+
+@inlined
+def _discount_any_looks(
+    again: Floats | None, layout: Layout, lines: Lines, scope: Scope, node: int
+) -> None:
+    if again is not None:
+        arcs, looks, flows = layout.arcs, layout.looks, layout.outgoing
+        for look in entries_at(looks, node):
+            mass = load(scope.counted, looks.index[look]) * (looks.weight[look] / lines.top_chance)
+            for flow in entries_at(flows, looks.index[look]):
+                later = rolled(flows.index[flow])
+                again[later] += flows.weight[flow] * total(
+                    mass * _on_line_zero(lines, scope, later)
+                )
+        for arc in entries_at(arcs, node):
+            scope.discount[arc] = gather_one(looks, as_int(arcs.index[arc]), again)
+        for look in entries_at(looks, node):
+            for flow in entries_at(flows, looks.index[look]):
+                again[rolled(flows.index[flow])] = 0.0
+
+
 @subroutine
 def discount_arcs(layout: Layout, lines: Lines, scope: Scope, point: Point) -> None:
-    """Fill in `scope.discount` for the last cut.
-
-    Every line but line 0 has a slope of at most q. So of a mass that expects the slope e, at least
-    `(e - q) / p` ends on line 0.
-    """
-    arcs, per_chance = layout.arcs, 1 / lines.top_chance
-    surplus = load(lines.slope, 0) - (1 - lines.top_chance)
+    """Fill in `scope.discount` for the last cut. Only one of the two ways is compiled."""
     for step in range(point.step, len(scope.node_end) - 1):
         for node in nodes_at(layout, scope, step):
-            mass = load(scope.counted, layout.cell[node]) * per_chance
-            for arc in entries_at(arcs, node):
-                plain = surplus - load(scope.lost, layout.cell[rolled(arcs.index[arc])])
-                scope.discount[arc] = arcs.weight[arc] * total(mass * larger(plain, 0.0))
+            _discount_one_look(layout.cell, layout, lines, scope, as_int(node))
+            _discount_any_looks(scope.again, layout, lines, scope, as_int(node))

@@ -38,6 +38,7 @@ class Scope(NamedTuple):
     cell_listed: NDArray[np.bool_]
     fresh: Singles  # by cell: the mass that comes from outside the scope
     worth: Floats  # by cell: what a search gains for each unit of its chance
+    again: Floats | None  # by cell, if the layout has no `cell`: what flows there from one node
     gain: Floats  # by node
     discount: Floats  # by arc
     longest: Floats  # by node: the longest path from it, its own gain included
@@ -58,6 +59,7 @@ def new_scope(layout: Layout) -> Scope:
         cell_listed=np.zeros(cells, np.bool_),
         fresh=np.zeros(cells, np.float32),
         worth=np.zeros(cells),
+        again=np.zeros(cells) if layout.cell is None else None,
         gain=np.zeros(nodes),
         discount=np.zeros(len(layout.arcs.index)),
         longest=np.full(nodes, -np.inf),

@@ -128,7 +128,7 @@ def tighten(
                 bound = base + constant + longest_paths(layout, scope, point)
         if log is not None:
             write_cut(layout, scope, point, log)
-        work += 2 * layout.discounted * path_work
+        work += layout.discount_work * layout.discounted * path_work
         least = min(least, bound)
         if least <= cutoff:
             break
