@@ -36,7 +36,7 @@ _DIVE_WORK = 2e7
 # and a point keeps more of its parent's shares. Cyclic cuts bend sharply, and need that too.
 _NARROW_GAP, _FRESH_PER_GAP, _LEAST_FRESH, _MOST_FRESH = 8e-4, 150, 0.003, 0.3
 _BOLD_ROUNDS = Rounds(first=0, last=25, patience=9, pace=2.5, delay=10.0)
-_FINE_ROUNDS = Rounds(first=0, last=MOST_ROUNDS, patience=12, pace=1.0, delay=30.0)
+_FINE_ROUNDS = Rounds(first=0, last=MOST_ROUNDS, patience=12, pace=1.3, delay=30.0)
 _MANY_WAYS = 20.0
 # The longest round for a first plan: for each search, before the network is built; and in all,
 # where there is no room to search.
@@ -128,10 +128,9 @@ class Branching:
         )
 
     def _effort(self) -> Effort:
-        workers, rounds = self._workers, _FINE_ROUNDS
+        workers = self._workers
         gap = (1 - self._cutoff / max(self._root.bound, 1e-300)) / self.meter.core.horizon
-        if not workers.is_cyclic:
-            rounds = _BOLD_ROUNDS if gap > _NARROW_GAP else rounds._replace(pace=self._root.pace)
+        rounds = _FINE_ROUNDS if workers.is_cyclic or gap <= _NARROW_GAP else _BOLD_ROUNDS
         rounds = rounds._replace(last=min(rounds.last, MOST_NODE_WORK // workers.round_work))
         fresh = min(max(_FRESH_PER_GAP * gap, _LEAST_FRESH), _MOST_FRESH)
         return Effort(rounds, fresh, _MANY_WAYS)

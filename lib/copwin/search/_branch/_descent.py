@@ -17,7 +17,7 @@ from .._cuts._scope import Point, Scope, focus, nodes_at, seen_at
 from .._cuts._steering import Steering
 from .._cuts._tighten import KEPT_CUTS, Kept, Rounds, tighten
 from .._kernels._loops import rolled
-from .._kernels._rows import Floats, Integers, Rows, Singles, entries_at, gather_one
+from .._kernels._rows import Integers, Rows, Singles, entries_at, gather_one
 from .._meter import RELATIVE_TOLERANCE
 from .._network import Network
 from ._layout import spread_mass
@@ -35,8 +35,7 @@ class Cutter(NamedTuple):
     layout: Layout
     lines: Lines
     scope: Scope
-    mean: Singles  # as in `Steering`
-    flow: Floats
+    steering: Steering
 
 
 class Effort(NamedTuple):
@@ -136,6 +135,9 @@ def _bound_point(
     point = Point(step, places, tree.value[depth], alive, tree.meetings[frame])
     for node in range(network.first_node[step], len(alive)):
         alive[node] = tree.alive[before, node]
+    steering = Steering(shares, *cutter.steering[1:])
+    if depth:
+        steering.throttle[0] = 1.0
     focus(layout, scope, point)
     for place in places:
         _inherit_shares(network.arcs, place, shares, tree.shares[before], effort.fresh)
@@ -143,15 +145,14 @@ def _bound_point(
         for node in nodes_at(layout, scope, later):
             _inherit_shares(network.arcs, as_int(node), shares, tree.shares[before], effort.fresh)
         for cell in seen_at(layout, scope, later):
-            cutter.mean[rolled(cell)] = point.meetings[cell] = tree.meetings[before, cell]
+            steering.mean[rolled(cell)] = point.meetings[cell] = tree.meetings[before, cell]
     for moved in range(max(0, tree.owner[before] - step * team), turn):  # x loses their looks.
         for look in entries_at(network.looks, tree.places[depth, moved]):
             cell, met = rolled(network.looks.index[look]), network.looks.weight[look]
             rest = max(0.0, point.meetings[cell] - met / cutter.lines.top_chance)
-            cutter.mean[cell] = point.meetings[cell] = rest
+            steering.mean[cell] = point.meetings[cell] = rest
     kept, cutoff = Kept(tree.bounds[depth], tree.losses[frame, done:]), tree.values[CUTOFF]
-    tree.owner[frame], steering = depth, Steering(shares, cutter.mean, cutter.flow)
-    rounds = effort.rounds
+    tree.owner[frame], rounds = depth, effort.rounds
     mass, work = spread_mass(network, layout, scope, step, tree.mass[turn])
     if log is not None and turn > 0:
         write_plain_cut(log, horizon - step)

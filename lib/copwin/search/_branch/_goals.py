@@ -12,7 +12,7 @@ _FIRST_DEPTH = 0.26  # as a share of the proof's
 _GROWTH, _LEAST_GROWTH, _LAST_GROWTH, _ROOM = 4.0, 1.2, 8.0, 0.45
 # The proof is tried once it should take at most so many times the work of the last pass, if that
 # went this share of the way. Shallower ones tell too little.
-_LEAP, _TELLING = 100, 0.5
+_LEAP, _TELLING, _HOPE = 100, 0.5, 2
 # A pass settles for a higher goal once it has taken so many times the work of the last; a proof,
 # so many times what was expected.
 _OVERRUN, _PROOF_OVERRUN = 12, 30
@@ -35,7 +35,7 @@ class Goals:
     def _steepness(self) -> float:
         """How fast the logarithm of the work grows with the depth."""
         *earlier, (depth, work) = self._passes
-        smaller = (each for each in reversed(earlier) if each[1] <= work / 2)
+        smaller = (each for each in reversed(earlier) if each[1] <= work / _LEAST_GROWTH)
         shallower, less = next(smaller, earlier[-1])
         return max(log(work / less), 0.1) / (depth - shallower)
 
@@ -52,7 +52,8 @@ class Goals:
         depth, whole = self._depth(self.proved), self._depth(value)
         last = self._passes[-1][1] if self._passes else self._root_work
         proof, self.spent = self.expected_work(value), 0.0
-        if depth >= _TELLING * whole and proof < inf and proof <= min(_LEAP * last, affordable):
+        is_telling = depth >= _TELLING * whole and last >= self._root_work / 2
+        if is_telling and proof < inf and proof <= min(_LEAP * last, _HOPE * affordable):
             self.goal, self._patience = -inf, min(_PROOF_OVERRUN * proof, _PROOF_ROOM * affordable)
             return
         room = _ROOM * affordable / last

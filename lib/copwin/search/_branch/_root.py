@@ -9,7 +9,7 @@ from ._workers import MOST_NODE_WORK, Workers
 
 _TRIAL_ROUNDS, _CYCLIC_TRIALS = 40, 10
 _ROUNDS_PER_SEARCH, _FIRST_ROUNDS, _LATER_ROUNDS_PER_SEARCH = 10, 200, 2
-_PACE, _SLOWER, _DELAY = 2.0, 0.7, 2.0
+_PACE, _DELAY = 2.0, 2.0
 # The resolution is tried upwards from where the levels span this much of `-log(chance of a miss)`,
 # until so many tries have failed.
 _WIDEST_HAZARD, _FINER, _FINEST, _TRIES = 5.0, 1.35, 10.0, 2
@@ -27,7 +27,7 @@ class Root:
 
     def __init__(self, workers: Workers) -> None:
         self._workers, self.bound = workers, 1.0
-        self._rounds, self.pace, self._tries = 0, _PACE, _TRIES
+        self._rounds, self._tries = 0, _TRIES
         self.ceilings = workers.trees[0].ceilings[0].copy()  # of the first moves
         searches = workers.trees[0].best_plan.size
         self._enough = min(
@@ -45,10 +45,9 @@ class Root:
         trying = self._tries and self._rounds >= _TRIAL_ROUNDS and lines.resolution < _FINEST
         before = self._trial(is_over)
         if trying and not is_over():
-            pace = self.pace
             workers.lines = lines_for(lines.top_chance, min(_FINEST, _FINER * lines.resolution))
             if self._trial(is_over) >= before:
-                workers.lines, self.pace, self._tries = lines, pace, self._tries - 1
+                workers.lines, self._tries = lines, self._tries - 1
 
     def try_cyclic_cuts(self, is_over: Callable[[], bool]) -> None:
         workers, tree, before = self._workers, self._workers.trees[0], self.bound
@@ -62,15 +61,13 @@ class Root:
             tree.meetings[0], tree.shares[0] = steered
 
     def _trial(self, is_over: Callable[[], bool]) -> float:
-        """The least bound that some more rounds give. If that is no better, the pace is slowed."""
-        least, before, last = inf, self.bound, self._rounds + _TRIAL_ROUNDS
+        """The least bound that some more rounds give."""
+        least, last = inf, self._rounds + _TRIAL_ROUNDS
         while self._rounds < last and not is_over():
             first = self._rounds
             self._rounds = min(last, first + max(1, MOST_NODE_WORK // self._workers.round_work))
-            rounds = Rounds(first, self._rounds, self._rounds, self.pace, _DELAY)
+            rounds = Rounds(first, self._rounds, self._rounds, _PACE, _DELAY)
             least = min(least, self._workers.bound_root(rounds))
             self.bound = min(self.bound, least)
             self.ceilings[:] = self._workers.trees[0].ceilings[0]
-        if least >= before:
-            self.pace *= _SLOWER
         return least

@@ -17,6 +17,7 @@ from .._cuts._cyclic import Cycle, cyclic_rounding, new_cycle
 from .._cuts._lines import Lines
 from .._cuts._log import Count, count_of, cyclic_count, drain
 from .._cuts._scope import new_scope
+from .._cuts._steering import new_steering
 from .._cuts._tighten import Rounds
 from .._kernels._rows import Floats, Integers
 from .._meter import BYTES_PER_GB, CHUNK_WORK, Meter
@@ -64,24 +65,18 @@ class Workers:
         self.choose_cuts(cyclic=False)
 
     def choose_cuts(self, *, cyclic: bool) -> None:
-        network, layout, flows = (
-            self.network,
-            self.layout,
-            (self.network.incoming, self.network.outgoing),
-        )
+        network, layout, chance = self.network, self.layout, self.lines.top_chance
         if cyclic:
             layout = layout._replace(discounted=False, rounding=cyclic_rounding(layout.rounding))
-        self.is_cyclic = cyclic
+        self.is_cyclic, flows = cyclic, (network.incoming, network.outgoing)
         self._cutters: list[tuple[Cutter, Cycle | None]] = []
         for _ in self.trees:
-            scope, mean = new_scope(layout), np.zeros(len(network.mass), np.float32)
-            cycle = (
-                new_cycle(scope, flows, self.lines.top_chance, len(network.origins))
-                if cyclic
-                else None
+            scope, steering = (
+                new_scope(layout),
+                new_steering(len(network.states), len(network.mass)),
             )
-            cutter = Cutter(layout, self.lines, scope, mean, np.zeros(len(network.states)))
-            self._cutters.append((cutter, cycle))
+            cycle = new_cycle(scope, flows, chance, len(network.origins)) if cyclic else None
+            self._cutters.append((Cutter(layout, self.lines, scope, steering), cycle))
 
     def add_symmetries(self) -> None:
         meter = self.meter

@@ -19,12 +19,25 @@ from ._scope import Point, Scope, nodes_at, seen_at
 # No share falls so low that it cannot recover, and no new flow weighs too little to matter.
 _LEAST_SHARE, _LEAST_WEIGHT = 1e-6, 0.05
 _LEAST_FLOW = 1e-5
+# x swings if its last two changes are so far opposed. The pace then falls, and otherwise rises.
+_SWINGING, _SLOWER, _FASTER, _FULL_THROTTLE = 0.5, 0.7, 1.03, 2.0
 
 
 class Steering(NamedTuple):
     shares: Singles  # by arc
     mean: Singles  # by cell: the meetings of the mean flow
+    last: Singles  # by cell: x in the round before
+    change: Singles  # and how it had changed then
+    throttle: Floats  # one factor for the pace
     flow: Floats  # by node: first what its paths keep of their weight, and then its searchers
+
+
+def new_steering(nodes: int, cells: int) -> Steering:
+    """With no shares yet: those are each point's own."""
+    by_cell = np.zeros((3, cells), np.float32)
+    return Steering(
+        np.zeros(0, np.float32), by_cell[0], by_cell[1], by_cell[2], np.ones(1), np.zeros(nodes)
+    )
 
 
 @subroutine
@@ -61,15 +74,16 @@ def steer(
     """The new flow weighs `2 / age` in the mean, and the shares change the faster for it."""
     arcs, looks, flow, horizon = layout.arcs, layout.looks, steering.flow, len(scope.node_end)
     weight, lead = max(_LEAST_WEIGHT, 2 / age), max(_LEAST_WEIGHT, 2 / (age + 1))
+    rate = steering.throttle[0] * pace / weight
     for node in nodes_at(layout, scope, horizon - 1):
         flow[rolled(node)] = 1.0
     for step in range(horizon - 2, point.step - 1, -1):
         for node in nodes_at(layout, scope, step):
-            flow[node] = _reweigh(layout, scope, steering, as_int(node), np.True_, pace / weight)
+            flow[node] = _reweigh(layout, scope, steering, as_int(node), np.True_, rate)
     last = as_int(-1)
     for place in point.places:
         if place != last and not (place < len(flow) and scope.node_listed[place]):
-            _reweigh(layout, scope, steering, place, np.False_, pace / weight)
+            _reweigh(layout, scope, steering, place, np.False_, rate)
         last = place
     for step in range(point.step, horizon):
         for node in nodes_at(layout, scope, step):
@@ -97,9 +111,18 @@ def steer(
 
 
 @subroutine
-def length_of_x(layout: Layout, scope: Scope, point: Point) -> float:
-    length = 0.0
+def follow_x(layout: Layout, scope: Scope, point: Point, steering: Steering, known: int) -> float:
+    """Returns what x is worth. Once two earlier x are `known`, it also adjusts the throttle."""
+    length, along, size = 0.0, 0.0, 0.0
     for step in range(point.step, len(scope.node_end)):
         for cell in seen_at(layout, scope, step):
-            length += point.meetings[rolled(cell)] * scope.worth[cell]
+            x, worth = point.meetings[rolled(cell)], scope.worth[cell]
+            change, before = x - steering.last[cell], steering.change[cell]
+            steering.last[cell], steering.change[cell] = x, change
+            length += x * worth
+            along += 2 * worth * change * before
+            size += abs(worth) * (change * change + before * before)
+    if known > 1:
+        factor = _SLOWER if along < -_SWINGING * size else _FASTER
+        steering.throttle[0] = min(_FULL_THROTTLE, factor * steering.throttle[0])
     return length

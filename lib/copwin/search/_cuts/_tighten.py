@@ -16,7 +16,7 @@ from ._lines import Lines
 from ._log import Log, round_meetings, write_cut
 from ._paths import drop_nodes, first_arc, forget_discounts, longest_paths, step_toward_paths
 from ._scope import Point, Scope, focus, measure
-from ._steering import Steering, length_of_x, steer
+from ._steering import Steering, follow_x, steer
 
 KEPT_CUTS = 8
 
@@ -113,7 +113,8 @@ def tighten(
             rate = rounds.pace / (turn + rounds.delay)
             reached = step_toward_paths(layout, scope, point, rate, lines.top_chance)
         if steering is not None:
-            reached = lines.top_chance * length_of_x(layout, scope, point)
+            reached = follow_x(layout, scope, point, steering, turn - rounds.first)
+            reached *= lines.top_chance
             if bound > cutoff:
                 pace = rounds.pace / (lines.top_chance * max(bound - base - constant, 1e-30))
                 steer(layout, scope, point, steering, pace, turn + rounds.delay, lines.top_chance)
