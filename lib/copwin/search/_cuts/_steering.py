@@ -34,10 +34,8 @@ class Steering(NamedTuple):
 
 def new_steering(nodes: int, cells: int) -> Steering:
     """With no shares yet: those are each point's own."""
-    by_cell = np.zeros((3, cells), np.float32)
-    return Steering(
-        np.zeros(0, np.float32), by_cell[0], by_cell[1], by_cell[2], np.ones(1), np.zeros(nodes)
-    )
+    mean, last, change = np.zeros((3, cells), np.float32)
+    return Steering(np.zeros(0, np.float32), mean, last, change, np.ones(1), np.zeros(nodes))
 
 
 @subroutine
