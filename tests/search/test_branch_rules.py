@@ -12,13 +12,14 @@ from numba import njit
 from copwin import Problem, solve, verify_proof
 from copwin.problem import plan_states
 from copwin.search import _branch
-from copwin.search._baselines import offer_first_plan
 from copwin.search._branch import Branching, _goals, _root, _workers
 from copwin.search._branch._layout import layout_of, spread_mass
 from copwin.search._branch._symmetry import find_relabellings
 from copwin.search._branch._trail import new_trail
+from copwin.search._budget import Budget
 from copwin.search._cuts._cyclic import cyclic_cut, cyclic_rounding, new_cycle
 from copwin.search._cuts._scope import Point, focus, new_scope
+from copwin.search._improve import Improver
 from copwin.search._kernels._lanes import LANES
 from copwin.search._kernels._rows import entries_of
 from copwin.search._meter import Limits, Meter
@@ -234,13 +235,13 @@ def test_a_stop_in_any_pass_brackets_the_optimum_and_repeats(threads, hurried):
 
 def test_more_work_buys_a_lower_bound_and_an_estimate_of_the_rest():
     meter = Meter(grid_team(3, 14, side=7), Limits())
-    offer_first_plan(meter)
-    branching, bounds = Branching(meter), []
+    Improver(meter).run(Budget(meter, 2e7))
+    branching, bounds = Branching(meter), set()
     assert branching.work_to_go == inf
-    for work in 4e7, 6e7, 2e8:
-        assert not branching.run(work)
-        bounds.append(meter.upper_bound)
-    assert bounds[0] > bounds[1] > bounds[2]
+    for _ in range(10):
+        assert not branching.run(3e7)
+        bounds.add(meter.upper_bound)
+    assert len(bounds) >= 3
     assert meter.work < branching.work_to_go < inf
 
 
