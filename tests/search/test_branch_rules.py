@@ -258,3 +258,11 @@ def test_passes_symmetries_and_cuts_in_mid_step_make_proofs_that_check(hurried, 
         stopped = solve(larger, method="branch", proof=file, work_limit=share * whole.work)
         verified = verify_proof(larger, file).upper_bound
         assert whole.value <= verified == pytest.approx(stopped.upper_bound, abs=1e-7)
+
+
+def test_a_bound_from_cyclic_cuts_after_the_dive_is_in_the_proof(tmp_path):
+    problem, file, bounds = grid_team(9, 9), tmp_path / "plan.proof", []
+    for work in 1.5e7, 4e7:
+        bounds.append(solve(problem, method="branch", proof=file, work_limit=work).upper_bound)
+        assert verify_proof(problem, file).upper_bound == pytest.approx(bounds[-1], abs=1e-7)
+    assert bounds[1] < bounds[0] - 0.002

@@ -8,6 +8,7 @@ what a lower goal would cost, and what the proof itself would.
 from math import exp, inf, log, sqrt
 
 _FIRST_DEPTH = 0.26  # as a share of the proof's
+_BOLDEST = 3  # A pass goes deeper than the last by at most so many times that one's depth.
 # A pass should take so many times the work of the last, or else what the limits leave room for.
 _GROWTH, _LEAST_GROWTH, _LAST_GROWTH, _ROOM = 4.0, 1.2, 8.0, 0.45
 # The proof is tried once it should take at most so many times the work of the last pass, if that
@@ -60,7 +61,8 @@ class Goals:
         growth = _GROWTH if room > _LAST_GROWTH else max(room, _LEAST_GROWTH)
         deeper = depth or _FIRST_DEPTH * whole
         if len(self._passes) > 1:
-            deeper = min(deeper, log(growth) / self._steepness())
+            most = _BOLDEST * depth if last > self._root_work else depth
+            deeper = min(most, log(growth) / self._steepness())
         elif self._passes and last > self._root_work:
             deeper *= sqrt(sqrt(growth)) - 1  # The work grows about as the fall's square.
         if depth < _TELLING * whole:

@@ -7,7 +7,7 @@ by at most
     value_B - value_A + sum over c of u[c] max(0, b_B[c] - b_A[c])
 
 Each thread writes to its own part of the records. The others see a record once it is published,
-between two turns of work, so a run does not depend on which thread is the faster.
+between two turns of work.
 """
 
 from typing import NamedTuple

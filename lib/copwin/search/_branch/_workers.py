@@ -1,7 +1,8 @@
 """Runs the search on one thread or several, each with a tree of its own.
 
-Threads work in turns of a fixed amount of work. Only between turns do they share plans, records
-and open moves, so a run with a work limit repeats exactly.
+Threads work in turns, and only between turns do they share plans, records and open moves. With a
+limit on work or nodes a turn is a fixed amount of work, so that the run repeats exactly. Otherwise
+the first thread to end its turn ends the others' too, and none has to wait.
 """
 
 from collections.abc import Callable, Iterator
@@ -71,10 +72,8 @@ class Workers:
         self.is_cyclic, flows = cyclic, (network.incoming, network.outgoing)
         self._cutters: list[tuple[Cutter, Cycle | None]] = []
         for _ in self.trees:
-            scope, steering = (
-                new_scope(layout),
-                new_steering(len(network.states), len(network.mass)),
-            )
+            steering = new_steering(len(network.states), len(network.mass))
+            scope = new_scope(layout)
             cycle = new_cycle(scope, flows, chance, len(network.origins)) if cyclic else None
             self._cutters.append((Cutter(layout, self.lines, scope, steering), cycle))
 
@@ -128,12 +127,19 @@ class Workers:
             work = min(work, len(busy) * self._turn_work)
         left = np.array([limits.nodes - meter.nodes, limits.backtracks - meter.backtracks, work])
         stops = np.ceil(np.minimum(left / len(busy), 2.0**62)).astype(np.int64)
-        others = self._map(lambda thread: self._call(thread, effort, stops), busy[1:])
-        self._call(busy[0], effort, stops)
+        repeats = min(limits.work, limits.nodes, limits.backtracks) < inf
+
+        def take_turn(thread: int) -> None:
+            self._call(thread, effort, stops)
+            if not repeats:
+                stops[WORK] = 0  # The others read this after each move.
+
+        others = self._map(take_turn, busy[1:])
+        take_turn(busy[0])
         list(others)
         if len(self.trees) > 1:
-            # A thread that runs out of moves waits for the turn to end, so then turns are shorter.
-            waited = min(tree.counts[WORK] for tree in self.trees) < stops[WORK]
+            # A thread that has no moves waits for the turn to end, so then turns are shorter.
+            waited = any(tree.counts[DEPTH] < 0 for tree in self.trees)
             longer = self._turn_work * (0.5 if waited else 1.5)
             self._turn_work = min(max(longer, _SHORTEST_TURN), CHUNK_WORK)
             for memo in self._memos if not alone else ():
