@@ -15,6 +15,8 @@ from ._walk import Walked, Walker
 
 Annealer = TimedAnnealer | FollowingAnnealer | UntimedAnnealer
 
+# A sketch's share of an anneal, and the share of the timed schedule that it stands in for.
+_SKETCH_SHARE, _AFTER_SKETCH = 0.45, 0.4
 _TEMPERATURES = 100
 _CALL_WORK = 15_000
 
@@ -27,6 +29,7 @@ class Annealing:
 
     def __init__(self, walker: Walker, seeds: Seeds) -> None:
         self._meter, self._walker, self._seeds = walker.meter, walker, seeds
+        self.is_untimed = False  # whether the untimed annealer does all the work
 
     def mean_gain(self) -> float:
         """The scale of all temperatures: what the best plan's mean search is worth.
@@ -37,6 +40,18 @@ class Annealing:
         value = self._seeds.best_value if self._meter.plan is None else value
         unfound = max(float(target.reward[0] * target.prior.sum()) - value, 1e-12 * value)
         return min(value, 25 * unfound) / (team.size * team.horizon)
+
+    def anneal(
+        self, team: Team, plan: Places, budget: Budget, *, sketched: bool = False, start: float = 0
+    ) -> Walked | None:
+        if self.is_untimed:
+            return self.untimed(team, plan, budget)
+        if sketched:
+            sketch = self.untimed(team, plan, budget.part(_SKETCH_SHARE))
+            if not sketch or self._meter.must_stop():
+                return sketch
+            plan, start = sketch.plan, _AFTER_SKETCH
+        return self.timed(team, plan, budget.rest(), start)
 
     def untimed(self, team: Team, plan: Places, budget: Budget) -> Walked | None:
         meter, core = self._meter, self._meter.core

@@ -7,6 +7,24 @@ from .._meter import Meter
 from ._setting import setting_of
 from ._stills import mean_mass
 from ._team import NOWHERE, Places
+from ._walk import Walker
+
+_GREED = 5  # the power of its gain to which the odds of a place go
+
+
+def any_movers(walker: Walker) -> list[int]:
+    """One or two of the team."""
+    random = walker.meter.random
+    return random.permutation(walker.team.size)[: 1 + random.integers(2)].tolist()
+
+
+def redirected(walker: Walker, plan: Places) -> Places:
+    """The plan with one or two searchers sent elsewhere, mostly from their start."""
+    team, route = walker.team, plan.copy()
+    for who in any_movers(walker):
+        column = int(team.horizon * walker.meter.random.uniform(-1.4, 0.7))
+        redirect(walker.meter, route, who, max(team.fixed[who], column))
+    return walker.finish(route).plan
 
 
 def redirect(meter: Meter, route: Places, who: int, column: int) -> None:
@@ -23,7 +41,7 @@ def redirect(meter: Meter, route: Places, who: int, column: int) -> None:
     meter.spend(300_000 + 20 * team.rows + 3 * len(team.moves.to) + 3 * len(team.looks.index))
     if not gains.any():
         return
-    odds = (gains / gains.max()) ** 3 * (team.horizon - column + 1.0 - depths[1:]) ** 2
+    odds = (gains / gains.max()) ** _GREED * (team.horizon - column + 1.0 - depths[1:]) ** 2
     goal = 1 + meter.random.choice(len(odds), p=odds / odds.sum())
     parents, row = breadth_first_order(team.move_matrix, rows[0])[1], rows[goal]
     for later in range(column + depths[goal], column, -1):

@@ -1,11 +1,9 @@
 """Chooses how to spend a budget of work on better plans.
 
-Most of it goes to heats, which are short anneals: first of the seeds, then of the best heat with
-searchers sent elsewhere, and then of a part of the best plan. One long anneal ends the run.
+Heats among many plans come first, then short anneals of parts of the best, then one long anneal.
 """
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,32 +11,22 @@ from .._budget import Budget
 from .._crowding import rule_out_crowding
 from .._meter import BYTES_PER_GB, Meter
 from ._annealing import Annealing
-from ._detours import redirect
+from ._detours import any_movers, redirect
 from ._edits import rng_from
+from ._heats import Heats
 from ._reroute import Rerouter, reroute_cost
 from ._seeds import Seeds
 from ._setting import setting_of
-from ._team import Places, Team
+from ._team import Places
 from ._timed import TimedAnnealer
 from ._view import in_view, room_for
-from ._walk import Walked, Walker
+from ._walk import Walker
 
-
-class _Heats(NamedTuple):
-    share: float  # of a run
-    least: float  # the work of one, for each search
-
-
-# Without a sketch to begin with, an anneal must be long to be of use.
-_SKETCHED, _PLAIN = _Heats(0.7, 3e4), _Heats(0.4, 1.5e5)
-_MOST_HEATS, _HEATS_GROWTH = 200, 2.5
-# Of the heats, seeds begin at most the first share, and whole plans are annealed up to the second.
-_OF_SEEDS, _OF_WHOLE_PLANS = 0.4, 0.7
-_REDIRECTED_WHOLE, _REDIRECTED_PART = 0.65, 0.4
-_PART_HEAT = 0.6  # A search that is set free alone needs less work than one of a whole plan.
-_SKETCH_SHARE, _AS_LEADS = 0.55, 0.85  # of a heat; and how often the better way is taken
-# The shares of the timed schedule that are left out after a sketch, and after the heats.
-_AFTER_SKETCH, _AFTER_HEATS = 0.3, 0.15
+_LEAST_HEATS = 12  # A run that affords fewer of the shortest is all one anneal.
+# Without a sketch to begin with, an anneal must be long to be of use, and so heats get less.
+_HEATS_SHARES, _PARTS_SHARE = (0.2, 0.62), 0.3
+_PART_HEAT, _REDIRECTED = 3, 0.3
+_AFTER_HEATS = 0.15  # of the last schedule: the hottest part, which is left out
 _SEEDS_SHARE = 0.5
 _SHORT_HORIZON = 30
 _LEAST_WALKS = 10  # A useful anneal takes the work of this many walks.
@@ -50,18 +38,13 @@ _POLISH_WORK, _POLISH_FROM = 1e4, 0.3  # for each search; and where in the sched
 _SLACK = 0.3  # of the mean gain: the loss that a rebuild may make at first
 
 
-def _merit(find: Walked) -> tuple[bool, float]:
-    return find.is_legal, find.value
-
-
 class Improver:
     """Offers ever better plans to a meter. It sets itself up in its first run."""
 
     def __init__(self, meter: Meter) -> None:
         self.meter = meter
-        self._is_first_run, self._is_untimed = True, False
+        self._is_first_run = True
         self._remembers = any(searcher.kind.memory for searcher in meter.core.searchers)
-        self._sketch_lead = 0.0  # by how much heats have lately done better with a sketch
 
     @cached_property
     def _walker(self) -> Walker:
@@ -80,9 +63,9 @@ class Improver:
     def _spare_bytes(self) -> float:
         return self.meter.limits.gigabytes * BYTES_PER_GB / 2
 
-    @property
-    def _least_work(self) -> float:
-        return max(_LEAST_WALKS * self._walker.work, 1e6)
+    @cached_property
+    def _heats(self) -> Heats:
+        return Heats(self._walker, self._seeds, self._annealing)
 
     def run(self, budget: Budget) -> None:
         """Spend the budget on one whole schedule."""
@@ -102,98 +85,52 @@ class Improver:
         if core.still and core.places is None and core.horizon > _SHORT_HORIZON and is_free:
             timeless = np.ptp(core.reward) == np.ptp(core.visibility) == 0
             cramped = room_for(self._walker, work) < 2 * len(core.searchers) * core.horizon
-            self._is_untimed = bool(timeless or cramped)
-        if not self._is_untimed and (core.apart or self._remembers):
+            self._annealing.is_untimed = bool(timeless or cramped)
+        if not self._annealing.is_untimed and (core.apart or self._remembers):
             self._rebuild(budget.rest())
         self._race(budget.rest())
         if is_all and not meter.must_stop():
             meter.stop("work")  # What is left would not score one more plan.
 
     def _race(self, budget: Budget) -> None:
-        walker, team, finds = self._walker, self._walker.team, []
-        count = self._count(_SKETCHED, budget)
-        if not self._is_untimed and count > 1:
-            finds = self._try_both_ways(budget.part(2 * _SKETCHED.share / max(count, 5)))
-        elif not self._is_untimed and self._sketch_lead >= 0 and budget.work > 8 * walker.work:
-            before = self.meter.value
-            if sketch := self._annealing.untimed(team, self._best(), budget.part(0.25)):
-                self._sketch_lead = min(sketch.value - before, 0)
-        heats = _SKETCHED if finds and self._sketch_lead > 0 else _PLAIN
-        if (count := self._count(heats, rest := budget.rest())) > 1:
-            self._hold_heats(rest.part(heats.share), count, finds)
+        walker, team, heats, annealing = (
+            self._walker,
+            self._walker.team,
+            self._heats,
+            self._annealing,
+        )
+        is_long = budget.work > _LEAST_HEATS * heats.shortest
+        if is_long and heats.sketch_lead is None and not annealing.is_untimed:
+            heats.try_sketching(budget.part(0.6))
+        if is_long:
+            heats.run(
+                budget.rest().part(_HEATS_SHARES[heats.sketches and not annealing.is_untimed])
+            )
+            if heats.sketches:
+                self._anneal_parts(budget.rest().part(_PARTS_SHARE))
+        elif heats.sketches and not annealing.is_untimed and budget.work > 8 * walker.work:
+            annealing.untimed(team, self._best(), budget.part(0.25))
         if (rest := budget.rest()).work > walker.work and rest.lasts:
-            self._heat(team, self._best(), rest, start=_AFTER_HEATS if count > 1 else 0.0)
+            annealing.anneal(team, self._best(), rest, start=_AFTER_HEATS * is_long)
 
-    def _count(self, heats: _Heats, budget: Budget) -> int:
-        """A larger budget goes both to more heats and to longer ones."""
-        searches = self._walker.team.size * self._walker.team.horizon
-        afforded = heats.share * budget.work / max(heats.least * searches, self._least_work)
-        return int(min(_MOST_HEATS, _HEATS_GROWTH * afforded**0.5, afforded))
-
-    def _try_both_ways(self, budget: Budget) -> list[Walked]:
-        """Anneal the best seed with a sketch and without, and keep the better."""
-        team, seed = self._walker.team, self._seeds.best_first()[0]
-        sketched = self._heat(team, seed, budget.part(0.5), sketched=True)
-        if not sketched or not (plain := self._heat(team, seed, budget.rest())):
-            return []
-        self._sketch_lead = max(self._sketch_lead, 0) / 2 + sketched.value - plain.value
-        return [max(sketched, plain, key=_merit)]
-
-    def _hold_heats(self, budget: Budget, count: int, finds: list[Walked]) -> None:
-        team, random, seeds = self._walker.team, self.meter.random, self._seeds.best_first()
+    def _anneal_parts(self, budget: Budget) -> None:
+        """Set one or two searchers of the best plan free, the first from some step on."""
+        walker, team, random = self._walker, self._walker.team, self.meter.random
+        length = max(_PART_HEAT * self._heats.shortest, (budget.work * self._heats.shortest) ** 0.5)
         while budget.lasts:
-            free, share = team, 1 / count
-            if len(finds) < min(len(seeds), _OF_SEEDS * count):
-                plan = seeds[len(finds)]
-            elif len(finds) < _OF_WHOLE_PLANS * count:
-                # Only plans that are polished alike tell which ground is better.
-                plan = max(finds, key=_merit).plan
-                if random.random() < _REDIRECTED_WHOLE:
-                    plan = self._redirected(plan)
-            else:
-                free, plan = self._part_of_the_best()
-                share *= _PART_HEAT * (1 - free.fixed.mean() / team.horizon)
-            heat = budget.part(max(share, self._least_work / budget.work))
-            sketched = (self._sketch_lead > 0) == (random.random() < _AS_LEADS)
-            if found := self._heat(free, plan, heat, sketched=sketched):
-                finds.append(found)
-
-    def _movers(self) -> list[int]:
-        random = self.meter.random
-        return random.permutation(self._walker.team.size)[: 1 + random.integers(2)].tolist()
-
-    def _redirected(self, plan: Places) -> Places:
-        """The plan with one or two searchers sent elsewhere, mostly from their start."""
-        team, route = self._walker.team, plan.copy()
-        for who in self._movers():
-            column = int(team.horizon * self.meter.random.uniform(-1.4, 0.7))
-            redirect(self.meter, route, who, max(team.fixed[who], column))
-        return self._walker.finish(route).plan
-
-    def _part_of_the_best(self) -> tuple[Team, Places]:
-        """The best plan with one or two searchers set free, of whom one may be sent elsewhere."""
-        team, random, plan = self._walker.team, self.meter.random, self._best()
-        movers, fixed = self._movers(), np.full(team.size, team.horizon)
-        column = max(team.fixed[movers[0]], int(team.horizon * random.uniform(-0.5, 0.8)))
-        fixed[movers] = 0
-        if random.random() > 0.5:
-            fixed[movers[0]] = column
-        if random.random() < _REDIRECTED_PART:
-            redirect(self.meter, plan, movers[0], column)
-            plan = self._walker.finish(plan).plan
-        return team.holding(plan, fixed), plan
-
-    def _heat(
-        self, team: Team, plan: Places, budget: Budget, *, sketched: bool = False, start: float = 0
-    ) -> Walked | None:
-        if self._is_untimed:
-            return self._annealing.untimed(team, plan, budget)
-        if sketched:
-            sketch = self._annealing.untimed(team, plan, budget.part(_SKETCH_SHARE))
-            if not sketch or self.meter.must_stop():
-                return sketch
-            plan, start = sketch.plan, _AFTER_SKETCH
-        return self._annealing.timed(team, plan, budget.rest(), start)
+            movers, fixed = any_movers(walker), np.full(team.size, team.horizon)
+            fixed[movers] = 0
+            fixed[movers[0]] = column = max(
+                team.fixed[movers[0]], int(team.horizon * random.uniform(-0.8, 0.8))
+            )
+            plan = self._best()
+            if random.random() < _REDIRECTED:
+                redirect(self.meter, plan, movers[0], column)
+                plan = walker.finish(plan).plan
+            free = team.holding(plan, fixed)
+            work = max(length * (1 - free.fixed.mean() / team.horizon), _LEAST_WALKS * walker.work)
+            heat = budget.part(min(work / budget.work, 1))
+            self._annealing.anneal(free, plan, heat, sketched=self._heats.draw_sketched())
 
     def _rebuild(self, run: Budget) -> None:
         """Again and again, give a few searchers new paths, and polish the plan by annealing."""

@@ -21,7 +21,7 @@ from ._target import Target, in_sight
 from ._team import NOWHERE, Moves, Places, Team
 
 # These are shares of the mean gain. The temperatures fall from hot to cold, and then by a quench.
-_HOT, _COLD = 0.15, 0.005
+_HOT, _COLD = 0.18, 0.015
 # A rough and a fine price follow differences in mass this large. The rough one is this far trusted.
 _ROUGH, _FINE, _MARGIN = 0.05, 0.005, 0.04
 _CLASH = 0.8  # of the mean gain: the loss that must be tolerated to add a clash
