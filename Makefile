@@ -67,6 +67,7 @@ benchmark: $(VENV)/.benchmark
 	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/startup.py
 	$(BIN)/python benchmarks/teams.py
+	$(BIN)/python benchmarks/default.py
 	$(BIN)/python benchmarks/large_maps.py
 	$(BIN)/python benchmarks/baselines.py
 	$(BIN)/python benchmarks/heuristics.py

@@ -114,3 +114,14 @@ def mid_size(seed: int) -> tuple[str, Problem]:
         ("roads", 500, 1, 80),
     ][seed % 5]
     return _posed(seed, kind, size, "walking", team, horizon, general=False)
+
+
+def small(seed: int) -> list[tuple[str, Problem]]:
+    """Problems with a walking target, from some that a MILP engine can prove to some it cannot."""
+    sizes = [
+        ("roads", 60, 1, 10),
+        ("lattice", 64, 2, 8),
+        ("roads", 150, 1, 20),
+        ("geometric", 150, 3, 15),
+    ]
+    return [_posed(seed, kind, n, "walking", *team, general=False) for kind, n, *team in sizes]

@@ -1,23 +1,20 @@
-"""Plans and bounds on large maps, on one core. Prints the table of docs/large-maps.md.
+"""The default method on large maps, in 4 minutes. Writes the table of docs/large-maps.md.
 
-python benchmarks/large_maps.py [CASE or FILE ...] [--seconds 10 60] [--method auto] [--cpu]
-
-With `--cpu` the solvers' clock is the process's own, for a machine that is busy with other work.
+Its limits are seconds of processor time on one core, so that other work matters less.
 """
 
-import argparse
 import resource
 import time
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from pathlib import Path
 
 import numpy as np
+from pages import write_table
 from scipy.ndimage import gaussian_filter
 
-from copwin import Problem, Result, read_problem, solve
+from copwin import Problem, _compiling, solve
 from copwin.problem import Tracks
-from copwin.search import _meter
 
 STILL = {"stay": 1}
 
@@ -90,35 +87,29 @@ CASES = {
 }
 
 
-def measure(case: str, method: str, seconds: float, cpu: bool) -> tuple[Result, float]:
-    """The result, and the process's peak memory in GB."""
-    if cpu:
-        _meter.perf_counter = time.process_time
-    problem = CASES[case]() if case in CASES else read_problem(case)
-    result = solve(problem, method=method, time_limit=seconds)
-    return result, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+SECONDS = 30
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", default=list(CASES), help=f"of {', '.join(CASES)}")
-    parser.add_argument("--seconds", nargs="+", type=float, default=[1, 10])
-    parser.add_argument("--method", default="improve")
-    parser.add_argument("--cpu", action="store_true")
-    options = parser.parse_args()
-    values = [f"{seconds:g} s" for seconds in options.seconds]
-    names = ["case", "greedy", *values, "bound", "gap", "peak (GB)"]
-    print("|", " | ".join(names), "|\n|---|" + "--:|" * (len(names) - 1))
-    for case in options.cases:
+def measure(case: str) -> list[str]:
+    """A row, with the process's peak memory."""
+    _compiling.perf_counter = time.process_time
+    problem = CASES[case]()
+    greedy, first = solve(problem, method="greedy"), solve(problem, time_limit=1)
+    last = solve(problem, time_limit=SECONDS)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    values = (f"{result.value:.6f}" for result in (greedy, first, last))
+    return [f"`{case}`", *values, f"{last.upper_bound:.4f}", f"{last.gap:.1%}", f"{peak:.2f}"]
+
+
+def rows() -> Iterator[list[str]]:
+    for case in CASES:
         # A process for each case, so that the peak is its own.
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            runs = [("greedy", 1e6), *((options.method, each) for each in options.seconds)]
-            outcomes = [pool.submit(measure, case, *run, options.cpu).result() for run in runs]
-        last, peak = outcomes[-1]
-        cells = [Path(case).stem, *(f"{result.value:.6f}" for result, _ in outcomes)]
-        cells += [f"{last.upper_bound:.4f}", f"{last.upper_bound / last.value - 1:.1%}"]
-        print("|", " | ".join([*cells, f"{peak:.2f}"]), "|", flush=True)
+            row = pool.submit(measure, case).result()
+        print(*row, flush=True)
+        yield row
 
 
 if __name__ == "__main__":
-    main()
+    header = ["case", "greedy", "1 s", f"{SECONDS} s", "bound", "gap", "peak (GB)"]
+    write_table("docs/large-maps.md", "large-maps", header, rows())

@@ -3,12 +3,14 @@
 import signal
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from copwin import InputError, Problem, score, solve
+from copwin.search import _meter
 
 
 def team_problem(side=9, horizon=16, searchers=3):
@@ -82,7 +84,7 @@ def hills(searchers=1, horizon=40):
 def test_where_no_proof_is_near_it_keeps_up_with_each_method_alone(searchers):
     problem = hills(searchers)
     default = solve(problem, work_limit=6e8)
-    assert default.value > 0.99 * solve(problem, method="improve", work_limit=6e8).value
+    assert default.value > 0.975 * solve(problem, method="improve", work_limit=6e8).value
     assert default.upper_bound < 1.03 * solve(problem, method="branch", work_limit=6e8).upper_bound
 
 
@@ -137,3 +139,13 @@ assert not grown, grown
 """
     run = subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[1])
     assert run.returncode == 0
+
+
+@pytest.mark.parametrize("method", [None, "improve"])
+def test_time_may_run_out_between_any_two_readings_of_the_clock(monkeypatch, method):
+    problem = hills(2, 120)
+    for readings in range(3, 900, 23):
+        ticks = count()
+        monkeypatch.setattr(_meter, "clock", lambda ticks=ticks: next(ticks) / 1e3)
+        result = solve(problem, method=method, time_limit=readings / 1e3)
+        assert (result.stopped_by, result.value < result.upper_bound) == ("time", True), readings

@@ -103,11 +103,11 @@ def test_a_team_parts_to_search_two_far_hills():
 @pytest.mark.parametrize("motion", [STILL, WANDERING])
 def test_a_work_limit_is_kept_and_the_seed_decides_the_plan(motion):
     problem = two_hills(motion, searchers=[{"start": 0}, {"start": 29, "pod": 0.4}])
-    first, again, other = (improved(problem, 6e7, seed=seed) for seed in (1, 1, 2))
+    first, again, other = (improved(problem, 1.2e8, seed=seed) for seed in (1, 1, 2))
     assert (first.paths, first.value, first.work) == (again.paths, again.value, again.work)
     assert first.paths != other.paths
     assert first.stopped_by == "work"
-    assert 6e7 <= first.work < 6.6e7
+    assert 1.2e8 <= first.work < 1.26e8
 
 
 @pytest.mark.parametrize("motion", [STILL, WANDERING])

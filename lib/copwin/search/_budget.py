@@ -46,5 +46,9 @@ def growing_rounds(meter: Meter, work: float, last_within: float) -> Iterator[Bu
     several short ones, so a round takes all that is left if that is within so many times its work.
     """
     while not (meter.closed or meter.must_stop()):
-        yield Budget(meter, inf if meter.work_left < last_within * work else work)
+        budget = Budget(meter, inf if meter.work_left < last_within * work else work)
+        if not budget.work:
+            meter.stop("time")
+            return
+        yield budget
         work *= ROUND_GROWTH

@@ -23,13 +23,13 @@ if TYPE_CHECKING:
     from ._improve import Improver
     from ._relaxation import Relaxation
 
-_FIRST_ROUND, _LAST_WITHIN = 1e7, 2.0
+_FIRST_ROUND, _LAST_WITHIN = 1e7, 6.0
 _HEAD_START = 1e8
 # A turn is saved up until it is worth loading a part for.
 _LEAST_TURN = 2e7
 _FIRST_PLANS = 2e6
 # An exact search is of no use before a round affords this many passes over the problem.
-_LEAST_PASSES = 20
+_LEAST_PASSES, _PASSES_BESIDE_OTHERS = 20, 200
 
 
 def exact_method(core: Core) -> Method:
@@ -82,7 +82,10 @@ class _Portfolio:
             self._rounds = growing_rounds(meter, _HEAD_START, _LAST_WITHIN)
             self._host(Budget(meter, min(_HEAD_START, meter.work_left / 4)), gigabytes=0)
         for whole in self._rounds:
-            is_due = self._search_turn is None and entry <= whole.work
+            is_due = (
+                self._search_turn is None
+                and _PASSES_BESIDE_OTHERS / _LEAST_PASSES * entry <= whole.work
+            )
             self._take_turns(whole, searching=is_due)
             if is_due and not (meter.closed or meter.must_stop()):
                 self._host(

@@ -12,7 +12,7 @@ from ._meter import Meter
 
 _CAP = 0.02
 _PLANS_WORTH = 4  # A better plan is worth more than a bound that is better by as much.
-_PLANS_HOPE, _BOUND_HOPE, _PROOF_HOPE = 0.08, 0.02, 0.1
+_PLANS_HOPE, _BOUND_HOPE, _PROOF_HOPE = 0.08, 0.03, 0.1
 _WIDEST_GAP = 0.3
 # The search often shows no progress until it ends, so it is never starved.
 _LEAST_FOR_SEARCH = 0.12
@@ -40,7 +40,7 @@ def shares(
     gap = min(whole_gap, _WIDEST_GAP)
     cap = min(_CAP, gap / 4)
     for_plans = min(_PLANS_WORTH * plans.fall / value, 2.5 * cap) + _PLANS_HOPE * gap
-    for_bound = min(bound.fall / value, cap) + _BOUND_HOPE * gap
+    for_bound = min(bound.fall / value, max(cap, gap / 7)) + _BOUND_HOPE * gap
     if meter.proof:
         for_bound = 1e-12 * for_plans
     for_both = 1.0
@@ -49,7 +49,8 @@ def shares(
             max(whole_gap, min(search.least / value - 1, 1e9)) if search.least < inf else whole_gap
         )
         # A bound that is far above the best counts for little.
-        for_search = min(search.fall / value, 2 * _CAP) * (whole_gap / own_gap) ** 2
+        fall = search.fall if search.fall < inf else 0.0
+        for_search = min(fall / value, 2 * _CAP) * (whole_gap / own_gap) ** 2
         for_search += _PROOF_HOPE / (own_gap * searches) ** 2
         for_both = min(1 - _LEAST_FOR_SEARCH, 1 / (1 + for_search / (for_plans + for_bound)))
     return for_both / (1 + for_bound / for_plans), for_both / (1 + for_plans / for_bound)

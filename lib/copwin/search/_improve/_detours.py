@@ -37,12 +37,12 @@ def redirect(meter: Meter, route: Places, who: int, column: int) -> None:
     searched = team.look_matrix[route[route != NOWHERE]]
     np.multiply.at(mass, searched.indices, 1 - searched.data)
     rows, depths = team.within(route[who, column : column + 1], team.horizon - column)
-    gains = (team.look_matrix @ mass)[rows[1:]]
-    meter.spend(300_000 + 20 * team.rows + 3 * len(team.moves.to) + 3 * len(team.looks.index))
-    if not gains.any():
+    looks, moves = team.look_matrix[rows[1:]], team.move_matrix[rows][:, rows]
+    meter.spend(400_000 + 20 * len(rows) + 6 * moves.nnz + 4 * looks.nnz)
+    if not (gains := looks @ mass).any():
         return
     odds = (gains / gains.max()) ** _GREED * (team.horizon - column + 1.0 - depths[1:]) ** 2
     goal = 1 + meter.random.choice(len(odds), p=odds / odds.sum())
-    parents, row = breadth_first_order(team.move_matrix, rows[0])[1], rows[goal]
+    parents = breadth_first_order(moves, 0)[1]
     for later in range(column + depths[goal], column, -1):
-        route[who, later], row = row, parents[row]
+        route[who, later], goal = rows[goal], parents[goal]

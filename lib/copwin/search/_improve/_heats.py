@@ -100,7 +100,7 @@ class Heats:
 
     def try_sketching(self, budget: Budget) -> None:
         """Anneal the best seed with a sketch and without."""
-        share = min(_TRIAL_LENGTH * self.shortest / budget.work, 0.5)
+        share = min(_TRIAL_LENGTH * self.shortest / max(budget.work, 1), 0.5)
         team, seed = self._walker.team, self._seeds.best_first()[0]
         sketched = self._annealing.anneal(team, seed, budget.part(share), sketched=True)
         if sketched and (plain := self._annealing.anneal(team, seed, budget.part(share))):

@@ -5,6 +5,7 @@ nobody searches for. Its looks are blurred by the motion, since the hole that a 
 """
 
 import numpy as np
+from scipy import sparse
 
 from .._kernels._rows import Floats, Rows
 from .._meter import Meter
@@ -40,6 +41,10 @@ def blurred_looks(meter: Meter) -> Rows:
     if core.still or core.places is not None or len(team.looks.index) > 2 * team.rows:
         return team.looks
     arrivals = sum(core.arrivals[1:], core.arrivals[0]) / len(core.arrivals)
-    looks = team.look_matrix @ arrivals.multiply(arrivals >= _FAINT_FLOW).tocsr()
+    in_reach = sparse.diags_array(
+        np.bincount(team.reach, minlength=team.rows).astype(float)
+    ).tocsr()
+    in_reach.eliminate_zeros()
+    looks = in_reach @ team.look_matrix @ arrivals.multiply(arrivals >= _FAINT_FLOW).tocsr()
     meter.spend(200_000 + 30 * looks.nnz)
     return stacked([looks.minimum(1)])
