@@ -77,6 +77,11 @@ def test_the_cyclic_cuts_of_a_large_team_check(file):
     assert (verdict.status, [len(claim["lines"][each]) for each in tables]) == ("optimal", [1024])
 
 
+def test_a_proof_that_nothing_can_be_found_ends_the_solve(file):
+    result = solve(thesis_problem("grid:11x11", 0.3, 0.3, 5), proof=file, work_limit=1e9)
+    assert (result.status, result.value, result.work < 1e8) == ("optimal", 0, True)
+
+
 def test_a_cropped_map_checks_on_the_whole_map(file):
     keys = {"prior": {130: 1, 1500: 1}, "pod": 0.5, "motion": {"stay": 0.7}, "horizon": 10}
     verdict = checked(Problem("grid:40x40", start=210, **keys), file)

@@ -107,7 +107,12 @@ class Meter:
     @property
     def closed(self) -> bool:
         """Whether so little is left to gain that a heuristic may as well stop."""
-        return self.upper_bound < 0 or self.gap <= 10 * RELATIVE_TOLERANCE
+        return self.upper_bound < 0 or self._gap_to_close <= 10 * RELATIVE_TOLERANCE
+
+    @property
+    def _gap_to_close(self) -> float:
+        """If a proof is asked for, only the bound that it holds can end the solve."""
+        return relative_gap(self.value, self.proof.ceiling) if self.proof else self.gap
 
     @property
     def proved(self) -> bool:
@@ -184,8 +189,7 @@ class Meter:
             return "backtracks"
         if self.work >= self.limits.work:
             return "work"
-        gap = relative_gap(self.value, self.proof.ceiling) if self.proof else self.gap
-        if self.plan is not None and gap <= self.limits.gap:
+        if self.plan is not None and self._gap_to_close <= self.limits.gap:
             return "gap"
         return "time" if timed and self._out_of_time() else None
 
