@@ -27,6 +27,7 @@ literature: $(VENV)/.run
 
 proofs: $(VENV)/.run
 	$(BIN)/snakemake --cores $(CORES) --configfile config/proofs.yaml $(ARGS)
+	$(BIN)/python benchmarks/proofs.py
 
 # A few tests are skipped without Debian's chromium-driver, texlive-latex-recommended, coinor-cbc
 # and glpk-utils.

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pandas as pd
 from pages import ROOT, write_table
+from proofs import with_checked
 
 from copwin import InputError, score
 from copwin.problem import build_problem
@@ -79,5 +80,5 @@ if __name__ == "__main__":
     table = pd.read_csv(TABLE)
     if RUNS.exists() and (runs := pd.read_csv(RUNS)).name.isin(literature_problems()).any():
         table = best_of(table, runs)
-        table.to_csv(TABLE, index=False)
+        with_checked(table, TABLE.name).to_csv(TABLE, index=False)
     write_page(table)

@@ -7,6 +7,7 @@ run leaves open keeps its row if the table already holds a proof.
 from pathlib import Path
 
 import pandas as pd
+from proofs import with_checked
 
 from copwin import read_problem
 
@@ -30,7 +31,7 @@ if __name__ == "__main__":
         still_open = best.index[best.status != "optimal"]
         kept = earlier.index[earlier.status == "optimal"].intersection(still_open)
         best.loc[kept, OUTCOME] = earlier.loc[kept, OUTCOME]
-    best.reset_index()[[*which, *OUTCOME]].to_csv(TABLE, index=False)
+    with_checked(best.reset_index()[[*which, *OUTCOME]], TABLE.name).to_csv(TABLE, index=False)
     proved = best.status == "optimal"
     print(f"{proved.sum()} of {len(best)} proved, {(best.seconds[proved] < 1).sum()} in under 1 s")
     print(f"largest gap: {(best.upper_bound / best.value - 1).mask(proved, 0).max():.2%}")

@@ -73,7 +73,8 @@ def test_every_shipped_plan_scores_its_value_and_no_published_one_is_contradicte
     assert not judged(table).instances["verdict"].eq("contradicted").any()
 
 
-def test_the_table_keeps_the_better_plan_and_the_lower_bound():
+def test_the_table_keeps_the_better_plan_and_the_lower_bound(monkeypatch):
+    monkeypatch.syspath_prepend(TABLE.parent)
     best_of = runpy.run_path(TABLE.with_suffix(".py"))["best_of"]
 
     def table(path, upper_bound, status="limit", name="asfora-r0-j1-t3", **wrong):
