@@ -61,7 +61,7 @@ class Workers:
         self._memos = new_memos(network, spare * self.can_search, threads)
         self._turned, self._trail = no_relabellings(network), new_trail(meter.core, network)
         self._log = new_log(meter.core, network, MOST_ROUNDS + 1) if proof else None
-        self.work, self._turn_work = 0, float(_SHORTEST_TURN)
+        self.work, self._turn_work, self._is_at_the_root = 0, float(_SHORTEST_TURN), False
         self._map: Callable[..., Iterator[Any]] = map
         self.choose_cuts(cyclic=False)
 
@@ -99,6 +99,7 @@ class Workers:
             tree.counts[DEPTH] = -1
             forget(memo)
         self.trees[0].counts[DEPTH], self.trees[0].ceilings[0] = 0, ceilings
+        self._turn_work, self._is_at_the_root = _SHORTEST_TURN, True
         if self.meter.proof:
             self.meter.proof.restart()
 
@@ -155,6 +156,9 @@ class Workers:
 
     def _share_moves(self) -> list[int]:
         """Give each idle thread half the moves of another. Returns those that have any."""
+        if self._is_at_the_root:  # Threads that set out together would each search a mirror image.
+            self._is_at_the_root = False
+            return [0]
         for thread, idle in enumerate(self.trees):
             if idle.counts[DEPTH] < 0:
                 depths = [open_moves(tree)[0] for tree in self.trees]
