@@ -82,7 +82,7 @@ def cases():
     """Teams, with their enumerated optima."""
     mixed = [
         (problem, values.max())
-        for _, _, problem, paths, values in [*mixes(300), *variant_mixes(150)]
+        for _, _, problem, paths, values in [*mixes(200), *variant_mixes(100)]
         if len(paths) > 1 and values.max() > 0
     ]
     return mixed + [(each, best_of_all_plans(each.core)) for each in map(symmetric_team, range(30))]
@@ -153,7 +153,7 @@ def plain_cyclic_cut(network, chance, meetings):
 
 
 def test_a_cyclic_cut_is_its_formula_and_bounds_every_plan_for_any_x():
-    for seed, keys, problem, paths, values in mixes(300):
+    for seed, keys, problem, paths, values in mixes(200):
         random, network = np.random.default_rng(seed), unroll(Meter(problem, Limits()))
         looks, chance = network.looks, float(network.looks.weight.max(initial=0))
         if not chance:

@@ -41,8 +41,8 @@ _MANY_WAYS = 20.0
 # The longest round for a first plan: for each search, before the network is built; and in all,
 # where there is no room to search.
 _EARLY_SEEKING_WORK, _MOST_SEEKING_WORK = 3e5, 2e10
-# The improver's share of a round of the search, and its share once a proof is a few rounds away.
-_FIRST_ROUND, _FOR_PLANS, _FOR_PLANS_NEAR_A_PROOF = 3e7, 1 / 4, 1 / 24
+# The improver's share of a round of the search, and its share once a proof is so many rounds away.
+_FIRST_ROUND, _FOR_PLANS, _FOR_PLANS_NEAR_A_PROOF, _NEAR = 3e7, 1 / 4, 1 / 24, 128
 
 
 class Branching:
@@ -182,7 +182,7 @@ def _seek_a_plan(meter: Meter, branching: Branching | None, most: float) -> bool
     return False
 
 
-def _search_and_improve(meter: Meter, branching: Branching, threads: int) -> bool:
+def _search_and_improve(meter: Meter, branching: Branching) -> bool:
     """A pass with a high goal finds no plans, so the improver helps. Returns whether it is over."""
     work, improver = _FIRST_ROUND, None
     while not branching.run(work):
@@ -191,8 +191,8 @@ def _search_and_improve(meter: Meter, branching: Branching, threads: int) -> boo
         from .._improve import Improver
 
         improver = improver or Improver(meter)
-        is_near = branching.work_to_go < 16 * work
-        share = _FOR_PLANS_NEAR_A_PROOF / threads if is_near else _FOR_PLANS
+        is_near = branching.work_to_go < _NEAR * work
+        share = _FOR_PLANS_NEAR_A_PROOF if is_near else _FOR_PLANS
         improver.run(Budget(meter, share * work))
         work *= 2
     return True
@@ -209,7 +209,7 @@ def _search(meter: Meter, threads: int = 1, *, improving: bool = True) -> None:
         branching = Branching(meter, threads=threads)
         if _seek_a_plan(meter, branching, inf if branching.can_search else _MOST_SEEKING_WORK):
             return
-        if _search_and_improve(meter, branching, threads) if improving else branching.run(inf):
+        if _search_and_improve(meter, branching) if improving else branching.run(inf):
             return
     except TooLarge:
         _seek_a_plan(meter, None, _MOST_SEEKING_WORK)
