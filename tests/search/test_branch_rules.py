@@ -209,11 +209,12 @@ def test_a_symmetry_keeps_every_arc_look_and_flow():
     assert symmetric > 10
 
 
-def test_a_mirror_shortens_the_search(hurried):
-    problem = grid_team(3, 9)
-    mirrored = solve(problem, method="branch")
-    hurried.setattr(_workers.Workers, "add_symmetries", lambda _: None)
-    plain = solve(problem, method="branch")
+def test_a_mirror_shortens_the_search(monkeypatch):
+    problem = grid_team(3, 10)
+    first = solve(problem, method="improve", work_limit=3e7)
+    mirrored = solve(problem, method="branch", initial=first)
+    monkeypatch.setattr(_workers.Workers, "add_symmetries", lambda _: None)
+    plain = solve(problem, method="branch", initial=first)
     assert mirrored.value == pytest.approx(plain.value, abs=1e-12)
     assert mirrored.work < 0.8 * plain.work
 

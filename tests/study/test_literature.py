@@ -62,7 +62,7 @@ def test_a_config_names_them_by_pattern(configure):
         instances(configure(problems=["literature:phung-1"]).search)
 
 
-def test_every_shipped_plan_scores_its_value_and_no_published_one_is_contradicted():
+def test_every_shipped_plan_scores_its_value_and_only_one_logged_value_is_contradicted():
     table = pd.read_csv(TABLE)
     assert sorted(table["name"]) == sorted(literature_problems())
     for row in table.itertuples():
@@ -70,7 +70,9 @@ def test_every_shipped_plan_scores_its_value_and_no_published_one_is_contradicte
         assert score(problem, json.loads(row.paths)) == pytest.approx(row.value, abs=1e-12)
         slack = (row.upper_bound - row.value) / problem.core.reward[0]
         assert 0 <= slack <= (1e-6 if row.status == "optimal" else 1)
-    assert not judged(table).instances["verdict"].eq("contradicted").any()
+    # That log's value lies 5e-5 above the proved optimum, as docs/literature.md says.
+    contradicted = judged(table).instances.query("verdict == 'contradicted'")
+    assert list(contradicted.index) == ["royset-sato-n9-j15-t10"]
 
 
 def test_the_table_keeps_the_better_plan_and_the_lower_bound(monkeypatch):
