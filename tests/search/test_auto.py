@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from copwin import InputError, Problem, score, solve
-from copwin.search import _meter
+from copwin.search import _branch, _meter, _shares
 
 
 def team_problem(side=9, horizon=16, searchers=3):
@@ -149,3 +149,24 @@ def test_time_may_run_out_between_any_two_readings_of_the_clock(monkeypatch, met
         monkeypatch.setattr(_meter, "clock", lambda ticks=ticks: next(ticks) / 1e3)
         result = solve(problem, method=method, time_limit=readings / 1e3)
         assert (result.stopped_by, result.value < result.upper_bound) == ("time", True), readings
+
+
+def test_it_ends_with_the_search_even_where_values_are_tiny():
+    keys = {"prior": "uniform", "pod": 1e-4, "motion": {"stay": 0.8}, "horizon": 5}
+    problem = Problem("grid:5x5", searchers=[{"start": 0}] * 2, **keys)
+    result = solve(problem, work_limit=1e9)
+    assert (result.status, result.work < 2e8) == ("optimal", True)
+
+
+def test_it_gives_up_without_a_plan_or_the_memory_to_search(monkeypatch):
+    monkeypatch.setattr(_shares, "_MOST_WORK_WITHOUT_A_PLAN", 1e8)
+    monkeypatch.setattr(_branch, "_MOST_SEEKING_WORK", 1e7)
+    team = [{"start": 1, "end": [10]}, {"start": 10, "end": [1]}]
+    keys = {"prior": "uniform", "pod": 0.5, "motion": {"stay": 0.8}, "horizon": 14, "apart": True}
+    with pytest.raises(InputError, match="raise the memory limit"):
+        solve(Problem("path:12", searchers=team, **keys), memory_limit=1e-5)
+
+
+def test_a_limit_on_nodes_starts_the_search_at_once_on_a_large_problem():
+    result = solve(hills(1, 200), node_limit=1, work_limit=2e8)
+    assert result.stopped_by == "nodes"

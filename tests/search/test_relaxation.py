@@ -129,3 +129,11 @@ def test_more_work_gives_a_lower_bound_within_the_memory_limit():
     assert bounds[0] > bounds[1] > bounds[2] > solve(problem, work_limit=1e8).value
     assert relaxation._cut.memory > 1
     assert sum(table.nbytes for table in relaxation._cut._paths) < 0.02e9 / 4
+
+
+@pytest.mark.parametrize("pod", [0, 1e-50])
+def test_the_bound_stays_finite_where_next_to_nothing_can_be_found(pod):
+    problem = small_problem(0, pod=pod)
+    relaxation = Relaxation(meter := Meter(problem, Limits()))
+    relaxation.run(Budget(meter, 2e8))
+    assert solve(problem, method="greedy").value <= relaxation.bound < 1e-9

@@ -27,7 +27,7 @@ class Budget:
 
     @property
     def lasts(self) -> bool:
-        return self.used < 1 and not self._meter.must_stop()
+        return not self._meter.must_stop() and self.used < 1  # Others may work in that check.
 
     def part(self, share: float) -> "Budget":
         return Budget(self._meter, share * self.work, max(share, 1e-9) * self.seconds)

@@ -73,36 +73,39 @@ class _Portfolio:
         return Relaxation(self._meter)
 
     def run(self) -> None:
-        meter = self._meter
-        entry = _LEAST_PASSES * _pass_work(meter.core)
-        if entry > _FIRST_ROUND:
+        meter, limits = self._meter, self._meter.limits
+        pass_work = _pass_work(meter.core)
+        if _LEAST_PASSES * pass_work > _FIRST_ROUND:
             self._improver.run(Budget(meter, 0))
-            entry = _LEAST_PASSES * self._relaxation.round_work  # on the part that is in reach
-        if entry <= _FIRST_ROUND:
+            pass_work = self._relaxation.round_work  # on the part that is in reach
+        if _LEAST_PASSES * pass_work <= _FIRST_ROUND:
             self._rounds = growing_rounds(meter, _HEAD_START, _LAST_WITHIN)
-            self._host(Budget(meter, min(_HEAD_START, meter.work_left / 4)), gigabytes=0)
+            if self._host(Budget(meter, min(_HEAD_START, meter.work_left / 4)), gigabytes=0):
+                return
+        # Only the exact search makes nodes, so it cannot wait if they are the limit.
+        counts_nodes = min(limits.nodes, limits.backtracks) < inf
+        entry = 0 if counts_nodes else _PASSES_BESIDE_OTHERS * pass_work
         for whole in self._rounds:
-            is_due = (
-                self._search_turn is None
-                and _PASSES_BESIDE_OTHERS / _LEAST_PASSES * entry <= whole.work
-            )
+            is_due = self._search_turn is None and entry <= whole.work
             self._take_turns(whole, searching=is_due)
             if is_due and not (meter.closed or meter.must_stop()):
-                self._host(
-                    whole.rest(), 0 if meter.proof else self._relaxation.bytes / BYTES_PER_GB
-                )
+                # The improver's tables are at most half the size of the relaxation's.
+                taken = self._relaxation.bytes * (0.5 if meter.proof else 1.5)
+                if self._host(whole.rest(), taken / BYTES_PER_GB):
+                    return
             # With the search out of memory and no limit in sight, the solve would never end.
             is_endless = self._search_turn is not None and meter.work_left == inf
-            if is_endless and has_stalled(meter, self._plans, self._bound):
+            if is_endless and (counts_nodes or has_stalled(meter, self._plans, self._bound)):
                 meter.stop("memory")
 
-    def _host(self, first_turn: Budget, gigabytes: float) -> None:
-        """Let the exact search run to its end."""
+    def _host(self, first_turn: Budget, gigabytes: float) -> bool:
+        """Let the exact search run to its end. Returns False if it ran out of memory."""
         meter, method = self._meter, exact_method(self._meter.core)
         self._search_turn, meter.least_offered = first_turn, inf
         with meter.hosting(self._between_searches, gigabytes):
             options = {"improving": False} if meter.core.extensions else {}
             method.search(meter, threads=self._threads, **options)
+            return meter.stopped_by != "memory"
 
     def _between_searches(self) -> None:
         meter = self._meter
@@ -145,7 +148,7 @@ class _Portfolio:
 
         def relax() -> int:
             spent = 0
-            while spent < each and meter.seconds < deadline and not meter.stopped_by:
+            while spent < each and meter.seconds < deadline and meter.stopped_by != "interrupt":
                 spent += relaxation.advance()
             return spent
 

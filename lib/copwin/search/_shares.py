@@ -17,6 +17,7 @@ _WIDEST_GAP = 0.3
 # The search often shows no progress until it ends, so it is never starved.
 _LEAST_FOR_SEARCH = 0.12
 _STALLED = 0.02  # of the gap
+_MOST_WORK_WITHOUT_A_PLAN = 2e10
 
 
 @dataclass
@@ -57,5 +58,7 @@ def shares(
 
 
 def has_stalled(meter: Meter, plans: Record, bound: Record) -> bool:
+    if meter.plan is None:
+        return meter.work > _MOST_WORK_WITHOUT_A_PLAN
     falls = plans.fall + (bound.fall if bound.least < inf else 0)
-    return meter.plan is not None and falls <= _STALLED * (meter.upper_bound - meter.value)
+    return falls <= _STALLED * (meter.upper_bound - meter.value)

@@ -75,6 +75,6 @@ class Annealing:
         schedule = budget.rest(reserve=self._walker.work)  # Scoring the outcome takes a walk.
         chunk = int(np.clip(schedule.work / _TEMPERATURES, 10 * _CALL_WORK, CHUNK_WORK))
         while schedule.lasts:
-            progress = start + (1 - start) * schedule.used
+            progress = start + (1 - start) * min(schedule.used, 1)
             self._meter.spend(annealer.advance(progress, chunk) + _CALL_WORK)
         return self._walker.offer(annealer.route())

@@ -39,7 +39,7 @@ _STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 2, 5
 _NEGLIGIBLE = 5e-3  # of a mean gain
 _OVERFLOW = 0.0025  # of the bound: what the mass past the last level may add to it
 _LEAST_ROUNDS = 10
-_FINEST, _WIDEST_HAZARD = 10.0, 5.0
+_WIDEST_HAZARD = 5.0
 _MOST_MEMORY = 8
 
 
@@ -76,7 +76,7 @@ class Relaxation:
         self._cut = cut = Cut(setting_of(self._meter), core, self._random)
         yield cut.setup_work
         hazard = -log(max(1 - cut.top_chance, 0.2))
-        cut.set_resolution(min(_FINEST, LEVELS * hazard / _WIDEST_HAZARD))
+        cut.set_resolution(LEVELS * hazard / _WIDEST_HAZARD)
         regions = [region := Region(inf, cut.meetings)]
         for _ in range(_PLAIN_ROUNDS):
             yield from self._round(region)
@@ -127,13 +127,13 @@ class Relaxation:
         # A finer count is better, until too much mass passes its last level.
         lost = cut.overflow * (1 - cut.top_chance) ** (LEVELS / cut.resolution)
         factor = 1.03 if lost < _OVERFLOW * cut.estimate else 1 / 1.03
-        cut.set_resolution(min(_FINEST, factor * cut.resolution))
+        cut.set_resolution(factor * cut.resolution)
         region.rounds += 1
 
     def _remember_more(self, region: Region, regions: int) -> Iterator[int]:
         """Lengthen the memory once its discounts would be a small part of the work so far."""
         cut = self._cut
-        if cut.memory < _MOST_MEMORY:
+        if cut.memory < min(_MOST_MEMORY, self._meter.core.horizon - 1):
             growth, size = cut.cost_of_remembering()
             is_due = _WORK_PER_DISCOUNT * growth * self._discount_work * regions**0.4 < cut.work
             if is_due and size <= max(self._room / 8, self._least_bytes):

@@ -17,6 +17,7 @@ from ._paths import Paths, add_paths, backward
 from ._regions import Region
 from ._windows import count_windows, graph_of, windows_of
 
+_COARSEST, _FINEST = 0.01, 10.0
 _CALL_WORK = 15_000
 _FEWEST_DRAWS, _MOST_DRAWS, _DRAWING_SHARE = 8, 1000, 0.15
 
@@ -85,7 +86,7 @@ class Cut:
         return self._unit * (self.estimate + allowance)
 
     def set_resolution(self, resolution: float) -> None:
-        self._lines = lines_for(self.top_chance, resolution)
+        self._lines = lines_for(self.top_chance, min(max(resolution, _COARSEST), _FINEST))
 
     def enter(self, region: Region) -> None:
         self.meetings, self._allowed[:] = region.meetings, True
@@ -171,6 +172,9 @@ class Cut:
         degree = len(self._windows.head) / (len(self._windows.windows) - 1)
         width = len(self.graph.looks.index) / len(self.graph.ends)
         draw_work = self._team * self._horizon * (15 + 4 * degree + 2 * width)
+        draw_work += 4 * int(
+            self._windows.windows[self._windows.states[self._team]]
+        )  # the first choice
         draws = int(
             np.clip(
                 _DRAWING_SHARE * self._round_work / draw_work,
