@@ -323,7 +323,9 @@ def test_paths_that_are_no_list_are_refused_beside_a_path():
 
 
 def test_a_classic_solver_refuses_other_keys_by_name():
-    with pytest.raises(InputError, match="the method dfs takes no problem with searchers, end"):
+    with pytest.raises(
+        InputError, match="the method dfs cannot solve a problem with searchers, end"
+    ):
         solve(Problem(**BASE | TWO | {"end": 5}), bound="copwin")
 
 

@@ -142,7 +142,7 @@ def test_a_team_that_must_land_in_turn_is_untangled(method):
 def test_a_pattern_is_refused_off_a_lattice(method, graph):
     start = 0 if isinstance(graph, str) else (0, 0)
     problem = Problem(graph, start=start, prior="uniform", horizon=3, **STILL)
-    with pytest.raises(InputError, match=f"{method} takes no graph but a lattice"):
+    with pytest.raises(InputError, match=f"{method} cannot solve .* not a lattice"):
         solve(problem, method=method)
 
 

@@ -54,7 +54,7 @@ def test_a_plan_that_is_sure_to_find_the_target_is_optimal_whoever_made_it():
 def test_a_method_gets_only_the_extensions_that_it_names():
     method = Method(search=offer_greedy_plan, takes={"end"})
     assert solve(ring(end=2), method=method).path[-1] == 2
-    with pytest.raises(InputError, match=r"takes no problem with reward$"):
+    with pytest.raises(InputError, match=r"cannot solve a problem with reward;"):
         solve(ring(end=2, reward=[4, 3, 2, 1]), method=method)
 
 

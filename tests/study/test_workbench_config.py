@@ -220,7 +220,7 @@ def test_a_solver_that_takes_only_some_instances_has_a_row_that_says_so(small, c
     monkeypatch.setattr(logging.getLogger("copwin"), "propagate", True)
     runs = table(small(axes={"radius": [0, 1]}, solvers=["mean"]))
     assert runs.status.tolist() == ["optimal", "refused"]
-    assert "takes no problem with radius" in runs.error[1]
+    assert "cannot solve a problem with radius" in runs.error[1]
     assert "1 of 2 instances" in caplog.text
 
 
@@ -299,7 +299,10 @@ def mine(**keys):
         ({"axes": {"start": 0}}, "start: give a list"),
         ({"axes": {"start": [0, 99]}}, "search.graphs.0 (g, start 99): start"),
         ({"axes": {"rho": [1], "motion": [{"stay": 1}]}}, "both set `motion`"),
-        ({"axes": {"radius": [1]}, "solvers": ["dmean"]}, "dmean takes no problem with radius"),
+        (
+            {"axes": {"radius": [1]}, "solvers": ["dmean"]},
+            "dmean cannot solve a problem with radius",
+        ),
         ({"graphs": []}, "there are no instances"),
         ({"problems": ["none/*.yaml"]}, "search.problems.0: no file matches"),
         ({"problems": ["mine.py"]}, "search.problems (mine.py)"),

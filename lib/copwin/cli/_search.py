@@ -94,16 +94,18 @@ def solve(
         list[str] | None,
         _solver_option(
             "NAME",
-            "none, mean, dmean, copwin, copwin-tight or FILE.py:FUNCTION. Implies dfs. "
-            "Repeat it to cut with the least of several.",
+            "none, mean, dmean (the default), copwin, copwin-tight or FILE.py:FUNCTION. "
+            "Implies dfs. Repeat it to cut with the least of several.",
         ),
     ] = None,
     order: Annotated[
-        str | None, _solver_option("NAME", "index, td or FILE.py:FUNCTION. Implies dfs.")
+        str | None,
+        _solver_option("NAME", "index (the default), td or FILE.py:FUNCTION. Implies dfs."),
     ] = None,
     threads: Annotated[int, _solver_option("N", "Threads, for auto, sweep and branch.")] = 1,
     width: Annotated[
-        int | None, _solver_option("N", "The partial plans that a beam keeps. Implies beam.")
+        int | None,
+        _solver_option("N", "How many partial plans a beam keeps; 100 by default. Implies beam."),
     ] = None,
     seed: Annotated[int, _solver_option("N", "The seed of a method that draws at random.")] = 0,
     initial: Annotated[
@@ -115,11 +117,18 @@ def solve(
     gap: Annotated[
         float | None, _limit_option("G", "Stop once the certified gap is this small, as 0.01.")
     ] = None,
-    time_limit: Annotated[float | None, _limit_option("S", "Seconds of solving.")] = None,
-    node_limit: Annotated[float | None, _limit_option("N", "Nodes generated.")] = None,
-    backtrack_limit: Annotated[float | None, _limit_option("N", "Dead ends.")] = None,
+    time_limit: Annotated[
+        float | None, _limit_option("S", "Stop after this many seconds, not counting compilation.")
+    ] = None,
+    node_limit: Annotated[
+        float | None, _limit_option("N", "Stop after generating this many partial plans.")
+    ] = None,
+    backtrack_limit: Annotated[
+        float | None, _limit_option("N", "Stop after this many dead ends.")
+    ] = None,
     work_limit: Annotated[
-        float | None, _limit_option("W", "Units of work: a limit that repeats exactly.")
+        float | None,
+        _limit_option("W", "Stop after this much arithmetic, so that the run repeats exactly."),
     ] = None,
     memory_limit: Annotated[float, _limit_option("GB", "Memory for the search.")] = 2.0,
     plot: PlotOption = None,
@@ -245,7 +254,10 @@ def bounds(
     ] = 2.0,
     as_json: JsonFlag = False,
 ) -> None:
-    """Give each upper bound's value before the first search."""
+    """Give the value of each of depth-first search's bounds before the first search.
+
+    It takes only a classic problem. With --json the keys are the bounds' names.
+    """
     from .. import search
 
     with status_line("computing the bounds"):
@@ -263,7 +275,10 @@ def check_bound(
     seed: Annotated[int, typer.Option(help="The seed that draws them.")] = 0,
     as_json: JsonFlag = False,
 ) -> None:
-    """Test a bound of your own against enumeration. Exits with 1 if it is ever too low."""
+    """Test a bound of your own against enumeration. Exits with 1 if it is ever too low.
+
+    With --json the keys are `passed` and `counterexample`.
+    """
     from .. import search
 
     with status_line("checking the bound"):

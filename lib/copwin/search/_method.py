@@ -51,11 +51,11 @@ class Method:
     """For one that only chooses among others: the method that runs, and alone is compiled."""
 
     def refusal(self, problem: Problem) -> str | None:
-        """What it cannot take of a problem, if anything, to follow "takes no"."""
+        """What it cannot take of a problem, if anything, to follow "cannot solve"."""
         if self.needs_lattice and not lattice_shape(problem.graph):
-            return "graph but a lattice (`grid`, `king`, `torus` or an area)"
+            return "a problem whose graph is not a lattice (`grid`, `king`, `torus` or an area)"
         unknown = [word for word in problem.core.extensions if word not in self.takes]
-        return f"problem with {', '.join(unknown)}" if unknown else None
+        return f"a problem with {', '.join(unknown)}" if unknown else None
 
     @property
     def sources(self) -> tuple[str, ...]:

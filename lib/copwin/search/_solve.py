@@ -109,7 +109,7 @@ def solve(
     if proof is not None and name not in _PROVING:
         raise InputError(f"the method {name} writes no proof; choose from {', '.join(_PROVING)}")
     if unknown := [key for key in own if key not in solver.options]:
-        raise InputError(f"the method {name} takes no {' or '.join(unknown)}; leave that out")
+        raise InputError(f"the method {name} has no option {' or '.join(unknown)}; leave it out")
     limits = Limits(
         seconds=_limit("time", time_limit),
         nodes=_limit("node", node_limit),
@@ -122,7 +122,7 @@ def solve(
         raise InputError(f"the method {name} counts no work or backtracks; give it a time limit")
     core = problem.core
     if refusal := solver.refusal(problem):
-        raise InputError(f"the method {name} takes no {refusal}")
+        raise InputError(f"the method {name} cannot solve {refusal}; the default can")
     with within("initial"):
         first = None if initial is None else plan_states(problem, initial, core)
     solver = solver.delegate(core) if solver.delegate else solver

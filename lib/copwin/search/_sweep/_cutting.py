@@ -1,4 +1,9 @@
-"""Applies counted cuts to a layer. Each state starts from its parent's x and live nodes."""
+"""Applies counted cuts to a layer. Each state starts from its parent's x and live nodes.
+
+Cuts with a state in each SIMD lane can take half as long on the hardest instances. They would be a
+second implementation, though, since branch and bound has one state at a time. Marking meetings
+independently, in place of counting them, makes a cheaper cut but leaves far more states open.
+"""
 
 import numpy as np
 

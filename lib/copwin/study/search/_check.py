@@ -120,12 +120,12 @@ def _check_problems(config: SearchConfig) -> None:
     _say_once(notes, seen.values())
     for position, solver in enumerate(config.solvers):
         if reasons := refusals[solver.name]:
-            cause = f"search.solvers.{position}: {solver.name} takes no {next(iter(reasons))}"
+            cause = f"search.solvers.{position}: {solver.name} cannot solve {next(iter(reasons))}"
             if solver.command:
                 cause += ", unless it reads {problem_v2}"
             if reasons.total() == len(seen):
                 others = ", ".join(name for name in METHODS if not METHODS[name].refusal(problem))
-                raise InputError(f"{cause}, so none of these; list others, such as {others}")
+                raise InputError(f"{cause}, so no instance suits it; try one of {others}")
             _warn(f"{cause}; {reasons.total():,} of {len(seen):,} instances will read `refused`")
 
 

@@ -25,7 +25,7 @@ def solve_instance(
     core, solver = problem.core, METHODS[method] if isinstance(method, str) else method
     if refusal := solver.refusal(problem):
         name = method if isinstance(method, str) else "a program that reads {problem}"
-        return {"status": "refused", "error": f"{name} takes no {refusal}"}
+        return {"status": "refused", "error": f"{name} cannot solve {refusal}"}
     if isinstance(method, Method):  # A foreign one, whose referee has scored each plan.
         row = asdict(_finished(problem, method, seed, options | limits))
         return _without_counts(row) | {"upper_bound": None}
