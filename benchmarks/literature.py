@@ -2,7 +2,7 @@
 
 `make literature` runs the study, and then this. The table keeps the better of the old and the new
 plan, and the lower of the two bounds, so a slower machine or a shorter run loses nothing.
-The tables of docs/literature.md are then written from it, as they are with no study at hand.
+The tables and the picture of docs/literature.md are then made from it, even with no study at hand.
 """
 
 import json
@@ -17,6 +17,8 @@ from proofs import with_checked
 
 from copwin import InputError, score
 from copwin.problem import build_problem
+from copwin.study import use_style
+from copwin.study.literature import draw_gaps
 from copwin.study.literature._published import PAPERS, judged
 from copwin.study.search import literature_problems
 
@@ -74,6 +76,8 @@ def write_page(table: pd.DataFrame) -> None:
     header = ["J", "T", "Gurobi's best", "its time, or its bound", "ours", "our gap"]
     write("literature-royset", ["N", *header], _beside_gurobi(papers["royset-sato"]))
     write("literature-lejeune", header, _beside_gurobi(papers["lejeune"]))
+    use_style()
+    draw_gaps(judged(table)).savefig(ROOT / "docs/literature-gaps.png", dpi=200)
 
 
 if __name__ == "__main__":
