@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from general_oracle import mixes, variant_mixes
+from general_oracle import mixes, variant_keys, variant_mixes
 from proof_harness import CUT, read_proof
 from search_oracle import roomy_problem, solved, thesis_problem
 
@@ -80,6 +80,11 @@ def test_the_cyclic_cuts_of_a_large_team_check(file):
 def test_a_proof_that_nothing_can_be_found_ends_the_solve(file):
     result = solve(thesis_problem("grid:11x11", 0.3, 0.3, 5), proof=file, work_limit=1e9)
     assert (result.status, result.value, result.work < 1e8) == ("optimal", 0, True)
+
+
+def test_under_apart_two_starts_may_lead_to_one_place_under_way(file):
+    problem = Problem(**variant_keys(93))
+    assert checked(problem, file, method="branch").status == "optimal"
 
 
 def test_a_cropped_map_checks_on_the_whole_map(file):

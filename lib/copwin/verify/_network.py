@@ -76,7 +76,8 @@ def _arcs(kind: dict, done: tuple, origins: dict, first: int, shape: tuple, apar
             arcs.append([at - width + x, at + y, left[x], reached[y]])
             legal = np.isin(np.arange(count), x)
     for origin, starts in origins.items():
-        moved = {(b, left[a]) for a in numbers(starts, 0, count - 1, "starts") for b in y[x == a]}
+        own = np.isin(x, numbers(starts, 0, count - 1, "starts"))
+        moved = set(zip(y[own], np.where(reached[y[own]] < 0, -1, left[x[own]]), strict=True))
         expect(len(dict(moved)) == len(moved), "under apart, two starts lead to one state")
         arcs += [[[origin], [first + head], [vertex], [reached[head]]] for head, vertex in moved]
     return np.hstack(arcs).astype(np.int64)
@@ -118,17 +119,16 @@ def unroll(export: Any) -> Network:
     again, single_looks = np.zeros(len(heads)), bool(np.diff(looks.start).max() <= 1)
     if single_looks:
         cell, chance = np.full(len(start), -1), np.zeros(len(start))
-        looking = np.flatnonzero(np.diff(looks.start))
-        cell[looking], chance[looking] = looks.column, looks.weight
+        cell[at := np.flatnonzero(np.diff(looks.start))], chance[at] = looks.column, looks.weight
         flowing = sparse.csr_array(tuple(flows), (horizon * size,) * 2)[cell[heads], cell[tails]]
         again = (cell[tails] >= 0) * flowing * chance[heads]
     # Each step rounds a term a few times, and sums over at most the cells and the levels.
     each_step = 2.0**-52 * (2 * size + len(team) + 256) + surplus
     rounding = (horizon + 4) ** 2 * each_step * (len(team) + 1) * reward[0] * max(1, prior.sum())
-    origins = np.array([origin_of[way] for way in ways], np.int32)
     return Network(
-        horizon, width, size, origins, np.array([firsts[groups.index(way[0])] for way in ways]),
-        Rows(again, heads.astype(np.uint32), start), left, reached,
-        int(np.diff(start).max()), looks, single_looks, max(1e-9, sights.max() * visibility.max()),
-        flows, prior * reward[0], float(reward[0]), float(rounding),
+        horizon, width, size, np.array([origin_of[way] for way in ways], np.int32),
+        np.array([firsts[groups.index(way[0])] for way in ways]),
+        Rows(again, heads.astype(np.uint32), start), left, reached, int(np.diff(start).max()),
+        looks, single_looks, max(1e-9, sights.max() * visibility.max()), flows, prior * reward[0],
+        float(reward[0]), float(rounding),
     )  # fmt: skip
