@@ -23,7 +23,8 @@ def load_proofs(results: ResultsFolder) -> pd.DataFrame:
         results: The folder that the workflow wrote.
     """
     records = results.records("proofs")
-    graphs = [{"graph": record.settings["problem"].get("graph")} for record in records]
+    given = [record.settings["problem"].get("graph") for record in records]
+    graphs = [{"graph": graph if isinstance(graph, str) else None} for graph in given]
     labels = pd.DataFrame([{**r.labels, **graph} for r, graph in zip(records, graphs, strict=True)])
     outcomes = [record.result or {"status": "error"} for record in records]
     return labels.join(pd.DataFrame(outcomes, columns=_RESULT_COLUMNS.split()))
