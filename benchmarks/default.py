@@ -73,7 +73,7 @@ def _varied_rows() -> Iterator[list[str]]:
             print(name, f"{seconds} s:", *(f"{each:.2%}" for each in rows[-1]), flush=True)
     for seconds, rows in figures.items():
         columns = zip(*rows, strict=True)
-        yield [f"{seconds} s", *(f"{median(each):.1%} ({max(each):.1%})" for each in columns)]
+        yield [f"{seconds} s", *(f"{median(each):z.1%} ({max(each):z.1%})" for each in columns)]
 
 
 def varied() -> None:

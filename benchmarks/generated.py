@@ -117,7 +117,7 @@ def mid_size(seed: int) -> tuple[str, Problem]:
 
 
 def small(seed: int) -> list[tuple[str, Problem]]:
-    """Problems with a walking target, from some that a MILP engine can prove to some it cannot."""
+    """Problems with a walking target, small enough to give to a MILP engine."""
     sizes = [
         ("roads", 60, 1, 10),
         ("lattice", 64, 2, 8),
