@@ -200,6 +200,8 @@ with compiling_ahead([time.time]):
         "numba.core.compiler_lock:global_compiler_lock",
         "numba.core.dispatcher:Dispatcher.compile",
         "numba.core.serialize:dumps",
+        "numba.core.typed_passes:NopythonRewrites",
+        "numba.core.untyped_passes:InlineClosureLikes",
     ],
 )
 def test_numba_has_the_private_parts_that_we_use(part):

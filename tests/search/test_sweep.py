@@ -71,11 +71,13 @@ def test_a_stop_at_any_point_brackets_the_optimum(limit, amounts, reason, monkey
     for problem in map(roomy_problem, range(8)):
         optimum = solve(problem).value
         for amount in amounts:
-            result = solve(problem, **{limit: amount})
-            assert result.value - 1e-9 <= optimum <= result.upper_bound + 1e-12
-            assert score(problem, result.path) == pytest.approx(result.value, abs=1e-14)
-            assert result.status == "limit" or result.value == pytest.approx(optimum, abs=1e-9)
-            stopped += result.stopped_by == reason
+            alone = solve(problem, method="sweep", **{limit: amount})
+            # The default method goes on for long after its sweep has run out of memory.
+            for result in alone, solve(problem, **{"work_limit": 3e7, limit: amount}):
+                assert result.value - 1e-9 <= optimum <= result.upper_bound + 1e-12
+                assert score(problem, result.path) == pytest.approx(result.value, abs=1e-14)
+                assert result.status == "limit" or result.value == pytest.approx(optimum, abs=1e-9)
+            stopped += alone.stopped_by == reason
     assert stopped > 50
 
 
@@ -174,14 +176,17 @@ def test_a_work_limit_gives_the_same_run_every_time():
     )
 
 
-def test_arrays_stay_under_the_memory_limit():
+@pytest.mark.parametrize(
+    ("options", "reason"), [({"method": "sweep"}, "memory"), ({"work_limit": 2e9}, "work")]
+)
+def test_arrays_stay_under_the_memory_limit(options, reason):
     problem = thesis_problem("tunnels", 0.9, 0.9, 25)
-    solve(problem, work_limit=1)
+    solve(problem, work_limit=5e8)  # Loading the kernels takes memory too.
     tracemalloc.start()
-    result = solve(problem, memory_limit=0.005)
+    result = solve(problem, memory_limit=0.005, **options)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert result.stopped_by == "memory"
+    assert result.stopped_by == reason
     assert 1e6 < peak < 5e6
 
 

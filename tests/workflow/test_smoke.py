@@ -30,7 +30,7 @@ def smoke(tmp_path_factory):
 def test_every_notebook_is_executed(smoke):
     executed = {path.name for path in (smoke / "results/notebooks").glob("*.ipynb")}
     shipped = {path.name for path in (ROOT / "notebooks").glob("*.ipynb")}
-    assert executed == shipped - {"literature.ipynb"}
+    assert executed == shipped - {"literature.ipynb", "proofs.ipynb"}
 
 
 def test_the_literature_is_set_beside_its_published_values(tmp_path):

@@ -26,6 +26,7 @@ as_int: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 # Without Numba's memory runtime a kernel counts no references, and cannot allocate.
 _BARE: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _INNER = _BARE | {"no_cpython_wrapper": True, "pipeline_class": SubroutineCompiler}
+INLINED = _INNER | {"forceinline": True}
 
 
 def kernel(function: Function) -> Function:
@@ -45,7 +46,7 @@ def subroutine(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """A subroutine that LLVM copies into its callers. That compiles faster than a `view`."""
-    return _compiled(function, forceinline=True, **_INNER)
+    return _compiled(function, **INLINED)
 
 
 def view(function: Function) -> Function:

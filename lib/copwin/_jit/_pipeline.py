@@ -10,6 +10,11 @@ from typing import Any
 from llvmlite.binding import create_new_module_pass_manager
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.typed_passes import NopythonRewrites
+from numba.core.untyped_passes import InlineClosureLikes
+
+# These passes serve array expressions and comprehensions, which a bare kernel cannot have.
+_FOR_NEW_ARRAYS = NopythonRewrites, InlineClosureLikes
 
 
 class _NoEngine:
@@ -27,6 +32,9 @@ class _Unit(JITCodeLibrary):
         module.data_layout = self._codegen._data_layout
         passes = create_new_module_pass_manager()
         passes.add_sroa_pass()
+        # Numba unpacks whole tuples of arrays. Dropping the unused parts first is the cheaper way.
+        passes.add_aggressive_dce_pass()
+        passes.add_simplify_cfg_pass()
         passes.add_instruction_combine_pass()
         passes.add_simplify_cfg_pass()
         passes.run(module, self._codegen._pass_builder())
@@ -55,7 +63,10 @@ class KernelCompiler(Compiler):
         state = self.state
         state.library = self.library(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
-        return super().define_pipelines()
+        (pipeline,) = super().define_pipelines()
+        if not state.flags.nrt:
+            pipeline.passes = [each for each in pipeline.passes if each[0] not in _FOR_NEW_ARRAYS]
+        return [pipeline]
 
 
 class SubroutineCompiler(KernelCompiler):

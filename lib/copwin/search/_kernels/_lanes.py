@@ -17,6 +17,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import DTypeLike, NDArray
 
+from ..._jit import INLINED
+
 LINE_BYTES = 64
 LANES = LINE_BYTES // 8
 SINGLE_LANES = LINE_BYTES // 4
@@ -130,7 +132,7 @@ def _binary(operation: Callable[..., Any]) -> Any:
 def _overload_operator(python_operator: Any, operation: Callable[..., Any]) -> None:
     apply = _binary(operation)
 
-    @overload(python_operator, jit_options={"_nrt": False})
+    @overload(python_operator, jit_options=INLINED)
     def _select(left: Any, right: Any) -> Any:
         if not isinstance(left, _Lanes) and not isinstance(right, _Lanes):
             return None
