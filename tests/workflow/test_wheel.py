@@ -39,7 +39,7 @@ def test_the_smoke_study_runs(command, tmp_path):
     run(command, "reproduce", "--configfile", "config/smoke.yaml", cwd=tmp_path)
     executed = {path.name for path in (tmp_path / "results/notebooks").glob("*.ipynb")}
     shipped = {path.name for path in (ROOT / "notebooks").glob("*.ipynb")}
-    assert executed == shipped - {"literature.ipynb"}
+    assert executed == shipped - {"literature.ipynb", "proofs.ipynb"}
     versions = json.loads((tmp_path / "results/provenance.json").read_bytes())["versions"]
     assert versions["pandas"] != pd.__version__
 
