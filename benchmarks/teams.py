@@ -11,7 +11,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 from pages import ROOT, markdown, run_parts, write_table
 
@@ -51,11 +51,11 @@ def solved(name: str, **options: object) -> Result:
 def _timed_proofs() -> Iterator[list[str]]:
     for name in PROVED:
         solved(name, method="branch", threads=2, work_limit=2e8)
-        one, two = (solved(name, method="branch", threads=threads) for threads in (1, 2))
-        if {one.status, two.status} != {"optimal"} or abs(one.value - two.value) > 1e-6:
-            raise SystemExit(f"on {name} one thread gives {one}, and two {two}")
-        speed_up = one.seconds / two.seconds
-        yield [name, f"{one.seconds:.1f}", f"{two.seconds:.1f}", f"{speed_up:.2f}"]
+        runs = [solved(name, method="branch", threads=threads) for threads in (1, 2) * 3]
+        if any(run.status != "optimal" or abs(run.value - runs[0].value) > 1e-6 for run in runs):
+            raise SystemExit(f"on {name} the runs disagree: {runs}")
+        one, two = (median(run.seconds for run in runs[first::2]) for first in (0, 1))
+        yield [name, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}"]
 
 
 def proofs() -> None:

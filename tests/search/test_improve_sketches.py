@@ -2,19 +2,21 @@
 
 import numpy as np
 import pytest
-from general_oracle import mixes
+from general_oracle import mixes, variant_mixes
 
 from copwin import Problem
 from copwin.search._budget import Budget
 from copwin.search._improve import Improver
 from copwin.search._improve._detours import redirect
 from copwin.search._improve._edits import rng_from
+from copwin.search._improve._mixing import mixed
 from copwin.search._improve._setting import setting_of
 from copwin.search._improve._stills import mean_mass
 from copwin.search._improve._timed import TimedAnnealer
 from copwin.search._improve._view import in_view
 from copwin.search._improve._walk import Walker
 from copwin.search._meter import Limits, Meter
+from copwin.search._relaxation import Relaxation
 
 
 def walker_of(problem, seed=0):
@@ -70,3 +72,24 @@ def test_a_redirected_plan_is_legal_and_keeps_its_past():
         assert (walked.plan[0, : team.fixed[0] + 1] == plan[0, : team.fixed[0] + 1]).all(), seed
         changed += (walked.plan != plan).any() and len(paths[0]) > 1
     assert changed > 30
+
+
+def test_a_mixed_team_takes_one_path_to_each_hill():
+    keys = {"prior": {0: 0.6, 6: 0.4}, "pod": 0.9, "motion": {"stay": 1}, "horizon": 3}
+    walker = walker_of(Problem("grid:1x7", searchers=[{"start": 3}] * 2, **keys))
+    left, right, idle = [2, 1, 0], [4, 5, 6], [2, 3, 2]
+    plans = [walker.team.rows_of(np.array(paths)) for paths in ([left, left], [idle, right])]
+    assert sorted(mixed(walker, plans)[:, 1:].tolist()) == [left, right]
+
+
+@pytest.mark.parametrize("cases", [mixes, variant_mixes])
+def test_a_team_mixed_from_the_relaxations_paths_is_a_plan(cases):
+    legal = 0
+    for seed, _, problem, _, values in cases(40):
+        walker = walker_of(problem, seed)
+        relaxation = Relaxation(walker.meter)
+        relaxation.run(Budget(walker.meter, 5e6))
+        if (walked := walker.offer(mixed(walker, [*relaxation.drawn]))).is_legal:
+            assert np.isclose(values, walked.value, rtol=0, atol=1e-12).any(), seed
+            legal += 1
+    assert legal > 30

@@ -131,12 +131,12 @@ class _Portfolio:
         improver, relaxation = self._improver, self._relaxation
         self._plans.note(-meter.value)
         if meter.proof or not relaxation.is_afforded(both.work):
-            improver.run(both.rest())
+            improver.run(both.rest(), [*relaxation.drawn])
         elif self._threads > 1:
             self._side_by_side(both.rest())
         else:
             relaxation.run(both.part(bound / (plans + bound)))
-            improver.run(both.rest())
+            improver.run(both.rest(), [*relaxation.drawn])
         self._plans.note(-meter.value)
         self._bound.note(relaxation.bound)
 
@@ -144,7 +144,7 @@ class _Portfolio:
         """The relaxation reports only at the end, so that a run with a work limit still repeats."""
         meter, relaxation = self._meter, self._relaxation
         each = min(turn.work, (meter.limits.work - meter.work) / 2)
-        deadline = meter.seconds + turn.seconds
+        deadline, drawn = meter.seconds + turn.seconds, [*relaxation.drawn]
 
         def relax() -> int:
             spent = 0
@@ -154,7 +154,7 @@ class _Portfolio:
 
         with ThreadPoolExecutor(1) as pool:
             relaxing = pool.submit(relax)
-            self._improver.run(Budget(meter, each, turn.seconds))
+            self._improver.run(Budget(meter, each, turn.seconds), drawn)
             meter.spend(relaxing.result())
         meter.tighten(relaxation.bound)
 

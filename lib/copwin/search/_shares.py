@@ -14,8 +14,11 @@ _CAP = 0.02
 _PLANS_WORTH = 4  # A better plan is worth more than a bound that is better by as much.
 _PLANS_HOPE, _BOUND_HOPE, _PROOF_HOPE = 0.08, 0.03, 0.1
 _WIDEST_GAP = 0.3
-# The search often shows no progress until it ends, so it is never starved.
-_LEAST_FOR_SEARCH = 0.12
+# Plans improve in jumps, so one turn without a gain says little.
+_LEAST_PLANS_PER_BOUND = 1.5
+# The search often shows no progress until it ends, so it is never starved. Its least share falls
+# once the gap is worth so many mean searches that a proof is out of reach.
+_LEAST_FOR_SEARCH, _PROVABLE_SEARCHES = 0.12, 10
 _STALLED = 0.02  # of the gap
 _MOST_WORK_WITHOUT_A_PLAN = 2e10
 
@@ -44,7 +47,7 @@ def shares(
     for_bound = min(bound.fall / value, max(cap, gap / 7)) + _BOUND_HOPE * gap
     if meter.proof:
         for_bound = 1e-12 * for_plans
-    for_both = 1.0
+    for_plans, for_both = max(for_plans, _LEAST_PLANS_PER_BOUND * for_bound), 1.0
     if search:
         own_gap = (
             max(whole_gap, min(search.least / value - 1, 1e9)) if search.least < inf else whole_gap
@@ -53,7 +56,8 @@ def shares(
         fall = search.fall if search.fall < inf else 0.0
         for_search = min(fall / value, 2 * _CAP) * (whole_gap / own_gap) ** 2
         for_search += _PROOF_HOPE / (own_gap * searches) ** 2
-        for_both = min(1 - _LEAST_FOR_SEARCH, 1 / (1 + for_search / (for_plans + for_bound)))
+        least = _LEAST_FOR_SEARCH * min(1, _PROVABLE_SEARCHES / (whole_gap * searches))
+        for_both = min(1 - least, 1 / (1 + for_search / (for_plans + for_bound)))
     return for_both / (1 + for_bound / for_plans), for_both / (1 + for_plans / for_bound)
 
 

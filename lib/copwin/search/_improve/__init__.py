@@ -8,7 +8,7 @@ any target     _timed.py: the annealer; _fields.py: what a change is worth; _edi
 a still one    _untimed.py: the annealer; _changes.py, _tours.py. Where the time of a search
                does not matter, a plan is a tour, and a change costs nothing for later steps
 _stills.py     a still target in place of a moving one, for a sketch
-_detours.py    a searcher sent to other ground
+_detours.py    a searcher sent to other ground; _mixing.py: a team from the paths of many plans
 _reroute.py    a searcher's whole path anew, where small changes do not suffice
 _apart.py      the clashes of a team that must keep apart
 _bound.py      a quick upper bound

@@ -1,16 +1,18 @@
 """Chooses among plans by successive halving, since an anneal seldom leaves the ground it begins on.
 
-A heat is a short anneal. The shortest try the seeds, and then good plans with a searcher sent
-elsewhere. The best of each length go on to a longer one, and all lengths get about equal work.
-Only plans that are polished alike are compared. See Li et al., "A system for massively parallel
-hyperparameter tuning", MLSys 2020.
+A heat is a short anneal. The shortest try the seeds, teams mixed from the relaxation's paths, and
+good plans with a searcher sent elsewhere. The best of each length go on to a longer one, and all
+lengths get about equal work. Only plans that are polished alike are compared. See Li et al.,
+"A system for massively parallel hyperparameter tuning", MLSys 2020.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from .._budget import Budget
 from ._annealing import Annealing
 from ._detours import redirected
+from ._mixing import mixed
 from ._seeds import Seeds
 from ._team import Places
 from ._walk import Walked, Walker
@@ -20,6 +22,7 @@ _LEAST_WALKS = 4
 _LONGER = 5
 _AHEAD = 2  # A length begins once the others have had the work of this many of its heats.
 _AGAIN = 0.3  # the chance that a length's own best plan is annealed again
+_MIXED = 0.55  # the chance that a shortest heat begins with a mixed team
 _TRIAL_LENGTH, _CLEAR_LEAD = 4, 0.025
 
 
@@ -49,7 +52,7 @@ class Heats:
     def shortest(self) -> float:
         return self._rungs[0].length
 
-    def run(self, budget: Budget) -> None:
+    def run(self, budget: Budget, to_mix: Sequence[Places]) -> None:
         meter, rungs = self._walker.meter, self._rungs
         while budget.lasts:
             left = budget.rest()
@@ -62,21 +65,23 @@ class Heats:
                 return
             level = min(ready, key=lambda each: rungs[each].spent + _AHEAD * rungs[each].length)
             rung, before = rungs[level], meter.work
-            if found := self._heat(level, self._entrant(level), left.part(rung.length / left.work)):
+            entrant = self._entrant(level, to_mix)
+            if found := self._heat(level, entrant, left.part(rung.length / left.work)):
                 rung.best = max(rung.best or found, found, key=_merit)
                 rung.waiting = sorted([*rung.waiting, found], key=_merit)[-20:]
             rung.spent += meter.work - before
             if rung is rungs[-1]:
                 rungs.append(_Rung(_LONGER * rung.length))
 
-    def _entrant(self, level: int) -> Places:
+    def _entrant(self, level: int, to_mix: Sequence[Places]) -> Places:
         random, rungs = self._walker.meter.random, self._rungs
         if level:
             best = rungs[level].best
             return (
                 best if best and random.random() < _AGAIN else rungs[level - 1].waiting.pop()
             ).plan
-        for seed in self._seeds.best_first():
+        mixes = [mixed(self._walker, to_mix)] if to_mix and random.random() < _MIXED else []
+        for seed in mixes + self._seeds.best_first():
             if seed.tobytes() not in self._tried:
                 self._tried.add(seed.tobytes())
                 return seed
@@ -96,7 +101,7 @@ class Heats:
 
     def draw_sketched(self) -> bool:
         """Whether to begin an anneal with a sketch: the more often, the more that led."""
-        return self._walker.meter.random.uniform(-1, 1) < (self.sketch_lead or 0) / _CLEAR_LEAD
+        return self._walker.meter.random.random() < (self.sketch_lead or 0) / _CLEAR_LEAD
 
     def try_sketching(self, budget: Budget) -> None:
         """Anneal the best seed with a sketch and without."""

@@ -3,6 +3,7 @@
 Heats among many plans come first, then short anneals of parts of the best, then one long anneal.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -24,7 +25,7 @@ from ._walk import Walker
 
 _LEAST_HEATS = 12  # A run that affords fewer of the shortest is all one anneal.
 # Without a sketch to begin with, an anneal must be long to be of use, and so heats get less.
-_HEATS_SHARES, _PARTS_SHARE = (0.2, 0.62), 0.3
+_HEATS_SHARES, _PARTS_SHARE = (0.2, 0.38), 0.3
 _PART_HEAT, _REDIRECTED = 3, 0.3
 _AFTER_HEATS = 0.15  # of the last schedule: the hottest part, which is left out
 _SEEDS_SHARE = 0.5
@@ -67,8 +68,8 @@ class Improver:
     def _heats(self) -> Heats:
         return Heats(self._walker, self._seeds, self._annealing)
 
-    def run(self, budget: Budget) -> None:
-        """Spend the budget on one whole schedule."""
+    def run(self, budget: Budget, to_mix: Sequence[Places] = ()) -> None:
+        """Spend the budget on one whole schedule. The paths of `to_mix` may make a good team."""
         meter, core, work = self.meter, self.meter.core, budget.work
         if meter.plan is not None and meter.must_stop():
             return
@@ -88,11 +89,11 @@ class Improver:
             self._annealing.is_untimed = bool(timeless or cramped)
         if not self._annealing.is_untimed and (core.apart or self._remembers):
             self._rebuild(budget.rest())
-        self._race(budget.rest())
+        self._race(budget.rest(), to_mix)
         if is_all and not meter.must_stop():
             meter.stop("work")  # What is left would not score one more plan.
 
-    def _race(self, budget: Budget) -> None:
+    def _race(self, budget: Budget, to_mix: Sequence[Places]) -> None:
         walker, team, heats, annealing = (
             self._walker,
             self._walker.team,
@@ -103,9 +104,8 @@ class Improver:
         if is_long and heats.sketch_lead is None and not annealing.is_untimed:
             heats.try_sketching(budget.part(0.6))
         if is_long:
-            heats.run(
-                budget.rest().part(_HEATS_SHARES[heats.sketches and not annealing.is_untimed])
-            )
+            share = _HEATS_SHARES[heats.sketches and not annealing.is_untimed]
+            heats.run(budget.rest().part(share), to_mix)
             if heats.sketches:
                 self._anneal_parts(budget.rest().part(_PARTS_SHARE))
         elif heats.sketches and not annealing.is_untimed and budget.work > 8 * walker.work:

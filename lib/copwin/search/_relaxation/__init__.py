@@ -18,6 +18,7 @@ network would not. docs/default.md has the argument for rounding.
     _cut.py         one cut, in pieces; this file chooses x, the resolution and the memory
 """
 
+from collections import deque
 from collections.abc import Iterator
 from functools import cache
 from math import inf, log
@@ -27,6 +28,7 @@ import numpy as np
 from .._budget import Budget
 from .._cuts._lines import LEVELS
 from .._improve._setting import setting_of
+from .._improve._team import Places
 from .._meter import BYTES_PER_GB, Meter, toy_meter
 from ._cut import Cut, least_cost
 from ._regions import Region, split
@@ -41,6 +43,7 @@ _OVERFLOW = 0.0025  # of the bound: what the mass past the last level may add to
 _LEAST_ROUNDS = 10
 _WIDEST_HAZARD = 5.0
 _MOST_MEMORY = 8
+_KEPT_PLANS = 100
 
 
 class Relaxation:
@@ -51,6 +54,7 @@ class Relaxation:
         self._room = meter.limits.gigabytes * BYTES_PER_GB
         self.round_work, self._least_bytes = least_cost(setting_of(meter), meter.core)
         self._random = np.random.default_rng(meter.random.integers(2**63))
+        self.drawn: deque[Places] = deque(maxlen=_KEPT_PLANS)  # a plan that steered each round
         self._pieces = self._rounds()
 
     @property
@@ -124,6 +128,7 @@ class Relaxation:
         if cut.estimate > -inf:
             noise = _NOISE * (0.5 + 40 / (region.rounds + 10))
             yield cut.steer(_PACE / (region.rounds + 2), noise)
+            self.drawn.append(cut.drawn.copy())
         # A finer count is better, until too much mass passes its last level.
         lost = cut.overflow * (1 - cut.top_chance) ** (LEVELS / cut.resolution)
         factor = 1.03 if lost < _OVERFLOW * cut.estimate else 1 / 1.03

@@ -62,6 +62,7 @@ class Cut:
         self._constant = self._length = self._unsearched = self.overflow = 0.0
         self._allowed = np.ones((core.horizon + 1, len(self.graph.ends)), bool)
         self._allowed[-1] = self.graph.ends
+        self.drawn = team.past.copy()
         self.work, self._has_moved = 0, False
         self.setup_work = self.remember(1) + self.spend(
             3e6 + 100 * self._chain_work + self._chain.spot.size * 30
@@ -110,6 +111,7 @@ class Cut:
             longest=np.zeros((columns + 1, len(windows.windows) - 1), np.float32),
             slopes=lane_array(2, states + 2, dtype=np.float32),
             worth=np.zeros(spots),
+            drawn=self.drawn,
         )
         self._trail = new_trail(memory, states, spots)
         return self.spend(200_000 + 40 * len(windows.head) + self._counts.sum())
