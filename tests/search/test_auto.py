@@ -170,3 +170,10 @@ def test_it_gives_up_without_a_plan_or_the_memory_to_search(monkeypatch):
 def test_a_limit_on_nodes_starts_the_search_at_once_on_a_large_problem():
     result = solve(hills(1, 200), node_limit=1, work_limit=2e8)
     assert result.stopped_by == "nodes"
+
+
+def test_without_limits_a_classic_problem_costs_no_more_than_with_the_sweep():
+    problem = Problem(
+        "king:11x11", start=0, prior={60: 1}, pod=0.6, motion={"stay": 0.6}, horizon=22
+    )
+    assert 2e8 < solve(problem).work <= solve(problem, method="sweep").work

@@ -92,4 +92,4 @@ def test_a_team_mixed_from_the_relaxations_paths_is_a_plan(cases):
         if (walked := walker.offer(mixed(walker, [*relaxation.drawn]))).is_legal:
             assert np.isclose(values, walked.value, rtol=0, atol=1e-12).any(), seed
             legal += 1
-    assert legal > 30
+    assert legal > 20

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ._relaxation import Relaxation
 
 _FIRST_ROUND, _LAST_WITHIN = 1e7, 6.0
-_HEAD_START = 1e8
+_HEAD_START, _LONGEST_HEAD_START, _HEAD_START_SHARE = 1e8, 3e9, 1 / 12
 # A turn is saved up until it is worth loading a part for.
 _LEAST_TURN = 2e7
 _FIRST_PLANS = 2e6
@@ -46,6 +46,13 @@ def _pass_work(core: Core) -> float:
     kinds = {searcher.kind for searcher in core.searchers}
     moves = sum(kind.moves.nnz + kind.looks.nnz for kind in kinds)
     return core.horizon * (moves + core.motions[0].nnz + 5 * len(core.prior))
+
+
+def _head_start(meter: Meter) -> float:
+    """The sweep finds good plans by itself, so it may have longer, unless a gap would do."""
+    if meter.core.extensions or meter.limits.gap > 0:
+        return _HEAD_START
+    return min(max(_HEAD_START, _HEAD_START_SHARE * meter.work_left), _LONGEST_HEAD_START)
 
 
 class _Portfolio:
@@ -79,8 +86,9 @@ class _Portfolio:
             self._improver.run(Budget(meter, 0))
             pass_work = self._relaxation.round_work  # on the part that is in reach
         if _LEAST_PASSES * pass_work <= _FIRST_ROUND:
-            self._rounds = growing_rounds(meter, _HEAD_START, _LAST_WITHIN)
-            if self._host(Budget(meter, min(_HEAD_START, meter.work_left / 4)), gigabytes=0):
+            head_start = _head_start(meter)
+            self._rounds = growing_rounds(meter, head_start, _LAST_WITHIN)
+            if self._host(Budget(meter, min(head_start, meter.work_left / 4)), gigabytes=0):
                 return
         # Only the exact search makes nodes, so it cannot wait if they are the limit.
         counts_nodes = min(limits.nodes, limits.backtracks) < inf

@@ -47,7 +47,7 @@ def shares(
     for_bound = min(bound.fall / value, max(cap, gap / 7)) + _BOUND_HOPE * gap
     if meter.proof:
         for_bound = 1e-12 * for_plans
-    for_plans, for_both = max(for_plans, _LEAST_PLANS_PER_BOUND * for_bound), 1.0
+    for_both = 1.0
     if search:
         own_gap = (
             max(whole_gap, min(search.least / value - 1, 1e9)) if search.least < inf else whole_gap
@@ -58,6 +58,7 @@ def shares(
         for_search += _PROOF_HOPE / (own_gap * searches) ** 2
         least = _LEAST_FOR_SEARCH * min(1, _PROVABLE_SEARCHES / (whole_gap * searches))
         for_both = min(1 - least, 1 / (1 + for_search / (for_plans + for_bound)))
+    for_plans = max(for_plans, _LEAST_PLANS_PER_BOUND * for_bound)
     return for_both / (1 + for_bound / for_plans), for_both / (1 + for_plans / for_bound)
 
 
