@@ -114,6 +114,8 @@ def plot_dependent(study: Study) -> Figure:
         ax.spines[:].set_visible(False)
         if ratios.shape[0] <= 12 and ratios.shape[1] <= 5:
             _write_values(ax, ratios)
+        else:  # In print, red and blue are the same grey.
+            ax.plot(*np.nonzero(ratios.to_numpy().T > 1), "wo", ms=2, mec="k", mew=0.3)
     bar = figure.colorbar(image, ax=axes, extend="both", label=_PATHOLOGY, aspect=30, pad=0.02)
     bar.set_ticks([0.25, 0.5, 1, 2, 4], labels=["1/4", "1/2", "1", "2", "4"])
     bar.minorticks_off()
