@@ -122,6 +122,7 @@ CASES = [
     case("out of range", [[0, 5]]),
     case("or cut off", [[0, CUT, 0, 9]]),
     case("memory limit", options={"memory_limit": 1e-7}),
+    case("a cut needs more", [[0, CUT, 0, 0, 0, END]], options={"memory_limit": 1e-8}),
     case("another team or horizon", plan=[[2, 2, 2]]),
     case("no permutation", symmetries=[[[0, 0, 2], [0, 1, 2]]]),
     case("a symmetry changes the problem", symmetries=[[[1, 0, 2], [1, 0, 2]]]),
@@ -255,7 +256,7 @@ def without_check(name, line):
 def fails(checker, folder, each):
     try:
         return each[0] not in str(result_of(checker, folder, *each))
-    except ValueError:
+    except (TypeError, ValueError):
         return True
 
 

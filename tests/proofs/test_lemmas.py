@@ -72,7 +72,7 @@ def test_the_findable_mass_the_plain_bound_and_any_cut_bound_every_plan():
                 np.uint8
             )
             line = CHECKER._lines(net.top_chance, TABLES[random.integers(len(TABLES))])
-            cuts.append(RULES._counted(net, live, spread, inside, rises, line))
+            cuts.append(RULES._counted(net, live, spread, inside, rises, line, 10**9))
         for plan, value in plans:
             bounds = [constant + length_of(net, lengths, plan) for constant, lengths in cuts]
             assert min(bounds) >= value - 1e-12, seed

@@ -177,3 +177,10 @@ def test_without_limits_a_classic_problem_costs_no_more_than_with_the_sweep():
         "king:11x11", start=0, prior={60: 1}, pod=0.6, motion={"stay": 0.6}, horizon=22
     )
     assert 2e8 < solve(problem).work <= solve(problem, method="sweep").work
+
+
+def test_the_search_keeps_its_share_while_no_plan_is_legal():
+    team = [{"start": 0, "end": 11}, {"start": 11, "end": 0}, {"start": 6}]
+    keys = {"prior": "uniform", "pod": 0.5, "motion": {"stay": 0.6}, "horizon": 20}
+    with pytest.raises(InputError, match="has no legal plan"):
+        solve(Problem("path:12", searchers=team, apart=True, **keys), work_limit=2e10)

@@ -1,5 +1,7 @@
 """What the improver puts in place of the whole problem: a view of the target, and a still one."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from general_oracle import mixes, variant_mixes
@@ -93,3 +95,17 @@ def test_a_team_mixed_from_the_relaxations_paths_is_a_plan(cases):
             assert np.isclose(values, walked.value, rtol=0, atol=1e-12).any(), seed
             legal += 1
     assert legal > 20
+
+
+def test_mixing_keeps_within_the_memory_limit():
+    keys = {"prior": "uniform", "pod": 0.5, "motion": {"stay": 1}, "radius": 2, "horizon": 50}
+    problem = Problem("grid:20x20", searchers=[{"start": 210}] * 20, **keys)
+    team, _, target = setting_of(meter := Meter(problem, Limits(gigabytes=0.02)))
+    walker = Walker(meter, team, target)
+    plans = [walker.finish(team.past).plan] * 100
+    mixed(walker, plans)
+    tracemalloc.start()
+    mixed(walker, plans)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 0.02e9 / 8

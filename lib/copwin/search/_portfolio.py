@@ -90,6 +90,7 @@ class _Portfolio:
             self._rounds = growing_rounds(meter, head_start, _LAST_WITHIN)
             if self._host(Budget(meter, min(head_start, meter.work_left / 4)), gigabytes=0):
                 return
+            self._rounds = growing_rounds(meter, _HEAD_START, _LAST_WITHIN)  # It lacked memory.
         # Only the exact search makes nodes, so it cannot wait if they are the limit.
         counts_nodes = min(limits.nodes, limits.backtracks) < inf
         entry = 0 if counts_nodes else _PASSES_BESIDE_OTHERS * pass_work

@@ -16,9 +16,7 @@ _PLANS_HOPE, _BOUND_HOPE, _PROOF_HOPE = 0.08, 0.03, 0.1
 _WIDEST_GAP = 0.3
 # Plans improve in jumps, so one turn without a gain says little.
 _LEAST_PLANS_PER_BOUND = 1.5
-# The search often shows no progress until it ends, so it is never starved. Its least share falls
-# once the gap is worth so many mean searches that a proof is out of reach.
-_LEAST_FOR_SEARCH, _PROVABLE_SEARCHES = 0.12, 10
+_LEAST_FOR_SEARCH, _PROVABLE_SEARCHES, _LEAST_WITHOUT_HOPE = 0.12, 10, 0.01
 _STALLED = 0.02  # of the gap
 _MOST_WORK_WITHOUT_A_PLAN = 2e10
 
@@ -33,6 +31,18 @@ class Record:
     def note(self, number: float) -> None:
         if number < inf:
             self.least, self.fall = min(self.least, number), max(self.least - number, 0.0)
+
+
+def _least_for_search(meter: Meter, gap_in_searches: float) -> float:
+    """The search often shows no progress until it ends, so it is never starved.
+
+    It gets less where the gap puts a proof out of reach, unless the solve depends on it: for an
+    end, for a proof file, or to show that no plan is legal.
+    """
+    if meter.work_left == inf or meter.proof or meter.value <= 0:
+        return _LEAST_FOR_SEARCH
+    hope = min(1, _PROVABLE_SEARCHES / gap_in_searches)
+    return max(hope * _LEAST_FOR_SEARCH, _LEAST_WITHOUT_HOPE)
 
 
 def shares(
@@ -56,7 +66,7 @@ def shares(
         fall = search.fall if search.fall < inf else 0.0
         for_search = min(fall / value, 2 * _CAP) * (whole_gap / own_gap) ** 2
         for_search += _PROOF_HOPE / (own_gap * searches) ** 2
-        least = _LEAST_FOR_SEARCH * min(1, _PROVABLE_SEARCHES / (whole_gap * searches))
+        least = _least_for_search(meter, whole_gap * searches)
         for_both = min(1 - least, 1 / (1 + for_search / (for_plans + for_bound)))
     for_plans = max(for_plans, _LEAST_PLANS_PER_BOUND * for_bound)
     return for_both / (1 + for_bound / for_plans), for_both / (1 + for_plans / for_bound)

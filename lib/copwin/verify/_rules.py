@@ -195,25 +195,25 @@ def _plain_lengths(net: Network, live: Array, spread: Array) -> Array:
 # the slope e, at least the share (e - q) / p ends on line 0.
 @compiled
 def _counted(
-    net: Network, live: Array, spread: Array, inside: Array, rises: Array, line: Array
+    net: Network, live: Array, spread: Array, inside: Array, rises: Array, line: Array, room: int
 ) -> tuple[float, Array]:
     """The constant, and the lengths by arc. `inside` has all the cells that are seen."""
     arcs, looks, flows, slope, height = net.arcs, net.looks, net.flows, line[0], line[1]
-    row, constant, levels = np.full(len(rises), -1, np.int32), 0.0, 1
-    for first in range(0, len(rises), net.size):  # Any number of levels is sound, and these do.
-        levels += (int(rises[first : first + net.size].max()) + 15) // 16
-    _, levels = shape = len(inside), min(levels, int((slope > 0).sum()))
+    row, constant = np.full(len(rises), -1, np.int32), 0.0
+    levels = 1 + sum([(int(step.max()) + 15) // 16 for step in rises.reshape(-1, net.size)])
+    _, levels = shape = len(inside), min(levels, int((slope > 0).sum()))  # Any number is sound.
+    if 16 * len(inside) * levels > room:
+        raise MemoryError("a cut needs more than the memory limit")
     counted, lost, worth = np.zeros(shape), np.zeros(shape), np.zeros(len(inside))
     for at, cell in enumerate(inside):  # Forwards: the mass by level.
-        row[cell], fresh, growth = at, spread[cell], 0.0
+        row[cell], counted[at, 0], growth = at, spread[cell], 0.0
         whole, part = int(rises[cell]) // 16, rises[cell] % 16 / 16
         for flow in _row(flows.start, cell):
             source, weight = row[flows.column[flow]], flows.weight[flow]
             if source >= 0:
-                fresh -= weight * spread[flows.column[flow]]
+                counted[at, 0] -= weight * spread[flows.column[flow]]
                 for level in range(levels):
                     counted[at, level] += weight * counted[source, level]
-        counted[at, 0] += fresh
         for level in range(levels - 1 if rises[cell] else -1, -1, -1):
             mass, counted[at, level], up = counted[at, level], 0.0, level + whole
             for to, chance in (up, 1 - part), (up + 1, part):
@@ -353,14 +353,14 @@ def _apply_rules(net: Network, proof: Proof, states: dict, state: State, rule: i
                 state.moves[arc_to(net, place, head) - int(net.arcs.start[place])] = BARRED
                 live = live[live != head]
         else:
-            line = _take(proof, len(proof.lines)) if rule == CUT else 0
+            line, room = _take(proof, len(proof.lines)) if rule == CUT else 0, proof.counts[ROOM]
             marks, has_patch = _take_cells(net, proof, step, rule), has_patch or rule == PATCH
             if len(live) and (rule == PATCH or not has_patch):
                 live, _, listed, cells = _focus(net, goal, state, live, marks)
                 spread = _unsearched(net, step, state.mass, cells)
                 inside = cells[listed[cells] > 0] if has_patch else cells
             if len(live) and rule == CUT:
-                cut = _counted(net, live, spread, inside, marks, proof.lines[line])
+                cut = _counted(net, live, spread, inside, marks, proof.lines[line], room)
                 live, cuts = _bound(net, goal, state, live, cuts, cut)
         rule, count = _take(proof, CUT + 1), count + 1
     live, cuts = _bound(net, goal, state, live, cuts, (0.0, _plain_lengths(net, live, spread)))

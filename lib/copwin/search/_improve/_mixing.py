@@ -9,22 +9,30 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from .._meter import BYTES_PER_GB
 from ._stills import blurred_looks, mean_mass
 from ._team import Places
 from ._walk import Walker
 
-_MOST_SPOTS_A_STEP = 400  # Wide looks leave room for fewer plans.
+# Wide looks and large teams leave room for fewer plans. No limit is checked within a call.
+_MOST_SPOTS_A_STEP, _MOST_SPOTS, _SPOT_BYTES = 400, 1e6, 80
 
 
 def mixed(walker: Walker, plans: Sequence[Places]) -> Places:
-    """Each searcher in turn takes the path that adds most, among a random half of the plans."""
+    """Each searcher in turn takes the path that adds most, among a random half of the plans.
+
+    Where there is no room to compare two plans, it takes any one.
+    """
     meter, team = walker.meter, walker.team
     (start, spots, chances), mass = meter.shared(blurred_looks), meter.shared(mean_mass)
     looks = sparse.csr_array(
         (chances, spots.view(np.int32), start.view(np.int32)), (len(start) - 1, len(mass))
     )
-    widest = max(1, int(np.diff(start)[plans[-1][:, 1:]].mean()))
-    count = 1 + min(len(plans) // 2, _MOST_SPOTS_A_STEP // widest)
+    searches, spare_bytes = team.size * team.horizon, meter.limits.gigabytes * BYTES_PER_GB / 8
+    room = min(_MOST_SPOTS_A_STEP * searches, _MOST_SPOTS, spare_bytes / _SPOT_BYTES)
+    plan_spots = max(searches, int(np.diff(start)[plans[-1][:, 1:]].sum()))
+    if (count := min(1 + len(plans) // 2, int(room / plan_spots))) < 2:
+        return walker.finish(plans[meter.random.integers(len(plans))]).plan
     paths = np.concatenate([plans[each] for each in meter.random.permutation(len(plans))[:count]])
     seen = looks[paths[:, 1:].ravel()].tocoo()
     spots, columns = np.unique(seen.col, return_inverse=True)
