@@ -32,7 +32,7 @@ def mixed(walker: Walker, plans: Sequence[Places]) -> Places:
     room = min(_MOST_SPOTS_A_STEP * searches, _MOST_SPOTS, spare_bytes / _SPOT_BYTES)
     plan_spots = max(searches, int(np.diff(start)[plans[-1][:, 1:]].sum()))
     if (count := min(1 + len(plans) // 2, int(room / plan_spots))) < 2:
-        return walker.finish(plans[meter.random.integers(len(plans))]).plan
+        return walker.finish(plans[int(meter.random.integers(len(plans)))]).plan
     paths = np.concatenate([plans[each] for each in meter.random.permutation(len(plans))[:count]])
     seen = looks[paths[:, 1:].ravel()].tocoo()
     spots, columns = np.unique(seen.col, return_inverse=True)
