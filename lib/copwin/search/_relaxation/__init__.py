@@ -34,10 +34,11 @@ from ._cut import Cut, least_cost
 from ._regions import Region, split
 
 # Any x gives a true bound, so these affect speed alone. Round k moves x by `_PACE / (k + 2)`.
-_PACE, _NOISE = 1.4, 0.4
-_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 14, 60
+# Bolder steps chase one hill after another, and settle much later.
+_PACE, _LAST_NOISE, _FADING_NOISE = 0.6, 0.2, 18
+_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 8, 60
 _ROUND_AFTER_SPLIT, _ROUND_AFTER_MEMORY = 4, 40
-_STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 2, 5
+_STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 2, 3
 _NEGLIGIBLE = 5e-3  # of a mean gain
 _OVERFLOW = 0.0025  # of the bound: what the mass past the last level may add to it
 _LEAST_ROUNDS = 10
@@ -126,7 +127,7 @@ class Relaxation:
             region.bound = min(region.bound, cut.bound)
             self.bound = self.bound if region.fences else region.bound
         if cut.estimate > -inf:
-            noise = _NOISE * (0.5 + 40 / (region.rounds + 10))
+            noise = _LAST_NOISE + _FADING_NOISE / (region.rounds + 10)
             yield cut.steer(_PACE / (region.rounds + 2), noise)
             self.drawn.append(cut.drawn.copy())
         # A finer count is better, until too much mass passes its last level.
