@@ -11,7 +11,7 @@ from copwin.search._budget import Budget
 from copwin.search._improve import Improver
 from copwin.search._improve._detours import redirect
 from copwin.search._improve._edits import rng_from
-from copwin.search._improve._mixing import mixed
+from copwin.search._improve._mixing import Mixer
 from copwin.search._improve._setting import setting_of
 from copwin.search._improve._stills import mean_mass
 from copwin.search._improve._timed import TimedAnnealer
@@ -76,6 +76,10 @@ def test_a_redirected_plan_is_legal_and_keeps_its_past():
     assert changed > 30
 
 
+def mixed(walker, plans):
+    return Mixer(walker, plans, work=1e9).mixed()
+
+
 def test_a_mixed_team_takes_one_path_to_each_hill():
     keys = {"prior": {0: 0.6, 6: 0.4}, "pod": 0.9, "motion": {"stay": 1}, "horizon": 3}
     walker = walker_of(Problem("grid:1x7", searchers=[{"start": 3}] * 2, **keys))
@@ -91,7 +95,7 @@ def test_a_team_mixed_from_the_relaxations_paths_is_a_plan(cases):
         walker = walker_of(problem, seed)
         relaxation = Relaxation(walker.meter)
         relaxation.run(Budget(walker.meter, 5e6))
-        if (walked := walker.offer(mixed(walker, [*relaxation.drawn]))).is_legal:
+        if (walked := walker.offer(mixed(walker, relaxation.drawn))).is_legal:
             assert np.isclose(values, walked.value, rtol=0, atol=1e-12).any(), seed
             legal += 1
     assert legal > 20

@@ -72,6 +72,7 @@ class Meter:
         self._ceiling = self.upper_bound  # the same bound, without allowances for rounding
         self.least_offered = inf  # the least ceiling since this was last reset
         self._guests: Callable[[], None] | None = None
+        self._guests_work = 0
         self._stopped_by: StopReason | None = None
         self._shared: dict[Callable[[Meter], Any], Any] = {}
         self._trace: list[Incumbent] = []
@@ -99,6 +100,17 @@ class Meter:
     def work_left(self) -> float:
         """About how much work the limits still allow. A unit takes about a nanosecond."""
         return min(self.limits.work - self.work, 1e9 * (self.limits.seconds - self.seconds))
+
+    @property
+    def affordable(self) -> float:
+        """The work that the limits still allow, at the speed so far."""
+        seconds_left = 0.95 * self.limits.seconds - self.seconds
+        return min(self.limits.work - self.work, seconds_left * self.work / max(self.seconds, 1e-9))
+
+    @property
+    def own_work(self) -> int:
+        """Without that of any guests: see `hosting`."""
+        return self.work - self._guests_work
 
     @property
     def gap(self) -> float:
@@ -216,8 +228,9 @@ class Meter:
         own = replace(whole, gigabytes=whole.gigabytes - gigabytes)
 
         def visit() -> None:
-            self._guests, self.limits = None, whole
+            self._guests, self.limits, before = None, whole, self.work
             guests()
+            self._guests_work += self.work - before
             self._guests, self.limits = visit, own
 
         self._guests, self.limits = visit, own

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ._improve import Improver
     from ._relaxation import Relaxation
 
-_FIRST_ROUND, _LAST_WITHIN = 1e7, 6.0
+_FIRST_ROUND, _ROUND_BESIDE_SEARCH, _LAST_WITHIN = 1e7, 3e7, 6.0
 _HEAD_START, _LONGEST_HEAD_START, _HEAD_START_SHARE = 1e8, 3e9, 1 / 12
 # A turn is saved up until it is worth loading a part for.
 _LEAST_TURN = 2e7
@@ -86,11 +86,13 @@ class _Portfolio:
             self._improver.run(Budget(meter, 0))
             pass_work = self._relaxation.round_work  # on the part that is in reach
         if _LEAST_PASSES * pass_work <= _FIRST_ROUND:
-            head_start = _head_start(meter)
-            self._rounds = growing_rounds(meter, head_start, _LAST_WITHIN)
-            if self._host(Budget(meter, min(head_start, meter.work_left / 4)), gigabytes=0):
+            self._rounds = growing_rounds(meter, _ROUND_BESIDE_SEARCH, _LAST_WITHIN)
+            head_start = min(_head_start(meter), meter.work_left / 4)
+            if self._host(Budget(meter, head_start), gigabytes=0):
                 return
-            self._rounds = growing_rounds(meter, _HEAD_START, _LAST_WITHIN)  # It lacked memory.
+            self._rounds = growing_rounds(
+                meter, _ROUND_BESIDE_SEARCH, _LAST_WITHIN
+            )  # It lacked memory.
         # Only the exact search makes nodes, so it cannot wait if they are the limit.
         counts_nodes = min(limits.nodes, limits.backtracks) < inf
         entry = 0 if counts_nodes else _PASSES_BESIDE_OTHERS * pass_work
@@ -138,22 +140,23 @@ class _Portfolio:
         self._saved_for_plans = self._saved_for_bound = 0.0
         both = whole.part(min(1, plans + bound)) if searching else whole
         improver, relaxation = self._improver, self._relaxation
-        self._plans.note(-meter.value)
+        self._plans.least = min(self._plans.least, -meter.value)  # The search may have gained.
         if meter.proof or not relaxation.is_afforded(both.work):
-            improver.run(both.rest(), [*relaxation.drawn])
+            improver.run(both.rest(), relaxation.drawn)
         elif self._threads > 1:
-            self._side_by_side(both.rest())
+            # Where the search waits for them, they share the turn's work and so end sooner.
+            self._side_by_side(both.rest(), 0.5 if searching else 1)
         else:
             relaxation.run(both.part(bound / (plans + bound)))
-            improver.run(both.rest(), [*relaxation.drawn])
+            improver.run(both.rest(), relaxation.drawn)
         self._plans.note(-meter.value)
         self._bound.note(relaxation.bound)
 
-    def _side_by_side(self, turn: Budget) -> None:
+    def _side_by_side(self, turn: Budget, share: float) -> None:
         """The relaxation reports only at the end, so that a run with a work limit still repeats."""
         meter, relaxation = self._meter, self._relaxation
-        each = min(turn.work, (meter.limits.work - meter.work) / 2)
-        deadline, drawn = meter.seconds + turn.seconds, [*relaxation.drawn]
+        each = min(share * turn.work, (meter.limits.work - meter.work) / 2)
+        deadline, drawn = meter.seconds + turn.seconds, relaxation.drawn
 
         def relax() -> int:
             spent = 0

@@ -110,7 +110,7 @@ class Branching:
         self._begin_pass(self._goals)
 
     def _begin_pass(self, goals: Goals) -> None:
-        goals.begin_pass(self._value, self._affordable())
+        goals.begin_pass(self._value, self.meter.affordable)
         self._workers.begin_pass(self._root.ceilings)
 
     def _pass(self, goals: Goals, work: float) -> None:
@@ -118,15 +118,7 @@ class Branching:
             goals.end_pass()
             self._begin_pass(goals)
         else:
-            goals.note(self._search(work, alone=False), self._value, self._affordable())
-
-    def _affordable(self) -> float:
-        """The work that the limits still allow, at the speed so far."""
-        meter = self.meter
-        seconds_left = 0.95 * meter.limits.seconds - meter.seconds
-        return min(
-            meter.limits.work - meter.work, seconds_left * meter.work / max(meter.seconds, 1e-9)
-        )
+            goals.note(self._search(work, alone=False), self._value, self.meter.affordable)
 
     def _effort(self) -> Effort:
         workers = self._workers

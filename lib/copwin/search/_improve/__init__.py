@@ -1,6 +1,6 @@
 """The improver: good plans for any problem at any size, by annealing.
 
-_improver.py   how a budget is spent; _annealing.py: one schedule
+_improver.py   how a budget is spent; _annealing.py: one schedule; _heats.py: many
 as arrays      _setting.py, _team.py, _target.py
 first plans    _seeds.py, _walk.py, _lookahead.py, _spirals.py
 any target     _timed.py: the annealer; _fields.py: what a change is worth; _edits.py;
@@ -9,7 +9,8 @@ a still one    _untimed.py: the annealer; _changes.py, _tours.py. Where the time
                does not matter, a plan is a tour, and a change costs nothing for later steps
 _stills.py     a still target in place of a moving one, for a sketch
 _detours.py    a searcher sent to other ground; _mixing.py: a team from the paths of many plans
-_reroute.py    a searcher's whole path anew, where small changes do not suffice
+_replies.py    a searcher's whole path anew; _reroute.py: for several searchers in turn;
+               _rebuilding.py: a search by such steps
 _apart.py      the clashes of a team that must keep apart
 _bound.py      a quick upper bound
 """

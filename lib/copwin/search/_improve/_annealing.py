@@ -16,7 +16,8 @@ from ._walk import Walked, Walker
 Annealer = TimedAnnealer | FollowingAnnealer | UntimedAnnealer
 
 # A sketch's share of an anneal, and the share of the timed schedule that it stands in for.
-_SKETCH_SHARE, _AFTER_SKETCH = 0.45, 0.4
+SKETCH_SHARE, AFTER_SKETCH = 0.45, 0.4
+_MENDING_SHARE, _MENDING_FROM = 0.3, 0.7
 _TEMPERATURES = 100
 _CALL_WORK = 15_000
 
@@ -47,10 +48,10 @@ class Annealing:
         if self.is_untimed:
             return self.untimed(team, plan, budget)
         if sketched:
-            sketch = self.untimed(team, plan, budget.part(_SKETCH_SHARE))
+            sketch = self.untimed(team, plan, budget.part(SKETCH_SHARE))
             if not sketch or self._meter.must_stop():
                 return sketch
-            plan, start = sketch.plan, _AFTER_SKETCH
+            plan, start = sketch.plan, AFTER_SKETCH
         return self.timed(team, plan, budget.rest(), start)
 
     def untimed(self, team: Team, plan: Places, budget: Budget) -> Walked | None:
@@ -65,7 +66,13 @@ class Annealing:
         annealer = UntimedAnnealer(
             team, looks, mass, float(core.visibility.mean()), plan, rng, gain
         )
-        return self.cool(annealer, budget)
+        if self._walker.apart is None:
+            return self.cool(annealer, budget)
+        # This annealer knows nothing of clashes, and stepping aside does not mend them all.
+        found = self.cool(annealer, budget.part(1 - _MENDING_SHARE))
+        if found and not found.is_legal and not meter.must_stop():
+            return self.timed(team, found.plan, budget.rest(), _MENDING_FROM)
+        return found
 
     def timed(self, team: Team, plan: Places, budget: Budget, start: float = 0.0) -> Walked | None:
         annealer = FollowingAnnealer(self._walker, team, plan, self.mean_gain(), budget.work)

@@ -18,12 +18,17 @@ def any_movers(walker: Walker) -> list[int]:
     return random.permutation(walker.team.size)[: 1 + random.integers(2)].tolist()
 
 
+def any_column(walker: Walker, who: int) -> int:
+    """Where to leave a path: mostly at its start."""
+    team = walker.team
+    return max(team.fixed[who], int(team.horizon * walker.meter.random.uniform(-1.4, 0.7)))
+
+
 def redirected(walker: Walker, plan: Places) -> Places:
-    """The plan with one or two searchers sent elsewhere, mostly from their start."""
-    team, route = walker.team, plan.copy()
+    """The plan with one or two searchers sent elsewhere."""
+    route = plan.copy()
     for who in any_movers(walker):
-        column = int(team.horizon * walker.meter.random.uniform(-1.4, 0.7))
-        redirect(walker.meter, route, who, max(team.fixed[who], column))
+        redirect(walker.meter, route, who, any_column(walker, who))
     return walker.finish(route).plan
 
 

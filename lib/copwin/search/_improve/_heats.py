@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from .._budget import Budget
-from ._annealing import Annealing
+from ._annealing import AFTER_SKETCH, SKETCH_SHARE, Annealing
 from ._detours import redirected
-from ._mixing import mixed
+from ._mixing import Mixer
 from ._seeds import Seeds
 from ._team import Places
-from ._walk import Walked, Walker
+from ._walk import Walked, Walker, merit
 
 _SHORTEST = 1e4  # for each search
 _LEAST_WALKS = 4
@@ -23,7 +23,8 @@ _LONGER = 5
 _AHEAD = 2  # A length begins once the others have had the work of this many of its heats.
 _AGAIN = 0.3  # the chance that a length's own best plan is annealed again
 _MIXED = 0.55  # the chance that a shortest heat begins with a mixed team
-_TRIAL_LENGTH, _CLEAR_LEAD = 4, 0.025
+_MIXER_SHARE = 0.15
+_TRIAL_LENGTH, _CLEAR_LEAD, _FAIR_SKETCH = 4, 0.025, 0.91
 
 
 @dataclass
@@ -33,9 +34,9 @@ class _Rung:
     best: Walked | None = None
     waiting: list[Walked] = field(default_factory=list)  # those that have not gone on, best last
 
-
-def _merit(find: Walked) -> tuple[bool, float]:
-    return find.is_legal, find.value
+    def enter(self, found: Walked) -> None:
+        self.best = max(self.best or found, found, key=merit)
+        self.waiting = sorted([*self.waiting, found], key=merit)[-20:]
 
 
 class Heats:
@@ -52,8 +53,14 @@ class Heats:
     def shortest(self) -> float:
         return self._rungs[0].length
 
+    def enter(self, found: Walked) -> None:
+        """Let a plan that was polished elsewhere compete for a longer heat."""
+        self._rungs[0].enter(found)
+
     def run(self, budget: Budget, to_mix: Sequence[Places]) -> None:
         meter, rungs = self._walker.meter, self._rungs
+        is_mixed = to_mix and budget.lasts
+        mixer = Mixer(self._walker, to_mix, _MIXER_SHARE * budget.work) if is_mixed else None
         while budget.lasts:
             left = budget.rest()
             ready = [
@@ -65,22 +72,21 @@ class Heats:
                 return
             level = min(ready, key=lambda each: rungs[each].spent + _AHEAD * rungs[each].length)
             rung, before = rungs[level], meter.work
-            entrant = self._entrant(level, to_mix)
+            entrant = self._entrant(level, mixer)
             if found := self._heat(level, entrant, left.part(rung.length / left.work)):
-                rung.best = max(rung.best or found, found, key=_merit)
-                rung.waiting = sorted([*rung.waiting, found], key=_merit)[-20:]
+                rung.enter(found)
             rung.spent += meter.work - before
             if rung is rungs[-1]:
                 rungs.append(_Rung(_LONGER * rung.length))
 
-    def _entrant(self, level: int, to_mix: Sequence[Places]) -> Places:
+    def _entrant(self, level: int, mixer: Mixer | None) -> Places:
         random, rungs = self._walker.meter.random, self._rungs
         if level:
             best = rungs[level].best
             return (
                 best if best and random.random() < _AGAIN else rungs[level - 1].waiting.pop()
             ).plan
-        mixes = [mixed(self._walker, to_mix)] if to_mix and random.random() < _MIXED else []
+        mixes = [mixer.mixed()] if mixer and random.random() < _MIXED else []
         for seed in mixes + self._seeds.best_first():
             if seed.tobytes() not in self._tried:
                 self._tried.add(seed.tobytes())
@@ -107,8 +113,12 @@ class Heats:
         """Anneal the best seed with a sketch and without."""
         share = min(_TRIAL_LENGTH * self.shortest / max(budget.work, 1), 0.5)
         team, seed = self._walker.team, self._seeds.best_first()[0]
-        sketched = self._annealing.anneal(team, seed, budget.part(share), sketched=True)
-        if sketched and (plain := self._annealing.anneal(team, seed, budget.part(share))):
-            self.sketch_lead = (sketched.value - plain.value) / max(plain.value, 1e-300)
+        annealing, trial = self._annealing, budget.part(share)
+        sketch = annealing.untimed(team, seed, trial.part(SKETCH_SHARE))
+        sketched = sketch and annealing.timed(team, sketch.plan, trial.rest(), AFTER_SKETCH)
+        if sketch and sketched and (plain := annealing.timed(team, seed, budget.part(share))):
+            # An anneal can make up for a poor sketch, which then only seems to have helped.
+            merited = sketched if sketch.value > _FAIR_SKETCH * plain.value else sketch
+            self.sketch_lead = (merited.value - plain.value) / max(plain.value, 1e-300)
         if not self.sketches:  # A short anneal then says little about where it began.
             self._rungs[0].length *= _LONGER

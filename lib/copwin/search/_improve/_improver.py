@@ -1,6 +1,7 @@
 """Chooses how to spend a budget of work on better plans.
 
-Heats among many plans come first, then short anneals of parts of the best, then one long anneal.
+Rebuilding and heats among many plans come first, then short anneals of parts of the best, and then
+one long anneal.
 """
 
 from collections.abc import Sequence
@@ -13,30 +14,27 @@ from .._crowding import rule_out_crowding
 from .._meter import BYTES_PER_GB, Meter
 from ._annealing import Annealing
 from ._detours import any_movers, redirect
-from ._edits import rng_from
 from ._heats import Heats
-from ._reroute import Rerouter, reroute_cost
+from ._rebuilding import Rebuilding
 from ._seeds import Seeds
 from ._setting import setting_of
 from ._team import Places
-from ._timed import TimedAnnealer
-from ._view import in_view, room_for
+from ._view import room_for
 from ._walk import Walker
 
 _LEAST_HEATS = 12  # A run that affords fewer of the shortest is all one anneal.
-# Without a sketch to begin with, an anneal must be long to be of use, and so heats get less.
-_HEATS_SHARES, _PARTS_SHARE = (0.2, 0.38), 0.3
+# A tour of a large map needs a long anneal more than a choice of ground.
+_HEATS_SHARE, _UNTIMED_HEATS_SHARE, _PARTS_SHARE = 0.5, 0.2, 0.3
 _PART_HEAT, _REDIRECTED = 3, 0.3
-_AFTER_HEATS = 0.15  # of the last schedule: the hottest part, which is left out
+_AFTER_HEATS = 0.3  # of the last schedule: the hottest part, which is left out
 _SEEDS_SHARE = 0.5
 _SHORT_HORIZON = 30
 _LEAST_WALKS = 10  # A useful anneal takes the work of this many walks.
 # Rebuilding gets the larger share of a run that affords so many tries, unless the annealer does
 # well alone: as it does for a team that need only keep apart, once there is a plan.
-_REBUILD_SHARES, _MANY_TRIES = (0.15, 0.6), 20
-_MOST_REBUILT = 3
-_POLISH_WORK, _POLISH_FROM = 1e4, 0.3  # for each search; and where in the schedule it starts
-_SLACK = 0.3  # of the mean gain: the loss that a rebuild may make at first
+# Rebuilding's share: where sketches find the ground; where they do not; and where small changes
+# cannot reach a good plan at all, as with sorties, or while every plan clashes.
+_REBUILD_SHARES = 0.1, 0.35, 0.6
 
 
 class Improver:
@@ -87,8 +85,6 @@ class Improver:
             timeless = np.ptp(core.reward) == np.ptp(core.visibility) == 0
             cramped = room_for(self._walker, work) < 2 * len(core.searchers) * core.horizon
             self._annealing.is_untimed = bool(timeless or cramped)
-        if not self._annealing.is_untimed and (core.apart or self._remembers):
-            self._rebuild(budget.rest())
         self._race(budget.rest(), to_mix)
         if is_all and not meter.must_stop():
             meter.stop("work")  # What is left would not score one more plan.
@@ -103,8 +99,10 @@ class Improver:
         is_long = budget.work > _LEAST_HEATS * heats.shortest
         if is_long and heats.sketch_lead is None and not annealing.is_untimed:
             heats.try_sketching(budget.part(0.6))
+        if not annealing.is_untimed:
+            self._rebuild(budget.rest())
         if is_long:
-            share = _HEATS_SHARES[heats.sketches and not annealing.is_untimed]
+            share = _UNTIMED_HEATS_SHARE if annealing.is_untimed else _HEATS_SHARE
             heats.run(budget.rest().part(share), to_mix)
             if heats.sketches:
                 self._anneal_parts(budget.rest().part(_PARTS_SHARE))
@@ -133,35 +131,11 @@ class Improver:
             self._annealing.anneal(free, plan, heat, sketched=self._heats.draw_sketched())
 
     def _rebuild(self, run: Budget) -> None:
-        """Again and again, give a few searchers new paths, and polish the plan by annealing."""
-        meter, walker, team = self.meter, self._walker, self._walker.team
-        reply_work, size = reroute_cost(team, walker.target)
-        polish = max(_POLISH_WORK * team.size * team.horizon, _LEAST_WALKS * walker.work)
-        try_work = 2 * reply_work + polish
-        is_needed = meter.plan is None or self._remembers
-        budget = run.part(_REBUILD_SHARES[is_needed and bool(run.work > _MANY_TRIES * try_work)])
-        if budget.work < try_work or size > self._spare_bytes or meter.must_stop():
-            return
-        plan, value, gain, random = (
-            self._best(),
-            meter.value,
-            self._annealing.mean_gain(),
-            meter.random,
-        )
-        target = in_view(walker, team, plan, gain, 10 * run.work)
-        rerouter = Rerouter(meter, team, walker.apart, target, gain)
-        while budget.lasts and not meter.closed:
-            searchers = random.permutation(team.size)[: 1 + random.integers(_MOST_REBUILT)]
-            if (route := rerouter.rebuilt(plan, searchers)) is None:
-                return
-            rng = rng_from(random)
-            annealer = TimedAnnealer(team, walker.apart, target, route, rng, gain, polish)
-            found = self._annealing.cool(annealer, Budget(meter, polish), _POLISH_FROM)
-            slack = _SLACK * gain * random.exponential() * max(0, 1 - budget.used)
-            if found and found.is_legal and found.value > value - slack:
-                plan, value = found.plan, found.value
-            elif found and value == -np.inf:
-                plan = found.plan
+        is_needed = self.meter.plan is None or self._remembers
+        budget = run.part(_REBUILD_SHARES[2 if is_needed else 0 if self._heats.sketches else 1])
+        rebuilding = Rebuilding(self._walker, self._annealing)
+        for found in rebuilding.chains(self._best(), budget, self._spare_bytes):
+            self._heats.enter(found)
 
     def _best(self) -> Places:
         """The best plan so far, whoever found it. While there is none, a seed that clashes."""

@@ -1,251 +1,108 @@
-"""Plans a searcher's whole path anew, as a reply to the paths of the others.
-
-The annealer's small changes cannot move a sortie to another time, turn a path that remembers its
-heading, or lead one round the rest of a team that keeps apart. A longest path through the steps
-and rows can. With the fields of the others, a look of chance p at a state of the target adds
-
-    p (mass - taken) miss (reward - worth)
-
-where `taken` is what the path's own earlier looks have removed there. Each row keeps only the best
-path to it, as a label, and each label only the larger entries of `taken`. So this is a heuristic.
-"""
-
-from typing import NamedTuple
+"""Gives searchers new paths in turn, by replies that are made to differ from try to try."""
 
 import numpy as np
 
-from ..._jit import as_int, inlined, kernel
-from .._kernels._rows import Floats, Integers, Rows
+from .._kernels._rows import Integers
 from .._meter import CHUNK_WORK, Meter
-from ._apart import Apart, clashes
-from ._fields import Fields, fields_for, step_back, step_forward
-from ._target import Target, first_on, look_work, motion_after, next_on
-from ._team import NOWHERE, Endings, Moves, Places, Team, can_end
+from ._apart import Apart
+from ._fields import fields_for
+from ._replies import PASSES, Labels, Prospects, Reply, advance_reply
+from ._target import Target, look_work
+from ._team import NOWHERE, Places, Team
 
-_LEAST_ENTRIES, _MOST_ENTRIES = 24, 256
-_NEGLIGIBLE = 0.01  # of the mean gain: less than this is dropped from `taken`
-_NOISE = 0.2
-_CALL_WORK = 30_000
-
-
-class _Labels(NamedTuple):
-    """Numbered column by column. Only two columns keep the last four fields, each in one half."""
-
-    first: Integers  # by column
-    row: Places
-    parent: Places
-    newest: Places  # by row: its last label
-    value: Floats  # [half, label]
-    entries: Places  # [half, label]: how many `taken` has
-    state: Places  # [half, label, entry]
-    taken: np.ndarray  # [half, label, entry]
-
-
-class _Reply(NamedTuple):
-    others: Places
-    who: int
-    past: Places
-    weights: Floats  # by step: factors on the gains, which vary the replies
-    negligible: float
+_LEAST_ENTRIES, _MOST_ENTRIES = 128, 256
+_NEGLIGIBLE = 0.025  # of the mean gain: less than this is dropped from `taken`
+# The gains get noise. The slots, the cap and the trust are drawn: no one value suits all.
+_STEP_NOISE, _ROW_NOISE = 0.2, 0.12
+_LABELS_A_ROW = 1, 1, 3
+# A prospect would sit on a peak for ever, so its gains are capped at so many mean gains.
+_LEAST_CAP, _MOST_CAP = 1.3, 6.5
+_CALL_WORK = 100_000
 
 
 def _entries(team: Team, target: Target) -> int:
     return min(max(_LEAST_ENTRIES, 3 * look_work(team, target)), _MOST_ENTRIES)
 
 
-def _widest(team: Team) -> int:
-    """The most labels that a column can have."""
-    return int(np.bincount(team.kind_rows.searchsorted(team.reach, "right")).max())
-
-
-def reroute_cost(team: Team, target: Target) -> tuple[float, float]:
-    """About the work of one reply, and the most bytes."""
-    widest, entries = _widest(team), _entries(team, target)
-    work = team.horizon * (2 * widest * entries + 20 * len(target.prior))
-    return work, widest * (8 * team.horizon + 16 * entries)
+def reroute_cost(team: Team, target: Target, width: int) -> tuple[float, float]:
+    """About the work of one reply with a beam of this width, and the bytes."""
+    rows, entries = len(team.reach), _entries(team, target)
+    width = min(width, rows * max(_LABELS_A_ROW))
+    row_work = 2 + len(team.moves.to) / team.rows + look_work(team, target)
+    work = team.horizon * (6 * width * entries + 20 * len(target.prior) + rows * row_work)
+    size = team.horizon * (4 * rows + 8 * width) + 16 * width * entries + 100 * rows
+    return work + 20 * team.rows, size + 60 * team.rows
 
 
 class Rerouter:
     def __init__(
-        self, meter: Meter, team: Team, apart: Apart | None, target: Target, gain: float
+        self, meter: Meter, team: Team, apart: Apart | None, target: Target, gain: float, width: int
     ) -> None:
-        """`gain` is what a mean search is worth."""
+        """`gain` is what a mean search is worth, and `width` the beam's."""
         self._meter, self._team, self._apart, self._target = meter, team, apart, target
-        self._negligible = _NEGLIGIBLE * gain / max(target.reward[0], 1e-300)
-        self._fields, widest = fields_for(target), _widest(team)
-        shape = 2, widest, _entries(team, target)
-        self._labels = _Labels(
+        self._gain, self._fields = gain, fields_for(target)
+        self._prospects = Prospects(
+            team.reach,
+            np.zeros(team.horizon + 1, np.int64),
+            np.zeros(team.rows, np.int32),
+            np.zeros((team.horizon, len(team.reach)), np.float32),
+            np.zeros((2, team.rows)),
+        )
+        made = len(team.reach) * max(_LABELS_A_ROW)  # the most in a column, before it is pruned
+        shape = 2, min(width, made), _entries(team, target)
+        count = 1 + shape[1] * team.horizon + made
+        self._labels = Labels(
             np.zeros(team.horizon + 2, np.int64),
-            np.empty(1 + widest * team.horizon, np.int32),
-            np.empty(1 + widest * team.horizon, np.int32),
-            np.empty(team.rows, np.int32),
-            np.zeros(shape[:2]),
+            np.empty(count, np.int32),
+            np.empty(count, np.int32),
+            np.empty((team.rows, max(_LABELS_A_ROW)), np.int32),
+            np.zeros(made),
+            np.zeros((2, made)),
             np.zeros(shape[:2], np.int32),
             np.empty(shape, np.int32),
             np.empty(shape, np.float32),
         )
 
-    def rebuilt(self, plan: Places, searchers: Integers) -> Places | None:
-        """The plan with these searchers taken out, and put back in turn. None at a limit."""
-        plan, team, random = plan.copy(), self._team, self._meter.random
+    def rebuilt(self, plan: Places, searchers: Integers, kept: Integers) -> Places | None:
+        """The plan with these searchers taken out, and put back in turn. None at a limit.
+
+        `kept` is by searcher: so many of its first steps stay as they are.
+        """
+        plan, team = plan.copy(), self._team
         present = np.ones(team.size, bool)
         present[searchers] = False
         for who in searchers.tolist():
-            tilt = random.normal() * np.linspace(-1, 1, team.horizon)
-            weights = np.exp(_NOISE * random.random() * (tilt + random.normal(size=team.horizon)))
-            reply = _Reply(plan[present], who, team.past[who], weights, self._negligible)
+            column = max(kept[who], team.fixed[who])
+            past = np.where(np.arange(team.horizon + 1) <= column, plan[who], NOWHERE)
+            reply = self._any_reply(plan[present], who, past.astype(np.int32))
             apart = self._apart and self._apart._replace(fixed=team.fixed[present])
             arrays = team.moves, team.endings, apart, team.looks, self._target, self._fields
-            stage = -team.horizon
-            while stage < team.horizon:
+            own, stage = (self._prospects_from(plan[who], column), self._labels, reply), 0
+            while stage < PASSES * team.horizon:
                 if self._meter.must_stop():
                     return None
-                stage, work = _reply(*arrays, self._labels, reply, plan[who], stage, CHUNK_WORK)
+                stage, work = advance_reply(*arrays, *own, plan[who], stage, CHUNK_WORK)
                 self._meter.spend(work + _CALL_WORK)
             present[who] = True
         return plan
 
+    def _any_reply(self, others: Places, who: int, past: Places) -> Reply:
+        team, random = self._team, self._meter.random
+        tilt = random.normal() * np.linspace(-1, 1, team.horizon)
+        by_step = np.exp(_STEP_NOISE * random.random() * (tilt + random.normal(size=team.horizon)))
+        by_row = np.exp(_ROW_NOISE * random.random() * random.normal(size=team.rows))
+        tightness, slots = random.uniform(_LEAST_CAP / _MOST_CAP, 1), random.choice(_LABELS_A_ROW)
+        cap, trust = self._gain * _LEAST_CAP / tightness, random.uniform(0.5, 1) * tightness**0.5
+        negligible = _NEGLIGIBLE * self._gain / max(self._target.reward[0], 1e-300)
+        self._meter.spend(20 * team.rows)
+        return Reply(others, who, past, by_step, by_row, int(slots), cap, trust, negligible)
 
-@inlined
-def _extend(
-    moves: Moves,
-    endings: Endings,
-    apart: Apart | None,
-    looks: Rows,
-    target: Target,
-    fields: Fields,
-    labels: _Labels,
-    reply: _Reply,
-    step: int,
-) -> int:
-    """Label each row that can be searched at `step` with the best path to it. Returns the work."""
-    mass, miss, worth = fields.mass[step], fields.miss[step], fields.worth[step]
-    half, begin, end, work = step & 1, labels.first[step], labels.first[step + 1], 0
-    left, given, reward = len(fields.mass) - 1 - step, reply.past[step + 1], target.reward[step]
-    weight, following, taken = reply.weights[step] * target.visibility[step], end, fields.inflow
-    clash_loss = 10 * max(target.reward[0], 1e-300)  # more than any path gains
-    for label in range(begin, end):
-        tail, own = as_int(labels.row[label]), label - begin
-        states = labels.state[half, own, : labels.entries[half, own]]
-        for entry in range(len(states)):
-            taken[states[entry]] = labels.taken[half, own, entry]
-        for move in range(moves.start[tail], moves.start[tail + 1]):
-            head, gain, work = as_int(moves.to[move]), 0.0, work + 8
-            if (given != NOWHERE and given != head) or not can_end(endings, reply.who, left, head):
-                continue
-            for look in range(looks.start[head], looks.start[head + 1]):
-                spot, chance = looks.index[look], looks.weight[look]
-                seen = first_on(target.occupants, step, spot)
-                while seen != NOWHERE:
-                    found = chance * (mass[seen] - taken[seen]) * miss[seen]
-                    gain += found * (reward - worth[seen])
-                    seen, work = next_on(target.occupants, step, spot, seen), work + 5
-            value = labels.value[half, own] + weight * gain
-            if apart is not None:
-                others, nobody = reply.others, as_int(NOWHERE)
-                met = clashes(moves, apart, others, len(others), nobody, step + 1, tail, head)
-                value, work = value - met * clash_loss, work + 10 + 2 * len(others)
-            rival = as_int(labels.newest[head])
-            if rival < end:
-                rival, following = following, following + 1
-                labels.newest[head], labels.row[rival] = rival, head
-            elif value <= labels.value[1 - half, rival - end]:
-                continue
-            labels.value[1 - half, rival - end], labels.parent[rival] = value, label
-        for state in states:
-            taken[state] = 0.0
-        work += 10 + 2 * len(states)
-    labels.first[step + 2] = following
-    return work
-
-
-@inlined
-def _add(amounts: Floats, listing: np.ndarray, count: int, state: int, amount: float) -> int:
-    """Add to a sparse vector with so many states listed. Returns how many it then has."""
-    listing[count] = state
-    is_new = amounts[state] == 0 and amount > 0
-    amounts[state] += max(amount, 0.0)
-    return count + is_new
-
-
-@inlined
-def _carry(
-    looks: Rows, target: Target, fields: Fields, labels: _Labels, step: int, least: float
-) -> int:
-    """Give the newest labels their `taken`, as it is at the next step. Returns the work."""
-    mass, miss, before, after = fields.mass[step], fields.miss[step], fields.inflow, fields.outflow
-    half, begin, work, motions = step & 1, labels.first[step + 1], 0, target.motions
-    for label in range(begin, labels.first[step + 2]):
-        row, parent, count = labels.row[label], labels.parent[label] - labels.first[step], 0
-        # The newest look is listed first, so that the oldest are lost if there is no room.
-        for look in range(looks.start[row], looks.start[row + 1]):
-            spot, chance = looks.index[look], looks.weight[look] * target.visibility[step]
-            seen = first_on(target.occupants, step, spot)
-            while seen != NOWHERE:
-                count = _add(before, fields.sources, count, seen, chance * mass[seen])
-                seen = next_on(target.occupants, step, spot, seen)
-        for entry in range(labels.entries[half, parent]):
-            state = as_int(labels.state[half, parent, entry])
-            missed = 1 - before[state] / max(mass[state], 1e-300)
-            amount = missed * labels.taken[half, parent, entry]
-            count = _add(before, fields.sources, count, state, amount)
-        reached, kept = 0, 0
-        for source in fields.sources[:count]:
-            amount, before[source] = before[source] * miss[source], 0.0
-            if target.still:
-                reached = _add(after, fields.touched, reached, as_int(source), amount)
-                continue
-            start = motion_after(target, step)
-            for flow in range(start[source], start[source + 1]):
-                state, work = as_int(motions.index[flow]), work + 3
-                reached = _add(after, fields.touched, reached, state, amount * motions.weight[flow])
-        for goal in fields.touched[:reached]:
-            if after[goal] > least and kept < labels.state.shape[2]:
-                labels.state[1 - half, label - begin, kept] = goal
-                labels.taken[1 - half, label - begin, kept] = after[goal]
-                kept += 1
-            after[goal] = 0.0
-        labels.entries[1 - half, label - begin] = kept
-        work += 30 + 8 * count + 4 * reached
-    return work
-
-
-@kernel
-def _reply(
-    moves: Moves,
-    endings: Endings,
-    apart: Apart | None,
-    looks: Rows,
-    target: Target,
-    fields: Fields,
-    labels: _Labels,
-    reply: _Reply,
-    path: Places,
-    stage: int,
-    budget: int,
-) -> tuple[int, int]:
-    """Go on from a stage, of -T to T, for about `budget`. The last stage writes `path`.
-
-    Returns the next stage, and the work.
-    """
-    horizon, work = len(fields.mass), 0
-    if stage == -horizon:
-        labels.newest[:], labels.first[1], labels.row[0] = NOWHERE, 1, path[0]
-        labels.value[0, 0], labels.entries[0, 0] = 0.0, 0
-    while stage < horizon and work < budget:
-        if stage < 0:
-            work += step_back(looks, target, fields, reply.others, -1 - stage)
-        else:
-            work += _extend(moves, endings, apart, looks, target, fields, labels, reply, stage)
-        if 0 <= stage < horizon - 1:
-            work += _carry(looks, target, fields, labels, stage, reply.negligible)
-            work += step_forward(target, fields, stage)
-        stage += 1
-    if stage == horizon:
-        begin, values, best = labels.first[horizon], labels.value[horizon & 1], 0
-        for own in range(labels.first[horizon + 1] - begin):
-            best = own if values[own] > values[best] else best
-        label = begin + best
-        for column in range(horizon, 0, -1):
-            path[column], label = labels.row[label], as_int(labels.parent[label])
-    return stage, work
+    def _prospects_from(self, path: Places, column: int) -> Prospects:
+        """Ready to be filled in, for a path that is kept up to this column."""
+        team, prospects = self._team, self._prospects
+        reach, depths = team.within(path[column : column + 1], team.horizon - column)
+        if not column:  # An origin is not searched.
+            reach, depths = reach[1:], depths[1:]
+        prospects.number[reach] = np.arange(len(reach))
+        prospects.within[:] = (depths + column).searchsorted(np.arange(team.horizon + 1), "right")
+        return prospects._replace(reach=reach)

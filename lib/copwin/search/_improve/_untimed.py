@@ -16,9 +16,9 @@ from ._team import NOWHERE, Moves, Places, Team
 from ._tours import Cover, Tours, look, replace, roll_back, stop
 
 _EASY_LENGTH = 200
-_TRIALS_PER_STOP = 16
+_TRIALS_PER_STOP = 8
 # These are shares of the mean gain. The last makes a step dearer for each step too many.
-_HOT, _COLD, _STIFFNESS = 0.25, 0.015, 0.05
+_HOT, _COLD, _STIFFNESS = 0.25, 0.03, 0.12
 
 
 class _Clock(NamedTuple):

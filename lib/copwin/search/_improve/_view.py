@@ -22,6 +22,7 @@ _ROUNDS, _MARGIN = 300, 5
 _MOST_VIEWS, _WALKS_PER_VIEW = 10, 30
 _LAST_VIEW = 0.9  # of the schedule
 _FEW_STATES = 100
+_FEWEST_TRACKS = 2000  # An anneal on a smaller sample fits its noise, and makes a good plan worse.
 _FAINT = 1e-3  # of the mean gain: states that never hold more are left out
 
 
@@ -39,6 +40,7 @@ def in_view(walker: Walker, team: Team, plan: Places, gain: float, work: float) 
     _, every, whole = setting_of(meter)
     states, room, is_sampled = every, room_for(walker, work), core.places is not None and core.still
     if is_sampled:
+        room = max(room, min(_FEWEST_TRACKS, room_for(walker, np.inf)))
         states = states[:: -(-len(states) // room)]
     elif len(states) > _FEW_STATES:
         states = states[walker.peak * core.reward[0] >= _FAINT * gain]

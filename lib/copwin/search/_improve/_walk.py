@@ -38,6 +38,10 @@ class Walked(NamedTuple):
     is_legal: bool
 
 
+def merit(walked: Walked) -> tuple[bool, float]:
+    return walked.is_legal, walked.value
+
+
 class _Walk(NamedTuple):
     plan: Places
     mass: Floats

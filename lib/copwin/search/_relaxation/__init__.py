@@ -55,13 +55,18 @@ class Relaxation:
         self._room = meter.limits.gigabytes * BYTES_PER_GB
         self.round_work, self._least_bytes = least_cost(setting_of(meter), meter.core)
         self._random = np.random.default_rng(meter.random.integers(2**63))
-        self.drawn: deque[Places] = deque(maxlen=_KEPT_PLANS)  # a plan that steered each round
+        self._drawn: deque[Places] = deque(maxlen=_KEPT_PLANS)
         self._pieces = self._rounds()
 
     @property
     def bytes(self) -> float:
         """What it will take, apart from an eighth of the limit for a longer memory."""
         return self._least_bytes if self._least_bytes < self._room / 2 else 0
+
+    @property
+    def drawn(self) -> list[Places]:
+        """A plan that steered each of the last rounds. Later rounds leave the list alone."""
+        return [*self._drawn]
 
     def is_afforded(self, work: float) -> bool:
         return self.bytes > 0 and _LEAST_ROUNDS * self.round_work < work
@@ -129,7 +134,7 @@ class Relaxation:
         if cut.estimate > -inf:
             noise = _LAST_NOISE + _FADING_NOISE / (region.rounds + 10)
             yield cut.steer(_PACE / (region.rounds + 2), noise)
-            self.drawn.append(cut.drawn.copy())
+            self._drawn.append(cut.drawn.copy())
         # A finer count is better, until too much mass passes its last level.
         lost = cut.overflow * (1 - cut.top_chance) ** (LEVELS / cut.resolution)
         factor = 1.03 if lost < _OVERFLOW * cut.estimate else 1 / 1.03

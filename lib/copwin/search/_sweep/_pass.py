@@ -72,10 +72,8 @@ class Pass:
 
     def _ration(self, layer: Layer) -> None:
         """If the limits leave no room to end the pass, settle for a bound that it can prove."""
-        meter, count = self.meter, self._open_moves(layer)
-        seconds_left = 0.95 * meter.limits.seconds - meter.seconds
-        left = min(meter.limits.work - meter.work, seconds_left * meter.work / meter.seconds)
-        kept = self.effort.affordable_moves(count, self._made, left / self._state_work)
+        count, room = self._open_moves(layer), self.meter.affordable / self._state_work
+        kept = self.effort.affordable_moves(count, self._made, room)
         if kept < count and self._dropped <= self._cutoff:
             self._floor = float(np.partition(layer.ceilings, -kept - 1, axis=None)[-kept - 1])
 
@@ -162,7 +160,7 @@ class Pass:
 
     def _children(self, parents: Layer) -> Layer | None:
         """The states of the next layer that have an open move, or None if a limit came first."""
-        children, meter, before = self.candidates(parents), self.meter, self.meter.work
+        children, meter, before = self.candidates(parents), self.meter, self.meter.own_work
         revived = np.zeros(self._alive.shape, np.bool_)
         made, cuts = len(children.layer.value), self.effort.lines and children.layer.left > 2
         meter.spend(_LAYER_WORK + _STATE_WORK * made)
@@ -174,7 +172,7 @@ class Pass:
             if self._log:
                 self._log.write_layer()
             self._alive = revived
-            self._made, self._state_work = made, (meter.work - before) / made
+            self._made, self._state_work = made, (meter.own_work - before) / made
         return layer
 
     def _expansion(self, children: Children, revived: Alive) -> Task:

@@ -1,0 +1,98 @@
+"""Large neighbourhood search: a few searchers get new paths, and a short anneal polishes the plan.
+
+A chain of such tries soon settles on its ground. So once it stalls, the next chain begins with a
+new path for every searcher, or with one searcher sent elsewhere.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .._budget import Budget
+from .._kernels._rows import Integers
+from ._annealing import Annealing
+from ._detours import any_column, redirect
+from ._edits import rng_from
+from ._reroute import Rerouter, reroute_cost
+from ._team import NOWHERE, Places
+from ._timed import TimedAnnealer
+from ._view import in_view
+from ._walk import Walked, Walker, merit
+
+# The beam is the widest of these that leaves work for so many tries.
+_WIDTHS, _MANY_TRIES, _FEWEST_TRIES = (512, 256, 128, 64, 32), 80, 3
+_MOST_REBUILT = 3
+_POLISH_WORK, _POLISH_WALKS, _POLISH_FROM = 2e4, 6, 0.5  # for each search; and where it starts
+_SLACK = 0.3  # of the mean gain: the loss that a try may make at first
+_PATIENCE = 1.5  # for each searcher: the tries without a gain that end a chain
+_ANEW = 0.5  # the chance that a chain begins with a new path for every searcher
+_LONGEST_KEPT = 0.8  # of a path. Half of the tries keep nothing of it.
+_LEAST_GAIN = 0.01  # of the mean gain
+
+
+class Rebuilding:
+    def __init__(self, walker: Walker, annealing: Annealing) -> None:
+        self._walker, self._annealing, self._random = walker, annealing, walker.meter.random
+        searches = walker.team.size * walker.team.horizon
+        self._polish = max(_POLISH_WORK * searches, _POLISH_WALKS * walker.work)
+
+    def _width(self, work: float, spare_bytes: float) -> int:
+        """0 if even the narrowest beam is too dear."""
+        team = self._walker.team
+        for width in _WIDTHS:
+            reply_work, size = reroute_cost(team, self._walker.target, width)
+            tries = work / (min(team.size, 2) * reply_work + self._polish)
+            wanted = _MANY_TRIES if width > _WIDTHS[-1] else _FEWEST_TRIES
+            if size <= spare_bytes and tries >= wanted:
+                return width
+        return 0
+
+    def chains(self, plan: Places, budget: Budget, spare_bytes: float) -> Iterator[Walked]:
+        """The best plan of each chain, of which the first begins with `plan`."""
+        walker, team, meter = self._walker, self._walker.team, self._walker.meter
+        if not (width := self._width(budget.work, spare_bytes)) or meter.must_stop():
+            return
+        self._gain = self._annealing.mean_gain()
+        self._target = in_view(walker, team, plan, self._gain, 20 * budget.work)
+        self._rerouter = Rerouter(meter, team, walker.apart, self._target, self._gain, width)
+        best = walker.finish(plan)
+        first = self._restart(best.plan) if best.is_legal else best
+        while first:
+            yield (found := self._chain(first, budget))
+            best = max(best, found, key=merit)
+            first = self._restart(best.plan) if budget.lasts and not meter.closed else None
+
+    def _chain(self, first: Walked, budget: Budget) -> Walked:
+        meter, team, random = self._walker.meter, self._walker.team, self._random
+        best, current, failures = first, first, 0
+        while failures < _PATIENCE * (team.size + 1) and budget.lasts and not meter.closed:
+            searchers = random.permutation(team.size)[: 1 + random.integers(_MOST_REBUILT)]
+            kept = np.full(team.size, int(team.horizon * random.uniform(-1, 1) * _LONGEST_KEPT))
+            if not (found := self._try(current.plan, searchers, kept)):
+                break
+            slack = _SLACK * self._gain * random.exponential() * max(0, 1 - budget.used)
+            if not current.is_legal or (found.is_legal and found.value > current.value - slack):
+                current = found
+            has_gained = merit(found) > (best.is_legal, best.value + _LEAST_GAIN * self._gain)
+            failures = 0 if has_gained or not best.is_legal else failures + 1
+            best = max(best, found, key=merit)
+        return best
+
+    def _restart(self, plan: Places) -> Walked | None:
+        team, random = self._walker.team, self._random
+        searchers, kept = random.permutation(team.size), np.zeros(team.size, np.int64)
+        if random.random() >= _ANEW:
+            searchers, plan, who = searchers[:2], plan.copy(), searchers[0]
+            redirect(self._walker.meter, plan, who, any_column(self._walker, who))
+            kept[who] = np.count_nonzero(plan[who] != NOWHERE) - 1
+            plan = self._walker.finish(plan).plan
+        return self._try(plan, searchers, kept)
+
+    def _try(self, plan: Places, searchers: Integers, kept: Integers) -> Walked | None:
+        """None if a limit comes first."""
+        walker, rng = self._walker, rng_from(self._random)
+        if (route := self._rerouter.rebuilt(plan, searchers, kept)) is None:
+            return None
+        arrays = walker.team, walker.apart, self._target, route, rng
+        annealer = TimedAnnealer(*arrays, self._gain, self._polish)
+        return self._annealing.cool(annealer, Budget(walker.meter, self._polish), _POLISH_FROM)
