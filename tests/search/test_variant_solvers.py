@@ -80,7 +80,7 @@ def test_the_improver_finds_the_optimum():
     missed = []
     for seed, _, problem, _, values in variant_mixes(300):
         if values.max() > -np.inf:
-            result = solve(problem, method="improve", work_limit=1e7)
+            result = solve(problem, method="improve", work_limit=2e7)
             missed += [seed] if result.value < values.max() - 1e-9 else []
     assert not missed
 

@@ -26,6 +26,11 @@ class Budget:
         return max(work / self.work, seconds / self.seconds) if self.work else 1.0
 
     @property
+    def overdrawn(self) -> float:
+        """The work that was done beyond it."""
+        return max(0.0, self._meter.work - self._first_work - self.work)
+
+    @property
     def lasts(self) -> bool:
         return not self._meter.must_stop() and self.used < 1  # Others may work in that check.
 

@@ -122,9 +122,12 @@ class _Portfolio:
         meter = self._meter
         if self._search_turn and self._search_turn.used >= 1:
             self._search.note(meter.least_offered)
-            if whole := next(self._rounds, None):
+            debt = self._search_turn.overdrawn  # One of its steps can outlast a short round.
+            for whole in self._rounds:
                 self._take_turns(whole, searching=True)
-                self._search_turn, meter.least_offered = whole.rest(), inf
+                self._search_turn, meter.least_offered = whole.rest(reserve=debt), inf
+                if (debt := debt - whole.rest().work) <= 0:
+                    break
             if meter.closed:
                 meter.stop("gap")
 

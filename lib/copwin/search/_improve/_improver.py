@@ -22,9 +22,10 @@ from ._team import Places
 from ._view import room_for
 from ._walk import Walker
 
-_LEAST_HEATS = 12  # A run that affords fewer of the shortest is all one anneal.
+_LEAST_HEATS = 25  # A run that affords fewer of the shortest is all one anneal.
 # A tour of a large map needs a long anneal more than a choice of ground.
 _HEATS_SHARE, _UNTIMED_HEATS_SHARE, _PARTS_SHARE = 0.5, 0.2, 0.3
+_TRIAL_SHARE = 0.35
 _PART_HEAT, _REDIRECTED = 3, 0.3
 _AFTER_HEATS = 0.3  # of the last schedule: the hottest part, which is left out
 _SEEDS_SHARE = 0.5
@@ -32,9 +33,9 @@ _SHORT_HORIZON = 30
 _LEAST_WALKS = 10  # A useful anneal takes the work of this many walks.
 # Rebuilding gets the larger share of a run that affords so many tries, unless the annealer does
 # well alone: as it does for a team that need only keep apart, once there is a plan.
-# Rebuilding's share: where sketches find the ground; where they do not; and where small changes
-# cannot reach a good plan at all, as with sorties, or while every plan clashes.
-_REBUILD_SHARES = 0.1, 0.35, 0.6
+# Rebuilding gets less where sketches find the ground. It gets most where small changes cannot reach
+# a good plan at all: with sorties or headings, or while every plan clashes.
+_REBUILD_SHARES, _NEEDED_REBUILD_SHARE = (0.35, 0.1), 0.6
 
 
 class Improver:
@@ -97,10 +98,13 @@ class Improver:
             self._annealing,
         )
         is_long = budget.work > _LEAST_HEATS * heats.shortest
+        needs_paths = self.meter.plan is None or self._remembers
+        if needs_paths:
+            self._rebuild(budget.part(_NEEDED_REBUILD_SHARE))
         if is_long and heats.sketch_lead is None and not annealing.is_untimed:
-            heats.try_sketching(budget.part(0.6))
-        if not annealing.is_untimed:
-            self._rebuild(budget.rest())
+            heats.try_sketching(budget.rest().part(_TRIAL_SHARE))
+        if not (needs_paths or annealing.is_untimed):
+            self._rebuild(budget.rest().part(_REBUILD_SHARES[heats.sketches]))
         if is_long:
             share = _UNTIMED_HEATS_SHARE if annealing.is_untimed else _HEATS_SHARE
             heats.run(budget.rest().part(share), to_mix)
@@ -130,9 +134,7 @@ class Improver:
             heat = budget.part(min(work / budget.work, 1))
             self._annealing.anneal(free, plan, heat, sketched=self._heats.draw_sketched())
 
-    def _rebuild(self, run: Budget) -> None:
-        is_needed = self.meter.plan is None or self._remembers
-        budget = run.part(_REBUILD_SHARES[2 if is_needed else 0 if self._heats.sketches else 1])
+    def _rebuild(self, budget: Budget) -> None:
         rebuilding = Rebuilding(self._walker, self._annealing)
         for found in rebuilding.chains(self._best(), budget, self._spare_bytes):
             self._heats.enter(found)

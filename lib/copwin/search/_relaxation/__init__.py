@@ -36,12 +36,14 @@ from ._regions import Region, split
 # Any x gives a true bound, so these affect speed alone. Round k moves x by `_PACE / (k + 2)`.
 # Bolder steps chase one hill after another, and settle much later.
 _PACE, _LAST_NOISE, _FADING_NOISE = 0.6, 0.2, 18
-_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 8, 60
-_ROUND_AFTER_SPLIT, _ROUND_AFTER_MEMORY = 4, 40
-_STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 2, 3
+_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 13, 45
+_ROUND_AFTER_SPLIT, _ROUND_AFTER_MEMORY = 2, 40
+_STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 2, 2.6
 _NEGLIGIBLE = 5e-3  # of a mean gain
 _OVERFLOW = 0.0025  # of the bound: what the mass past the last level may add to it
 _LEAST_ROUNDS = 10
+# The bound seldom falls faster than this power of the work, once this share of it is done.
+_STEEPEST_FALL, _TELLING_SHARE = 0.35, 0.15
 _WIDEST_HAZARD = 5.0
 _MOST_MEMORY = 8
 _KEPT_PLANS = 100
@@ -51,7 +53,7 @@ class Relaxation:
     """Lowers `bound` for as long as it is given work. It sets itself up in its first run."""
 
     def __init__(self, meter: Meter) -> None:
-        self._meter, self.bound = meter, inf
+        self._meter, self.bound, self._work = meter, inf, 0
         self._room = meter.limits.gigabytes * BYTES_PER_GB
         self.round_work, self._least_bytes = least_cost(setting_of(meter), meter.core)
         self._random = np.random.default_rng(meter.random.integers(2**63))
@@ -73,12 +75,20 @@ class Relaxation:
 
     def advance(self) -> int:
         """Do a little more, and return the work. It leaves the meter alone, so any thread may."""
-        return next(self._pieces)
+        self._work += (work := next(self._pieces))
+        return work
 
     def run(self, budget: Budget) -> None:
-        while budget.lasts:
-            self._meter.spend(self.advance())
-            self._meter.tighten(self.bound)
+        """It ends early if this work will not bring its bound below the best."""
+        meter, whole = self._meter, self._work + budget.work
+        while budget.lasts and not self._is_hopeless(whole):
+            meter.spend(self.advance())
+            meter.tighten(self.bound)
+
+    def _is_hopeless(self, whole: float) -> bool:
+        done = self._work / whole
+        is_telling = done > _TELLING_SHARE and self.bound < inf
+        return is_telling and self.bound * done**_STEEPEST_FALL > self._meter.upper_bound
 
     def _rounds(self) -> Iterator[int]:
         """Work on the region with the highest bound, and split it once its x has settled."""
