@@ -144,16 +144,18 @@ class _Portfolio:
         both = whole.part(min(1, plans + bound)) if searching else whole
         improver, relaxation = self._improver, self._relaxation
         self._plans.least = min(self._plans.least, -meter.value)  # The search may have gained.
+        has_tried = True
         if meter.proof or not relaxation.is_afforded(both.work):
             improver.run(both.rest(), relaxation.drawn)
         elif self._threads > 1:
             # Where the search waits for them, they share the turn's work and so end sooner.
             self._side_by_side(both.rest(), 0.5 if searching else 1)
         else:
-            relaxation.run(both.part(bound / (plans + bound)))
+            has_tried = relaxation.run(both.part(bound / (plans + bound)))
             improver.run(both.rest(), relaxation.drawn)
         self._plans.note(-meter.value)
-        self._bound.note(relaxation.bound)
+        if has_tried:  # It may have hope in a longer round.
+            self._bound.note(relaxation.bound)
 
     def _side_by_side(self, turn: Budget, share: float) -> None:
         """The relaxation reports only at the end, so that a run with a work limit still repeats."""

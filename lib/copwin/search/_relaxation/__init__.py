@@ -42,8 +42,8 @@ _STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 2, 2.6
 _NEGLIGIBLE = 5e-3  # of a mean gain
 _OVERFLOW = 0.0025  # of the bound: what the mass past the last level may add to it
 _LEAST_ROUNDS = 10
-# The bound seldom falls faster than this power of the work, once this share of it is done.
-_STEEPEST_FALL, _TELLING_SHARE = 0.35, 0.15
+# After these rounds the bound seldom falls faster than this power of the work.
+_TELLING_ROUNDS, _STEEPEST_FALL = 5, 0.6
 _WIDEST_HAZARD = 5.0
 _MOST_MEMORY = 8
 _KEPT_PLANS = 100
@@ -78,17 +78,16 @@ class Relaxation:
         self._work += (work := next(self._pieces))
         return work
 
-    def run(self, budget: Budget) -> None:
-        """It ends early if this work will not bring its bound below the best."""
+    def run(self, budget: Budget) -> bool:
+        """Returns False if it gave up, as this work would not bring its bound below the best."""
         meter, whole = self._meter, self._work + budget.work
-        while budget.lasts and not self._is_hopeless(whole):
+        while budget.lasts:
+            outlook = self.bound * (self._work / whole) ** _STEEPEST_FALL
+            if len(self._drawn) >= _TELLING_ROUNDS and outlook > meter.upper_bound:
+                return False
             meter.spend(self.advance())
             meter.tighten(self.bound)
-
-    def _is_hopeless(self, whole: float) -> bool:
-        done = self._work / whole
-        is_telling = done > _TELLING_SHARE and self.bound < inf
-        return is_telling and self.bound * done**_STEEPEST_FALL > self._meter.upper_bound
+        return True
 
     def _rounds(self) -> Iterator[int]:
         """Work on the region with the highest bound, and split it once its x has settled."""
