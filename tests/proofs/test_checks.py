@@ -248,7 +248,8 @@ SITES = [(name, node.lineno) for name in SOURCES for node in _sites(ast.parse(SO
 def without_check(name, line):
     lines = SOURCES[name].splitlines()
     (node,) = (each for each in _sites(ast.parse(SOURCES[name])) if each.lineno == line)
-    stand_in = "return 0" if isinstance(node, ast.Raise) else "pass"
+    is_refusal = isinstance(node, ast.Raise) and "MemoryError" not in ast.unparse(node)
+    stand_in = "return 0" if is_refusal else "pass"
     lines[line - 1 : node.end_lineno] = [" " * node.col_offset + stand_in]
     return plain_checker(**{name: "\n".join(lines)})
 
@@ -256,7 +257,7 @@ def without_check(name, line):
 def fails(checker, folder, each):
     try:
         return each[0] not in str(result_of(checker, folder, *each))
-    except (TypeError, ValueError):
+    except ValueError:
         return True
 
 

@@ -97,6 +97,32 @@ def test_a_proof_that_is_near_gets_nearly_all_the_work():
     assert default.work < 1.5 * alone.work
 
 
+def test_under_a_limit_a_proof_that_takes_half_of_it_is_still_found():
+    keys = {"prior": {60: 1}, "pod": 0.6, "motion": {"stay": 0.6}, "horizon": 24}
+    problem = Problem("king:11x11", start=0, **keys)
+    alone = solve(problem, method="sweep").work
+    assert alone > 5e8
+    assert solve(problem, work_limit=2 * alone).status == "optimal"
+
+
+@pytest.mark.parametrize(("own_bound", "least", "most"), [(0.55, 0.8, 1), (0.75, 0, 0.05)])
+def test_once_the_others_stall_the_search_gets_the_work_if_its_bound_is_near(
+    own_bound, least, most
+):
+    meter = _meter.Meter(team_problem(horizon=20, searchers=2), _meter.Limits(work=1e10))
+    meter.value, meter.upper_bound = 0.5, 0.55
+    records = [_shares.Record(number, 0, 0) for number in (own_bound, -0.5, 0.55)]
+    assert least < 1 - sum(_shares.shares(meter, *records)) < most
+
+
+def test_the_work_of_guests_is_not_the_hosts_own():
+    meter = _meter.toy_meter()
+    with meter.hosting(lambda: meter.spend(100), gigabytes=0):
+        meter.spend(7)
+        meter.must_stop()
+    assert (meter.work, meter.own_work) == (107, 7)
+
+
 def test_two_threads_take_any_problem_and_keep_a_work_limit():
     assert solve(team_problem(horizon=12), threads=2).value == pytest.approx(0.5620091, abs=1e-6)
     first, second = (solve(hills(3, 150), threads=2, work_limit=2e8) for _ in range(2))

@@ -1,12 +1,14 @@
 """What the improver puts in place of the whole problem: a view of the target, and a still one."""
 
 import tracemalloc
+from itertools import combinations
 
 import numpy as np
 import pytest
 from general_oracle import mixes, variant_mixes
 
 from copwin import Problem
+from copwin.problem import Tracks
 from copwin.search._budget import Budget
 from copwin.search._improve import Improver
 from copwin.search._improve._detours import redirect
@@ -86,6 +88,44 @@ def test_a_mixed_team_takes_one_path_to_each_hill():
     left, right, idle = [2, 1, 0], [4, 5, 6], [2, 3, 2]
     plans = [walker.team.rows_of(np.array(paths)) for paths in ([left, left], [idle, right])]
     assert sorted(mixed(walker, plans)[:, 1:].tolist()) == [left, right]
+
+
+def test_tracks_are_mixed_by_where_they_are_at_each_step():
+    tracks = Tracks([[0, 0, 1, 2], [6, 6, 6, 6], [4, 4, 4, 4]], [0.6, 0.3, 0.1])
+    problem = Problem("grid:1x7", start=3, pod=0.9, motion={"tracks": tracks}, horizon=3)
+    walker, paths = walker_of(problem), ([2, 2, 2], [2, 1, 1], [2, 1, 2], [4, 5, 6])
+    for pair in combinations(paths, 2):
+        plans = [walker.team.rows_of(np.array([path])) for path in pair]
+        best = max(walker.finish(plan).value for plan in plans)
+        assert walker.finish(mixed(walker, plans)).value == best
+
+
+def test_a_short_anneal_on_many_tracks_keeps_a_good_plan():
+    random = np.random.default_rng(0)
+    places = np.clip(
+        random.integers(100, size=(1000, 1)) + random.integers(2, size=(1000, 16)), 0, 99
+    )
+    team = [{"start": 55}] * 2
+    problem = Problem(
+        "king:10x10", searchers=team, pod=0.7, motion={"tracks": Tracks(places)}, horizon=15
+    )
+    (improver := Improver(meter := Meter(problem, Limits()))).run(Budget(meter, 5e7))
+    before, team = meter.value, setting_of(meter).team
+    found = improver._annealing.timed(team, team.rows_of(meter.plan), Budget(meter, 1e6))
+    assert found.value >= before - 1e-12
+
+
+def test_a_tour_that_clashes_is_mended():
+    prior = np.exp(-((np.arange(120) - 90.0) ** 2) / 200)
+    team = [{"start": start} for start in (0, 2, 4)]
+    keys = {"prior": prior, "pod": 0.5, "motion": {"stay": 1}, "horizon": 60}
+    problem = Problem("grid:60x2", searchers=team, apart=True, **keys)
+    (improver := Improver(meter := Meter(problem, Limits()))).run(Budget(meter, 1e7))
+    team = setting_of(meter).team
+    for _ in range(5):
+        assert improver._annealing.untimed(
+            team, team.rows_of(meter.plan), Budget(meter, 2e7)
+        ).is_legal
 
 
 @pytest.mark.parametrize("cases", [mixes, variant_mixes])

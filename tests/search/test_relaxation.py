@@ -137,3 +137,13 @@ def test_the_bound_stays_finite_where_next_to_nothing_can_be_found(pod):
     relaxation = Relaxation(meter := Meter(problem, Limits()))
     relaxation.run(Budget(meter, 2e8))
     assert solve(problem, method="greedy").value <= relaxation.bound < 1e-9
+
+
+def test_it_gives_up_on_a_bound_that_it_cannot_beat_in_time():
+    keys = {"prior": "uniform", "pod": 0.5, "motion": {"stay": 0.5}, "horizon": 30}
+    meter = Meter(Problem("grid:20x20", start=0, **keys), Limits())
+    meter.tighten(1e-4)
+    assert not Relaxation(meter).run(Budget(meter, 1e8))
+    assert meter.work < 3e7
+    meter = Meter(meter.problem, Limits())
+    assert Relaxation(meter).run(Budget(meter, 1e8))

@@ -88,7 +88,7 @@ class _Portfolio:
         if _LEAST_PASSES * pass_work <= _FIRST_ROUND:
             self._rounds = growing_rounds(meter, _ROUND_BESIDE_SEARCH, _LAST_WITHIN)
             head_start = min(_head_start(meter), meter.work_left / 4)
-            if self._host(Budget(meter, head_start), gigabytes=0):
+            if self._host(Budget(meter, head_start, limits.seconds / 6), gigabytes=0):
                 return
             self._rounds = growing_rounds(
                 meter, _ROUND_BESIDE_SEARCH, _LAST_WITHIN

@@ -1,0 +1,70 @@
+"""The beam search that gives a searcher a new path."""
+
+import numpy as np
+import pytest
+from general_oracle import mixes, variant_mixes
+
+from copwin import Problem
+from copwin.search._improve import _reroute
+from copwin.search._improve._setting import setting_of
+from copwin.search._improve._walk import Walker
+from copwin.search._meter import Limits, Meter
+
+
+def rerouting(problem, width, seed=0):
+    team, _, target = setting_of(meter := Meter(problem, Limits(), seed=seed))
+    walker = Walker(meter, team, target)
+    first = walker.finish(team.past)
+    gain = max(first.value, 0.01) / first.plan[:, 1:].size
+    return walker, first.plan, _reroute.Rerouter(meter, team, walker.apart, target, gain, width)
+
+
+@pytest.fixture
+def without_noise(monkeypatch):
+    for name in ("_STEP_NOISE", "_ROW_NOISE", "_NEGLIGIBLE"):
+        monkeypatch.setattr(_reroute, name, 0.0)
+
+
+@pytest.mark.parametrize("width", [1, 3, 100])
+@pytest.mark.parametrize("cases", [mixes, variant_mixes])
+def test_a_new_path_needs_no_mending_and_leaves_the_rest_alone(cases, width):
+    changed = 0
+    for seed, _, problem, _, _ in cases(100):
+        walker, plan, rerouter = rerouting(problem, width, seed)
+        team, kept = walker.team, seed % (walker.team.horizon + 1)
+        route = rerouter.rebuilt(plan, np.array([0]), np.full(team.size, kept))
+        held = max(kept, team.fixed[0]) + 1
+        assert (route[1:] == plan[1:]).all(), seed
+        assert (route[0, :held] == plan[0, :held]).all(), seed
+        assert walker.apart or (walker.finish(route).plan == route).all(), seed
+        changed += (route != plan).any()
+    assert changed > 5
+
+
+@pytest.mark.usefixtures("without_noise")
+def test_the_last_two_steps_are_the_best_reply():
+    """For so few steps, the best path to each row is enough."""
+    compared = 0
+    for seed, _, problem, _, _ in mixes(200):
+        walker, plan, rerouter = rerouting(problem, 100, seed)
+        team, kept = walker.team, max(walker.team.horizon - 2, walker.team.fixed[0])
+        if walker.apart or kept != team.horizon - 2:
+            continue
+        best, route = 0.0, plan.copy()
+        for middle in team.move_matrix[[plan[0, kept]]].indices:
+            for last in team.move_matrix[[middle]].indices:
+                route[0, -2:] = middle, last
+                best = max(best, walker.finish(route).value)
+        route = rerouter.rebuilt(plan, np.array([0]), np.full(team.size, kept))
+        assert walker.finish(route).value == pytest.approx(best, abs=1e-6), seed
+        compared += 1
+    assert compared > 50
+
+
+@pytest.mark.usefixtures("without_noise")
+def test_a_narrow_beam_crosses_empty_ground_to_the_mass():
+    keys = {"prior": {399: 1}, "pod": 0.5, "motion": {"stay": 1}, "horizon": 20}
+    walker, plan, rerouter = rerouting(Problem("king:20x20", start=0, **keys), width=2)
+    assert walker.finish(plan).value == 0
+    route = rerouter.rebuilt(plan, np.array([0]), np.array([0]))
+    assert walker.finish(route).value == pytest.approx(0.75)
