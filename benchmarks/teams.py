@@ -51,7 +51,7 @@ def solved(name: str, **options: object) -> Result:
 def _timed_proofs() -> Iterator[list[str]]:
     for name in PROVED:
         solved(name, method="branch", threads=2, work_limit=2e8)
-        runs = [solved(name, method="branch", threads=threads) for threads in (1, 2) * 3]
+        runs = [solved(name, method="branch", threads=threads) for threads in (1, 2) * 5]
         if any(run.status != "optimal" or abs(run.value - runs[0].value) > 1e-6 for run in runs):
             raise SystemExit(f"on {name} the runs disagree: {runs}")
         one, two = (median(run.seconds for run in runs[first::2]) for first in (0, 1))

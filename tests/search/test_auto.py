@@ -97,12 +97,12 @@ def test_a_proof_that_is_near_gets_nearly_all_the_work():
     assert default.work < 1.5 * alone.work
 
 
-def test_under_a_limit_a_proof_that_takes_half_of_it_is_still_found():
+def test_under_a_limit_a_proof_that_takes_most_of_it_is_still_found():
     keys = {"prior": {60: 1}, "pod": 0.6, "motion": {"stay": 0.6}, "horizon": 24}
     problem = Problem("king:11x11", start=0, **keys)
     alone = solve(problem, method="sweep").work
     assert alone > 5e8
-    assert solve(problem, work_limit=2 * alone).status == "optimal"
+    assert solve(problem, work_limit=1.3 * alone).status == "optimal"
 
 
 @pytest.mark.parametrize(("own_bound", "least", "most"), [(0.55, 0.8, 1), (0.75, 0, 0.05)])
@@ -137,6 +137,15 @@ def test_the_others_go_on_when_the_search_runs_out_of_memory():
     assert solve(problem, memory_limit=0.01, work_limit=alone.work + 1e8).stopped_by == "work"
     unlimited = solve(problem, memory_limit=0.01)
     assert (unlimited.stopped_by, unlimited.gap < alone.gap) == ("memory", True)
+
+
+def test_with_no_limit_it_ends_though_the_relaxation_never_beats_the_trivial_bound():
+    problem = Problem("grid:4x4", start=0, prior="uniform", pod=1, motion={"stay": 0.5}, horizon=28)
+
+    def give_up(progress):
+        assert progress.work < 2e10
+
+    assert solve(problem, memory_limit=0.002, progress=give_up).stopped_by == "memory"
 
 
 def test_a_limit_on_nodes_ends_a_solve_that_can_make_none():

@@ -5,7 +5,7 @@ import pytest
 from general_oracle import mixes, variant_mixes
 
 from copwin import Problem
-from copwin.search._improve import _reroute
+from copwin.search._improve import _replies, _reroute
 from copwin.search._improve._setting import setting_of
 from copwin.search._improve._walk import Walker
 from copwin.search._meter import Limits, Meter
@@ -68,3 +68,13 @@ def test_a_narrow_beam_crosses_empty_ground_to_the_mass():
     assert walker.finish(plan).value == 0
     route = rerouter.rebuilt(plan, np.array([0]), np.array([0]))
     assert walker.finish(route).value == pytest.approx(0.75)
+
+
+def test_the_beams_cutoff_is_exact_at_any_scale():
+    random = np.random.default_rng(0)
+    for _ in range(200):
+        ranks = random.integers(30, size=(size := random.integers(2, 60))) * 1e-9
+        ranks -= 10 * (random.random(size) < 0.2)  # These clash.
+        width = random.integers(1, size)
+        best = np.sort(ranks)[-width:]
+        assert _replies._cutoff.py_func(ranks, width)[:2] == (best[0], (best == best[0]).sum())

@@ -3,6 +3,7 @@
 import tracemalloc
 from itertools import combinations
 
+import networkx as nx
 import numpy as np
 import pytest
 from general_oracle import mixes, variant_mixes
@@ -116,10 +117,9 @@ def test_a_short_anneal_on_many_tracks_keeps_a_good_plan():
 
 
 def test_a_tour_that_clashes_is_mended():
-    prior = np.exp(-((np.arange(120) - 90.0) ** 2) / 200)
-    team = [{"start": start} for start in (0, 2, 4)]
-    keys = {"prior": prior, "pod": 0.5, "motion": {"stay": 1}, "horizon": 60}
-    problem = Problem("grid:60x2", searchers=team, apart=True, **keys)
+    team, prior = [{"start": start} for start in range(6)], np.random.default_rng(0).random(80) ** 8
+    keys = {"prior": prior, "pod": 0.3, "motion": {"stay": 1}, "horizon": 40}
+    problem = Problem(nx.random_labeled_tree(80, seed=0), searchers=team, apart=True, **keys)
     (improver := Improver(meter := Meter(problem, Limits()))).run(Budget(meter, 1e7))
     team = setting_of(meter).team
     for _ in range(5):
@@ -153,3 +153,14 @@ def test_mixing_keeps_within_the_memory_limit():
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 0.02e9 / 8
+
+
+def test_mixing_crowded_tracks_keeps_to_its_work():
+    tracks = Tracks(np.random.default_rng(0).integers(4, size=(2000, 101)))
+    keys = {"pod": 0.1, "motion": {"tracks": tracks}, "radius": 1, "horizon": 100}
+    walker = walker_of(Problem("king:2x2", searchers=[{"start": 0}] * 10, **keys))
+    plans = [walker.finish(walker.team.past).plan] * 10
+    Mixer(walker, plans, work=1e6)  # The first also indexes the tracks.
+    before = walker.meter.work
+    Mixer(walker, plans, work=1e6)
+    assert walker.meter.work - before <= 1e6

@@ -141,9 +141,9 @@ def test_the_bound_stays_finite_where_next_to_nothing_can_be_found(pod):
 
 def test_it_gives_up_on_a_bound_that_it_cannot_beat_in_time():
     keys = {"prior": "uniform", "pod": 0.5, "motion": {"stay": 0.5}, "horizon": 30}
-    meter = Meter(Problem("grid:20x20", start=0, **keys), Limits())
+    meter = Meter(Problem("grid:20x20", start=0, **keys), Limits(work=1e9))
     meter.tighten(1e-4)
     assert not Relaxation(meter).run(Budget(meter, 1e8))
     assert meter.work < 3e7
-    meter = Meter(meter.problem, Limits())
+    meter = Meter(meter.problem, meter.limits)
     assert Relaxation(meter).run(Budget(meter, 1e8))

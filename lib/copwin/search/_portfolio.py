@@ -90,9 +90,8 @@ class _Portfolio:
             head_start = min(_head_start(meter), meter.work_left / 4)
             if self._host(Budget(meter, head_start, limits.seconds / 6), gigabytes=0):
                 return
-            self._rounds = growing_rounds(
-                meter, _ROUND_BESIDE_SEARCH, _LAST_WITHIN
-            )  # It lacked memory.
+            # It lacked memory.
+            self._rounds = growing_rounds(meter, _ROUND_BESIDE_SEARCH, _LAST_WITHIN)
         # Only the exact search makes nodes, so it cannot wait if they are the limit.
         counts_nodes = min(limits.nodes, limits.backtracks) < inf
         entry = 0 if counts_nodes else _PASSES_BESIDE_OTHERS * pass_work

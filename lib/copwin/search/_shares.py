@@ -14,7 +14,7 @@ from ._meter import Meter
 
 _CAP = 0.02
 _PLANS_WORTH = 4  # A better plan is worth more than a bound that is better by as much.
-_PLANS_HOPE, _BOUND_HOPE, _PROOF_HOPE = 0.015, 0.005, 0.25
+_PLANS_HOPE, _BOUND_HOPE, _PROOF_HOPE = 0.015, 0.005, 0.18
 _WIDEST_GAP, _PROVABLE_SEARCHES = 0.3, 5
 # Plans improve in jumps, so one turn without a gain says little.
 _FADING, _FIRST_PACE, _LEAST_PLANS_PER_BOUND = 0.3, 0.01, 1.7

@@ -15,7 +15,7 @@ from .._meter import BYTES_PER_GB, Meter
 from ._annealing import Annealing
 from ._detours import any_movers, redirect
 from ._heats import Heats
-from ._rebuilding import Rebuilding
+from ._rebuilding import rebuilt
 from ._seeds import Seeds
 from ._setting import setting_of
 from ._team import Places
@@ -31,11 +31,9 @@ _AFTER_HEATS = 0.3  # of the last schedule: the hottest part, which is left out
 _SEEDS_SHARE = 0.5
 _SHORT_HORIZON = 30
 _LEAST_WALKS = 10  # A useful anneal takes the work of this many walks.
-# Rebuilding gets the larger share of a run that affords so many tries, unless the annealer does
-# well alone: as it does for a team that need only keep apart, once there is a plan.
 # Rebuilding gets less where sketches find the ground. It gets most where small changes cannot reach
 # a good plan at all: with sorties or headings, or while every plan clashes.
-_REBUILD_SHARES, _NEEDED_REBUILD_SHARE = (0.35, 0.1), 0.6
+_REBUILD_SHARE, _REBUILD_BESIDE_SKETCHES, _NEEDED_REBUILD_SHARE = 0.35, 0.1, 0.6
 
 
 class Improver:
@@ -104,7 +102,8 @@ class Improver:
         if is_long and heats.sketch_lead is None and not annealing.is_untimed:
             heats.try_sketching(budget.rest().part(_TRIAL_SHARE))
         if not (needs_paths or annealing.is_untimed):
-            self._rebuild(budget.rest().part(_REBUILD_SHARES[heats.sketches]))
+            share = _REBUILD_BESIDE_SKETCHES if heats.sketches else _REBUILD_SHARE
+            self._rebuild(budget.rest().part(share))
         if is_long:
             share = _UNTIMED_HEATS_SHARE if annealing.is_untimed else _HEATS_SHARE
             heats.run(budget.rest().part(share), to_mix)
@@ -135,8 +134,9 @@ class Improver:
             self._annealing.anneal(free, plan, heat, sketched=self._heats.draw_sketched())
 
     def _rebuild(self, budget: Budget) -> None:
-        rebuilding = Rebuilding(self._walker, self._annealing)
-        for found in rebuilding.chains(self._best(), budget, self._spare_bytes):
+        for found in rebuilt(
+            self._walker, self._annealing, self._best(), budget, self._spare_bytes
+        ):
             self._heats.enter(found)
 
     def _best(self) -> Places:

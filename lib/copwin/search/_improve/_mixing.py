@@ -37,9 +37,9 @@ class _Ground(NamedTuple):
 def _ground(meter: Meter) -> _Ground:
     core, team = meter.core, setting_of(meter).team
     if core.places is None or not core.still:
-        (start, spots, chances), mass = meter.shared(blurred_looks), meter.shared(mean_mass)
-        rows = chances, spots.view(np.int32), start.view(np.int32)
-        looks = sparse.csr_array(rows, (len(start) - 1, len(mass)))
+        (start, seen, chances), mass = meter.shared(blurred_looks), meter.shared(mean_mass)
+        arrays = chances, seen.view(np.int32), start.view(np.int32)
+        looks = sparse.csr_array(arrays, (len(start) - 1, len(mass)))
         holds = sparse.eye_array(len(mass) + 1, len(mass), format="csr")
         return _Ground(looks, 0, np.arange(len(mass) + 1), holds, mass)
     most = min(_MOST_TRACKS, 1 + _MOST_TRACK_STEPS // core.horizon)
@@ -54,15 +54,24 @@ def _ground(meter: Meter) -> _Ground:
     return _Ground(team.look_matrix, core.spots, places, holds, mass)
 
 
-def _sightings(ground: _Ground, paths: Places) -> sparse.coo_array:
-    """By path and entry of the mass, for each look: minus the logarithm of the chance of a miss."""
-    seen = ground.looks[paths[:, 1:].ravel()].tocoo()
+def _sightings(ground: _Ground, paths: Places, room: float) -> sparse.coo_array | None:
+    """By path and entry of the mass, for each look: minus the logarithm of the chance of a miss.
+
+    None if there is no room for so many.
+    """
+    rows, starts = paths[:, 1:].ravel(), ground.looks.indptr
+    if (starts[rows + 1] - starts[rows]).sum() > room:
+        return None
+    seen = ground.looks[rows].tocoo()
     path, step = np.divmod(seen.row.astype(np.int64), paths.shape[1] - 1)
     wanted = step * ground.stride + seen.col
     place = ground.places.searchsorted(wanted)
     holds = ground.places[place] == wanted
     hazard, path = -np.log1p(-seen.data[holds].clip(max=0.999)), path[holds]
-    held = ground.holds[place[holds]].tocoo()
+    place, starts = place[holds], ground.holds.indptr
+    if (starts[place + 1] - starts[place]).sum() > room:
+        return None
+    held = ground.holds[place].tocoo()
     entries = hazard[held.row] * held.data, (path[held.row], held.col)
     return sparse.coo_array(entries, (len(paths), len(ground.mass)))
 
@@ -76,14 +85,12 @@ class Mixer:
         spare_bytes = meter.limits.gigabytes * BYTES_PER_GB / 8
         room = min(_MOST_SIGHTINGS, work / _SIGHTING_WORK, spare_bytes / _SIGHTING_BYTES)
         ground, self._plans, each = meter.shared(_ground), plans, []
-        if np.diff(ground.looks.indptr)[plans[-1][:, 1:]].sum() > room / 2:
-            plans = ()
         for plan in reversed(plans):
-            if room > 0:
-                sightings = _sightings(ground, plan)
-                meter.spend(_CALL_WORK + _SIGHTING_WORK * sightings.nnz)
-                room -= sightings.nnz + _CALL_WORK / _SIGHTING_WORK
-                each.append(sightings.tocsr())
+            if (sightings := _sightings(ground, plan, room)) is None:
+                break
+            meter.spend(_CALL_WORK + _SIGHTING_WORK * sightings.nnz)
+            room -= sightings.nnz + _CALL_WORK / _SIGHTING_WORK
+            each.append(sightings.tocsr())
         self._count = len(each)
         if each:
             hazards = sparse.vstack(each[::-1], format="csr")
@@ -110,7 +117,7 @@ class Mixer:
         taken, chosen = np.zeros(len(paths)), np.arange(team.size)
         for turn, who in enumerate(np.tile(meter.random.permutation(team.size), 2)):
             taken[chosen[who]] -= turn >= team.size
-            gains = finds @ (self._mass * np.exp(-(taken @ hazards)))
+            gains = finds @ np.asarray(self._mass * np.exp(-(taken @ hazards)), float)
             chosen[who] = np.where(role == role[who], gains, -1).argmax()
             taken[chosen[who]] += 1
         meter.spend(_CALL_WORK + 10 * hazards.nnz + 2 * team.size * (50_000 + 2 * hazards.nnz))

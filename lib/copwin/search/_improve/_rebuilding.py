@@ -14,6 +14,7 @@ from ._annealing import Annealing
 from ._detours import any_column, redirect
 from ._edits import rng_from
 from ._reroute import Rerouter, reroute_cost
+from ._target import Target
 from ._team import NOWHERE, Places
 from ._timed import TimedAnnealer
 from ._view import in_view
@@ -22,7 +23,9 @@ from ._walk import Walked, Walker, merit
 # The beam is the widest of these that leaves work for so many tries.
 _WIDTHS, _MANY_TRIES, _FEWEST_TRIES = (512, 256, 128, 64, 32), 80, 3
 _MOST_REBUILT = 3
-_POLISH_WORK, _POLISH_WALKS, _POLISH_FROM = 2e4, 6, 0.5  # for each search; and where it starts
+_WIDER_VIEW = 20  # A new path strays much further than an anneal of the same work.
+_POLISH_WORK, _POLISH_WALKS = 2e4, 6  # for each search; and at least so many walks in all
+_POLISH_FROM = 0.5  # of the schedule
 _SLACK = 0.3  # of the mean gain: the loss that a try may make at first
 _PATIENCE = 1.5  # for each searcher: the tries without a gain that end a chain
 _ANEW = 0.5  # the chance that a chain begins with a new path for every searcher
@@ -30,32 +33,39 @@ _LONGEST_KEPT = 0.8  # of a path. Half of the tries keep nothing of it.
 _LEAST_GAIN = 0.01  # of the mean gain
 
 
-class Rebuilding:
-    def __init__(self, walker: Walker, annealing: Annealing) -> None:
+def rebuilt(
+    walker: Walker, annealing: Annealing, plan: Places, budget: Budget, spare_bytes: float
+) -> Iterator[Walked]:
+    """The best plan of each chain, or nothing if even the narrowest beam is too dear."""
+    team = walker.team
+    polish = max(_POLISH_WORK * team.size * team.horizon, _POLISH_WALKS * walker.work)
+    for width in _WIDTHS:
+        reply_work, size = reroute_cost(team, walker.target, width)
+        tries = budget.work / (min(team.size, 2) * reply_work + polish)
+        wanted = _MANY_TRIES if width > _WIDTHS[-1] else _FEWEST_TRIES
+        if size <= spare_bytes and tries >= wanted and not walker.meter.must_stop():
+            gain = annealing.mean_gain()
+            target = in_view(walker, team, plan, gain, _WIDER_VIEW * budget.work)
+            return _Chains(walker, annealing, target, gain, width, polish).run(plan, budget)
+    return iter(())
+
+
+class _Chains:
+    def __init__(
+        self,
+        walker: Walker,
+        annealing: Annealing,
+        target: Target,
+        gain: float,
+        width: int,
+        polish: float,
+    ) -> None:
         self._walker, self._annealing, self._random = walker, annealing, walker.meter.random
-        searches = walker.team.size * walker.team.horizon
-        self._polish = max(_POLISH_WORK * searches, _POLISH_WALKS * walker.work)
+        self._target, self._gain, self._polish = target, gain, polish
+        self._rerouter = Rerouter(walker.meter, walker.team, walker.apart, target, gain, width)
 
-    def _width(self, work: float, spare_bytes: float) -> int:
-        """0 if even the narrowest beam is too dear."""
-        team = self._walker.team
-        for width in _WIDTHS:
-            reply_work, size = reroute_cost(team, self._walker.target, width)
-            tries = work / (min(team.size, 2) * reply_work + self._polish)
-            wanted = _MANY_TRIES if width > _WIDTHS[-1] else _FEWEST_TRIES
-            if size <= spare_bytes and tries >= wanted:
-                return width
-        return 0
-
-    def chains(self, plan: Places, budget: Budget, spare_bytes: float) -> Iterator[Walked]:
-        """The best plan of each chain, of which the first begins with `plan`."""
-        walker, team, meter = self._walker, self._walker.team, self._walker.meter
-        if not (width := self._width(budget.work, spare_bytes)) or meter.must_stop():
-            return
-        self._gain = self._annealing.mean_gain()
-        self._target = in_view(walker, team, plan, self._gain, 20 * budget.work)
-        self._rerouter = Rerouter(meter, team, walker.apart, self._target, self._gain, width)
-        best = walker.finish(plan)
+    def run(self, plan: Places, budget: Budget) -> Iterator[Walked]:
+        best, meter = self._walker.finish(plan), self._walker.meter
         first = self._restart(best.plan) if best.is_legal else best
         while first:
             yield (found := self._chain(first, budget))

@@ -24,7 +24,7 @@ from ._target import Target, first_on, motion_after, next_on
 from ._team import NOWHERE, Endings, Moves, Places, can_end
 
 PASSES = 4
-_HALVINGS = 12
+_SCATTER = 2654435761  # a prime, whose multiples put numbers in no order
 
 
 class Prospects(NamedTuple):
@@ -41,7 +41,7 @@ class Labels(NamedTuple):
     first: Integers  # by column
     row: Places
     parent: Places
-    newest: Places  # [row, slot]: its labels in the column being made, in slots by the row before
+    newest: Places  # [row, slot]: its labels in the newest column. The row before picks the slot.
     rank: Floats  # of those labels
     value: Floats  # [half, label]
     entries: Places  # [half, label]: how many `taken` has
@@ -101,34 +101,41 @@ def _look_ahead(
 
 
 @inlined
+def _cutoff(ranks: Floats, width: int) -> tuple[float, int, int]:
+    """The least of the `width` highest ranks, how many of those equal it, and the work."""
+    low, high, work = -np.inf, np.inf, 0
+    for turn in range(len(ranks)):
+        pivot, above, equal = ranks[turn * _SCATTER % len(ranks)], 0, 0
+        if low < pivot < high:
+            for rank in ranks:
+                above, equal = above + (rank > pivot), equal + (rank == pivot)
+            work += len(ranks)
+            if above < width <= above + equal:
+                return pivot, width - above, work
+            low, high = (pivot, high) if above >= width else (low, pivot)
+    return low, 0, work
+
+
+@inlined
 def _prune(prospects: Prospects, labels: Labels, step: int, trust: float) -> int:
     """Keep the newest labels that rank highest, as many as the beam holds. Returns the work."""
     begin, end, width = labels.first[step + 1], labels.first[step + 2], labels.state.shape[1]
-    values, ranks, low, high = labels.value[1 - (step & 1)], labels.rank, np.inf, -np.inf
-    for own in range(end - begin):
+    values, ranks = labels.value[1 - (step & 1)], labels.rank[: end - begin]
+    for own in range(len(ranks)):
         row = labels.row[begin + own]
         ranks[own] = values[own] + trust * prospects.longest[step, prospects.number[row]]
-        labels.newest[row, :], low, high = NOWHERE, min(low, ranks[own]), max(high, ranks[own])
-    if end - begin <= width:
-        return 4 * (end - begin)
-    spare = width  # Fewer than the width rank above `high`, and at least as many reach `low`.
-    for _ in range(_HALVINGS):
-        middle, above = (low + high) / 2, 0
-        for own in range(end - begin):
-            above += ranks[own] > middle
-        if above < width:
-            high, spare = middle, width - above
-        else:
-            low = middle
-    kept = 0
-    for own in range(end - begin):
-        if ranks[own] > high or (spare > 0 and ranks[own] >= low):
-            spare -= ranks[own] <= high
+        labels.newest[row, :] = NOWHERE
+    if len(ranks) <= width:
+        return 4 * len(ranks)
+    (least, ties, work), kept = _cutoff(ranks, width), 0
+    for own in range(len(ranks)):
+        if ranks[own] > least or (ranks[own] == least and ties > 0):
+            ties -= ranks[own] == least
             labels.row[begin + kept] = labels.row[begin + own]
             labels.parent[begin + kept], values[kept] = labels.parent[begin + own], values[own]
             kept += 1
     labels.first[step + 2] = begin + kept
-    return (8 + _HALVINGS // 2) * (end - begin)
+    return work // 2 + 12 * len(ranks)
 
 
 @inlined
@@ -150,7 +157,7 @@ def _extend(
     clash_loss = 10 * max(target.reward[0], 1e-300)  # more than any path gains
     for label in range(begin, end):
         tail, own = as_int(labels.row[label]), label - begin
-        slot = (tail * 2654435761 >> 16) % reply.slots
+        slot = (tail * _SCATTER >> 16) % reply.slots
         states = labels.state[half, own, : labels.entries[half, own]]
         for entry in range(len(states)):
             taken[states[entry]] = labels.taken[half, own, entry]

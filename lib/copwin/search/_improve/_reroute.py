@@ -5,7 +5,7 @@ import numpy as np
 from .._kernels._rows import Integers
 from .._meter import CHUNK_WORK, Meter
 from ._apart import Apart
-from ._fields import fields_for
+from ._fields import BYTES_PER_STATE_STEP, fields_for
 from ._replies import PASSES, Labels, Prospects, Reply, advance_reply
 from ._target import Target, look_work
 from ._team import NOWHERE, Places, Team
@@ -31,6 +31,7 @@ def reroute_cost(team: Team, target: Target, width: int) -> tuple[float, float]:
     row_work = 2 + len(team.moves.to) / team.rows + look_work(team, target)
     work = team.horizon * (6 * width * entries + 20 * len(target.prior) + rows * row_work)
     size = team.horizon * (4 * rows + 8 * width) + 16 * width * entries + 100 * rows
+    size += BYTES_PER_STATE_STEP * team.horizon * len(target.prior)
     return work + 20 * team.rows, size + 60 * team.rows
 
 

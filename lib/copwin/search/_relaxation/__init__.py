@@ -79,11 +79,12 @@ class Relaxation:
         return work
 
     def run(self, budget: Budget) -> bool:
-        """Returns False if it gave up, as this work would not bring its bound below the best."""
+        """Under a limit it gives up, and returns False, if this work cannot beat the best bound."""
         meter, whole = self._meter, self._work + budget.work
         while budget.lasts:
             outlook = self.bound * (self._work / whole) ** _STEEPEST_FALL
-            if len(self._drawn) >= _TELLING_ROUNDS and outlook > meter.upper_bound:
+            is_telling = len(self._drawn) >= _TELLING_ROUNDS and meter.work_left < inf
+            if is_telling and outlook > meter.upper_bound:
                 return False
             meter.spend(self.advance())
             meter.tighten(self.bound)
