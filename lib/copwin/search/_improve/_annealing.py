@@ -63,8 +63,9 @@ class Annealing:
             meter.shared(mean_mass),
             rng_from(meter.random),
         )
+        visibility = float(core.visibility.mean())
         annealer = UntimedAnnealer(
-            team, looks, mass, float(core.visibility.mean()), plan, rng, gain
+            team, looks, mass, visibility, plan, rng, gain, is_sketch=not self.is_untimed
         )
         if self._walker.apart is None:
             return self.cool(annealer, budget)

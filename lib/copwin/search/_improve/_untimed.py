@@ -18,7 +18,9 @@ from ._tours import Cover, Tours, look, replace, roll_back, stop
 _EASY_LENGTH = 200
 _TRIALS_PER_STOP = 8
 # These are shares of the mean gain. The last makes a step dearer for each step too many.
-_HOT, _COLD, _STIFFNESS = 0.25, 0.03, 0.12
+_HOT, _COLD, _STIFFNESS = 0.25, 0.015, 0.05
+# A sketch is brief, and another annealer gives it its finish.
+_SKETCH_COLD, _SKETCH_STIFFNESS = 0.03, 0.12
 
 
 class _Clock(NamedTuple):
@@ -38,7 +40,11 @@ class UntimedAnnealer:
         plan: Places,
         rng: RngState,
         gain: float,
+        *,
+        is_sketch: bool = False,
     ) -> None:
+        self._cold = _SKETCH_COLD if is_sketch else _COLD
+        self._stiffness = _SKETCH_STIFFNESS if is_sketch else _STIFFNESS
         self._team, self._gain, self._rng = team, gain, rng
         self._looks = looks if visibility == 1 else looks._replace(weight=looks.weight * visibility)
         self._hops, hop_steps, self._delay = team.hops
@@ -67,8 +73,8 @@ class UntimedAnnealer:
 
     def advance(self, progress: float, budget: int) -> int:
         """Work for about `budget`, at this share of the schedule. Returns the work."""
-        temperature = self._gain * _HOT * (_COLD / _HOT) ** progress
-        stiffness = self._gain * _STIFFNESS / self._team.horizon**0.5
+        temperature = self._gain * _HOT * (self._cold / _HOT) ** progress
+        stiffness = self._gain * self._stiffness / self._team.horizon**0.5
         if progress > 0.96:  # Quench, and force each path to its horizon.
             temperature *= 0.2
             stiffness *= (self._gain / stiffness) ** ((progress - 0.96) / 0.04)
