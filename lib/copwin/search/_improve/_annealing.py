@@ -65,7 +65,7 @@ class Annealing:
         )
         visibility = float(core.visibility.mean())
         annealer = UntimedAnnealer(
-            team, looks, mass, visibility, plan, rng, gain, is_sketch=not self.is_untimed
+            team, looks, mass, visibility, plan, rng, gain, is_sketch=not core.still
         )
         if self._walker.apart is None:
             return self.cool(annealer, budget)

@@ -23,8 +23,10 @@ from ._view import room_for
 from ._walk import Walker
 
 _LEAST_HEATS = 25  # A run that affords fewer of the shortest is all one anneal.
-# A tour of a large map needs a long anneal more than a choice of ground.
-_HEATS_SHARE, _UNTIMED_HEATS_SHARE, _PARTS_SHARE = 0.5, 0.2, 0.3
+# A run that affords fewer heats than this, and any tour, needs a long anneal more than a choice of
+# ground. So its shares for heats and rebuilding shrink, at most by this factor.
+_MANY_HEATS, _LEAST_EXPLORING = 100, 0.4
+_HEATS_SHARE, _PARTS_SHARE = 0.5, 0.3
 _TRIAL_SHARE = 0.35
 _PART_HEAT, _REDIRECTED = 3, 0.3
 _AFTER_HEATS = 0.3  # of the last schedule: the hottest part, which is left out
@@ -101,18 +103,19 @@ class Improver:
             self._rebuild(budget.part(_NEEDED_REBUILD_SHARE))
         if is_long and heats.sketch_lead is None and not annealing.is_untimed:
             heats.try_sketching(budget.rest().part(_TRIAL_SHARE))
+        afforded = 0 if annealing.is_untimed else budget.work / heats.shortest
+        exploring = min(max(afforded / _MANY_HEATS, _LEAST_EXPLORING), 1)
         if not (needs_paths or annealing.is_untimed):
             share = _REBUILD_BESIDE_SKETCHES if heats.sketches else _REBUILD_SHARE
-            self._rebuild(budget.rest().part(share))
+            self._rebuild(budget.rest().part(exploring * share))
         if is_long:
-            share = _UNTIMED_HEATS_SHARE if annealing.is_untimed else _HEATS_SHARE
-            heats.run(budget.rest().part(share), to_mix)
+            heats.run(budget.rest().part(exploring * _HEATS_SHARE), to_mix)
             if heats.sketches:
                 self._anneal_parts(budget.rest().part(_PARTS_SHARE))
         elif heats.sketches and not annealing.is_untimed and budget.work > 8 * walker.work:
             annealing.untimed(team, self._best(), budget.part(0.25))
         if (rest := budget.rest()).work > walker.work and rest.lasts:
-            annealing.anneal(team, self._best(), rest, start=_AFTER_HEATS * is_long)
+            annealing.anneal(team, self._best(), rest, start=exploring * _AFTER_HEATS * is_long)
 
     def _anneal_parts(self, budget: Budget) -> None:
         """Set one or two searchers of the best plan free, the first from some step on."""

@@ -16,11 +16,17 @@ from ._team import NOWHERE, Moves, Places, Team
 from ._tours import Cover, Tours, look, replace, roll_back, stop
 
 _EASY_LENGTH = 200
-_TRIALS_PER_STOP = 8
-# These are shares of the mean gain. The last makes a step dearer for each step too many.
-_HOT, _COLD, _STIFFNESS = 0.25, 0.015, 0.05
-# A sketch is brief, and another annealer gives it its finish.
-_SKETCH_COLD, _SKETCH_STIFFNESS = 0.03, 0.12
+_HOT = 0.25  # of the mean gain
+
+
+class _Schedule(NamedTuple):
+    cold: float  # a share of the mean gain, as is the next
+    stiffness: float  # It makes a step dearer for each step too many.
+    trials_per_stop: int
+
+
+# A sketch for a moving target is rough, since the other annealer gives it its finish.
+_TOUR, _SKETCH = _Schedule(0.015, 0.05, 16), _Schedule(0.03, 0.12, 8)
 
 
 class _Clock(NamedTuple):
@@ -43,8 +49,7 @@ class UntimedAnnealer:
         *,
         is_sketch: bool = False,
     ) -> None:
-        self._cold = _SKETCH_COLD if is_sketch else _COLD
-        self._stiffness = _SKETCH_STIFFNESS if is_sketch else _STIFFNESS
+        self._schedule = _SKETCH if is_sketch else _TOUR
         self._team, self._gain, self._rng = team, gain, rng
         self._looks = looks if visibility == 1 else looks._replace(weight=looks.weight * visibility)
         self._hops, hop_steps, self._delay = team.hops
@@ -73,13 +78,14 @@ class UntimedAnnealer:
 
     def advance(self, progress: float, budget: int) -> int:
         """Work for about `budget`, at this share of the schedule. Returns the work."""
-        temperature = self._gain * _HOT * (self._cold / _HOT) ** progress
-        stiffness = self._gain * self._stiffness / self._team.horizon**0.5
+        cold, stiffness, trials = self._schedule
+        temperature = self._gain * _HOT * (cold / _HOT) ** progress
+        stiffness *= self._gain / self._team.horizon**0.5
         if progress > 0.96:  # Quench, and force each path to its horizon.
             temperature *= 0.2
             stiffness *= (self._gain / stiffness) ** ((progress - 0.96) / 0.04)
         arrays = self._hops, self._looks, self._tours, self._cover, self._change, self._clock
-        return _anneal(*arrays, self._rng, temperature, stiffness, self._stride, budget)
+        return _anneal(*arrays, self._rng, temperature, stiffness, self._stride, trials, budget)
 
     def route(self) -> Places:
         """The paths, cut to the horizon or left short of it."""
@@ -182,6 +188,7 @@ def _anneal(
     temperature: float,
     stiffness: float,
     stride: int,
+    trials_per_stop: int,
     budget: int,
 ) -> int:
     cuts, links, added, _ = change
@@ -190,7 +197,7 @@ def _anneal(
         # The free end of a path finds new ground, so the focus lingers there.
         lingering = at + 1 >= tours.length[who]
         at = min(at, tours.length[who] - 1)
-        if below(rng, _TRIALS_PER_STOP * (1 + at // 4 if lingering else 1)) == 0:
+        if below(rng, trials_per_stop * (1 + at // 4 if lingering else 1)) == 0:
             at += 1
         if at >= tours.length[who]:
             clock.price[who] += stiffness * clock.excess[who] / 2
