@@ -146,7 +146,8 @@ def test_it_goes_on_from_a_plan_that_another_solver_offers():
 def test_the_memory_limit_holds_for_a_moving_target():
     keys = {"prior": "uniform", "pod": 0.5, "motion": WANDERING, "horizon": 150}
     problem = Problem("grid:70x70", start=0, **keys)
-    IMPROVE.warm_up()
+    # A first run, on a copy, loads the kernels and modules, which the limit does not count.
+    solve(Problem("grid:70x70", start=0, **keys), method="improve", work_limit=5e8)
     peaks = []
     for gigabytes in 0.004, 2:
         meter = Meter(problem, Limits(gigabytes=gigabytes))

@@ -117,7 +117,9 @@ class FollowingAnnealer:
         if self._since is None:
             self._since = progress
         elif self._since + self._leg <= progress < _LAST_VIEW and not self._sees_all:
-            self._since, self._annealer = progress, self._around(self._annealer.plan)
+            self._since, plan = progress, self._annealer.plan
+            del self._annealer  # Two views at once could pass the memory limit.
+            self._annealer = self._around(plan)
         return self._annealer.advance(progress, budget)
 
     def route(self) -> Places:
