@@ -111,8 +111,8 @@ def test_once_the_others_stall_the_search_gets_the_work_if_its_bound_is_near(
 ):
     meter = _meter.Meter(team_problem(horizon=20, searchers=2), _meter.Limits(work=1e10))
     meter.value, meter.upper_bound = 0.5, 0.55
-    records = [_shares.Record(number, 0, 0) for number in (own_bound, -0.5, 0.55)]
-    assert least < 1 - sum(_shares.shares(meter, *records)) < most
+    records = [_shares.Record(number, 0, 0) for number in (own_bound, -0.5)]
+    assert least < 1 - sum(_shares.shares(meter, *records, fall=0)) < most
 
 
 def test_the_work_of_guests_is_not_the_hosts_own():

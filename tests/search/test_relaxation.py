@@ -143,7 +143,20 @@ def test_it_gives_up_on_a_bound_that_it_cannot_beat_in_time():
     keys = {"prior": "uniform", "pod": 0.5, "motion": {"stay": 0.5}, "horizon": 30}
     meter = Meter(Problem("grid:20x20", start=0, **keys), Limits(work=1e9))
     meter.tighten(1e-4)
-    assert not Relaxation(meter).run(Budget(meter, 1e8))
+    Relaxation(meter).run(Budget(meter, 1e8))
     assert meter.work < 3e7
     meter = Meter(meter.problem, meter.limits)
-    assert Relaxation(meter).run(Budget(meter, 1e8))
+    Relaxation(meter).run(Budget(meter, 1e8))
+    assert meter.work >= 1e8
+
+
+def test_its_fall_is_that_of_the_last_two_thirds_of_its_work():
+    keys = {"prior": "uniform", "pod": 0.5, "motion": {"stay": 0.5}, "horizon": 30}
+    relaxation = Relaxation(Meter(Problem("grid:20x20", start=0, **keys), Limits()))
+    assert relaxation.fall == np.inf
+    work, bounds = 0, {}
+    while work < 3e7:
+        work += relaxation.advance()
+        bounds[work] = relaxation.bound
+    then = min(bound for done, bound in bounds.items() if done <= work / 3)
+    assert 0 < relaxation.fall == then - relaxation.bound < 1

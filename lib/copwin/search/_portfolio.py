@@ -59,8 +59,8 @@ class _Portfolio:
     def __init__(self, meter: Meter, threads: int) -> None:
         self._meter, self._threads = meter, threads
         self._rounds = growing_rounds(meter, _FIRST_ROUND, _LAST_WITHIN)
-        self._search, self._plans, self._bound = Record(), Record(), Record()
-        self._saved_for_plans = self._saved_for_bound = 0.0
+        self._search, self._plans, self._fall = Record(), Record(), inf
+        self._saved = 0.0  # work, for the improver and the relaxation
         self._search_turn: Budget | None = None
 
     @cached_property
@@ -105,7 +105,7 @@ class _Portfolio:
                     return
             # With the search out of memory and no limit in sight, the solve would never end.
             is_endless = self._search_turn is not None and meter.work_left == inf
-            if is_endless and (counts_nodes or has_stalled(meter, self._plans, self._bound)):
+            if is_endless and (counts_nodes or self._has_stalled()):
                 meter.stop("memory")
 
     def _host(self, first_turn: Budget, gigabytes: float) -> bool:
@@ -133,28 +133,32 @@ class _Portfolio:
     def _take_turns(self, whole: Budget, *, searching: bool) -> None:
         """Give the improver and the relaxation their shares of a round."""
         meter = self._meter
-        plans, bound = shares(meter, self._search if searching else None, self._plans, self._bound)
-        self._saved_for_plans += plans * whole.work
-        self._saved_for_bound += bound * whole.work
-        if searching and self._saved_for_plans + self._saved_for_bound < _LEAST_TURN:
+        search = self._search if searching else None
+        self._saved += whole.work * sum(shares(meter, search, self._plans, self._fall))
+        if searching and self._saved < _LEAST_TURN:
             return
-        plans, bound = self._saved_for_plans / whole.work, self._saved_for_bound / whole.work
-        self._saved_for_plans = self._saved_for_bound = 0.0
-        both = whole.part(min(1, plans + bound)) if searching else whole
+        both = whole.part(min(1, self._saved / whole.work)) if searching else whole
+        self._saved = 0.0
         improver, relaxation = self._improver, self._relaxation
         self._plans.least = min(self._plans.least, -meter.value)  # The search may have gained.
-        has_tried = True
         if meter.proof or not relaxation.is_afforded(both.work):
             improver.run(both.rest(), relaxation.drawn)
         elif self._threads > 1:
             # Where the search waits for them, they share the turn's work and so end sooner.
             self._side_by_side(both.rest(), 0.5 if searching else 1)
         else:
-            has_tried = relaxation.run(both.part(bound / (plans + bound)))
+            relaxation.run(both.rest(), self._share_for_bound)
             improver.run(both.rest(), relaxation.drawn)
         self._plans.note(-meter.value)
-        if has_tried:  # It may have hope in a longer round.
-            self._bound.note(relaxation.bound)
+        self._fall = relaxation.fall
+
+    def _share_for_bound(self) -> float:
+        """Of a turn with the improver. The last round is long, so this is asked all along."""
+        return shares(self._meter, None, self._plans, self._relaxation.fall)[1]
+
+    def _has_stalled(self) -> bool:
+        fall = self._fall if self._relaxation.bound < inf else 0
+        return has_stalled(self._meter, self._plans, fall)
 
     def _side_by_side(self, turn: Budget, share: float) -> None:
         """The relaxation reports only at the end, so that a run with a work limit still repeats."""

@@ -40,16 +40,17 @@ class Record:
             self.pace = max(self.fall, _FADING * earlier)
 
 
-def shares(
-    meter: Meter, search: Record | None, plans: Record, bound: Record
-) -> tuple[float, float]:
-    """The shares of the improver and the relaxation. The exact search, if any, gets the rest."""
+def shares(meter: Meter, search: Record | None, plans: Record, fall: float) -> tuple[float, float]:
+    """The shares of the improver and the relaxation. The exact search, if any, gets the rest.
+
+    `fall` is what the relaxation has lately gained.
+    """
     value, searches = max(meter.value, 1e-300), len(meter.core.searchers) * meter.core.horizon
     whole_gap = min(max(meter.upper_bound / value - 1, 1e-9), 1e9)
     gap = min(whole_gap, _WIDEST_GAP)
     cap = min(_CAP, gap / 4)
     for_plans = min(_PLANS_WORTH * plans.pace / value, 2.5 * cap) + _PLANS_HOPE * gap
-    for_bound = min(bound.fall / value, max(cap, gap / 7)) + _BOUND_HOPE * gap
+    for_bound = min(fall / value, max(cap, gap / 7)) + _BOUND_HOPE * gap
     if meter.proof:
         for_bound = 1e-12 * for_plans
     for_both = 1.0
@@ -66,8 +67,7 @@ def shares(
     return for_both / (1 + for_bound / for_plans), for_both / (1 + for_plans / for_bound)
 
 
-def has_stalled(meter: Meter, plans: Record, bound: Record) -> bool:
+def has_stalled(meter: Meter, plans: Record, fall: float) -> bool:
     if meter.plan is None:
         return meter.work > _MOST_WORK_WITHOUT_A_PLAN
-    falls = plans.fall + (bound.fall if bound.least < inf else 0)
-    return falls <= _STALLED * (meter.upper_bound - meter.value)
+    return plans.fall + fall <= _STALLED * (meter.upper_bound - meter.value)

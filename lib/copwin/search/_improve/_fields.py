@@ -2,6 +2,7 @@
 
 A forward pass gives the mass before each step, and a backward pass what a unit of mass is worth
 after it. A change is followed as a sparse difference in mass to its last step, and there valued.
+That is dear for a long change, so a guess that ignores timing first turns most changes down.
 """
 
 from typing import NamedTuple
@@ -80,6 +81,66 @@ def step_forward(target: Target, fields: Fields, step: int) -> int:
     for state in range(len(mass) if len(target.arriving) else 0):
         fields.mass[step + 1, state] += target.arriving[step, state]
     return len(mass) + work
+
+
+@inlined
+def _guess_search(
+    looks: Rows, target: Target, fields: Fields, step: int, row: int, made: bool, count: int
+) -> tuple[int, int]:
+    """Make a search or take it back, with so many states listed. Returns how many are, and work.
+
+    For each of them `inflow` has the factor on its chance of escape, and `outflow` what is at stake.
+    """
+    mass, miss, worth = fields.mass[step], fields.miss[step], fields.worth[step]
+    occupants, work = target.occupants, 12
+    for entry in range(looks.start[row], looks.start[row + 1]):
+        vertex = looks.index[entry]
+        factor = max(1 - looks.weight[entry] * target.visibility[step], _LEAST_MISS)
+        factor = factor if made else 1 / factor
+        seen = first_on(occupants, step, vertex)
+        while seen != NOWHERE:
+            if not fields.listed[seen]:
+                fields.listed[seen], fields.touched[count], count = True, seen, count + 1
+                fields.inflow[seen] = 1.0
+                fields.outflow[seen] = mass[seen] * miss[seen] * (target.reward[step] - worth[seen])
+            fields.inflow[seen] *= factor
+            seen = next_on(occupants, step, vertex, seen)
+            work += 16 if occupants.tracked else 8
+    return count, work
+
+
+@inlined
+def guess(
+    looks: Rows,
+    target: Target,
+    fields: Fields,
+    tally: Places,
+    path: Places,
+    draft: Places,
+    first: int,
+    last: int,
+) -> tuple[float, int]:
+    """About what `price` gives, and the work. A search that only moves in time counts for nothing.
+
+    It is exact where time does not matter. `tally` is by row, and is zero before and after.
+    """
+    for column in range(first + 1, last + 2):
+        tally[draft[column]] += 1
+        tally[path[column]] -= 1
+    gain, count, work = 0.0, 0, 5 * (last + 1 - first)
+    for step in range(first, last + 1):
+        for turn in range(2):
+            row, sign = (draft[step + 1], 1) if turn else (path[step + 1], -1)
+            if sign * tally[row] > 0:
+                tally[row] -= sign
+                count, spent = _guess_search(
+                    looks, target, fields, step, as_int(row), turn == 1, count
+                )
+                work += spent
+    for state in fields.touched[:count]:
+        gain += fields.outflow[state] * (1 - fields.inflow[state])
+        fields.inflow[state], fields.outflow[state], fields.listed[state] = 0.0, 0.0, False
+    return gain, work
 
 
 @inlined

@@ -16,17 +16,20 @@ from .._kernels._rows import Floats, Integers, Rows
 from .._meter import CHUNK_WORK
 from ._apart import Apart, any_clash, clashes_along, keeps_apart, might_swap
 from ._edits import RngState, any_move, any_scale, below, bridge, leads, tolerated_loss
-from ._fields import Fields, fields_for, price, step_back, step_forward
+from ._fields import Fields, fields_for, guess, price, step_back, step_forward
 from ._target import Target, in_sight
 from ._team import NOWHERE, Moves, Places, Team
 
-# These are shares of the mean gain. The temperatures fall from hot to cold, and then by a quench.
+# These are shares of the mean gain. The temperature falls from hot toward cold.
 _HOT, _COLD = 0.18, 0.015
+_DOUBT = 0.1  # the mean of what a guess may be too low by
 # A rough and a fine price follow differences in mass this large. The rough one is this far trusted.
 _ROUGH, _FINE, _MARGIN = 0.05, 0.005, 0.04
 _CLASH = 0.8  # of the mean gain: the loss that must be tolerated to add a clash
+_FREEZING = 0.2  # In this last share of the schedule the temperature fades to nothing.
 # Trials get this many times the work of the passes, if the schedule still has so many rounds.
 _TRIALS_PER_PASS, _ROUNDS = 2, 200
+_LONG_SHIFT, _LONGER_SHIFT = 8, 64
 
 
 class _Chain(NamedTuple):
@@ -34,6 +37,7 @@ class _Chain(NamedTuple):
     best: Places
     values: Floats  # of `best`; roughly of `plan`; and of what arrives, so far in the pass
     draft: Places
+    tally: Places
     fixed: Integers
     stage: Integers  # from -T, going back, to T - 1
     rng: RngState
@@ -53,9 +57,8 @@ class TimedAnnealer:
         """`gain` is what a mean search is worth, and `work` the length of the schedule."""
         self._arrays = team.moves, apart, team.looks, target, fields_for(target)
         stage, values = np.array([-team.horizon]), np.array([-np.inf, -np.inf, 0])
-        self._chain = _Chain(
-            plan.copy(), plan.copy(), values, plan[0].copy(), team.fixed, stage, rng
-        )
+        draft, tally = plan[0].copy(), np.zeros(team.rows, np.int32)
+        self._chain = _Chain(plan.copy(), plan.copy(), values, draft, tally, team.fixed, stage, rng)
         self.plan = self._chain.plan
         self._gain, self._unit = gain, gain / max(target.reward[0], 1e-300)
         phases = max(1, (len(target.motions.start) - 1) // max(1, len(target.prior)))
@@ -68,8 +71,7 @@ class TimedAnnealer:
         # In a plan of few searches one change is a large part of the whole.
         hot = max(_HOT, 4 / self._chain.plan.size)
         temperature = self._gain * hot * (_COLD / hot) ** progress
-        if progress > 0.97:
-            temperature *= 0.05
+        temperature *= min(max((0.98 - progress) / _FREEZING, 0.02), 1)
         arrays = *self._arrays, self._chain
         return _anneal(*arrays, temperature, self._unit, self._stage_work, budget)
 
@@ -86,17 +88,22 @@ def _draw_change(moves: Moves, chain: _Chain, who: int, last: int) -> int:
     """Draft a change that ends in column `last`. Returns its first column, or NOWHERE.
 
     A change is a bridge, or two of them around a stretch that is moved in time, moved over the
-    map or reversed.
+    map or reversed. Long stretches are often moved in time, since that takes a step from where it
+    gains least to where it gains most.
     """
     path, draft, rng = chain.plan[who], chain.draft, chain.rng
     room = last - chain.fixed[who]
     head = as_int(path[last + 1]) if last + 1 < len(path) else NOWHERE
-    if room < 2 or below(rng, 3) == 0:
+    is_long_shift = room > _LONG_SHIFT and below(rng, 10) < 3
+    if not is_long_shift and (room < 2 or below(rng, 3) == 0):
         count = any_scale(rng, min(room, 4 if below(rng, 8) else 32))
         first = last + 1 - count
         draft[first - 1] = path[first - 1]
         return first if bridge(moves, rng, draft, first, count, head) else NOWHERE
-    length = 1 + any_scale(rng, min(room - 1, 6 if below(rng, 8) else room))
+    if is_long_shift:
+        length = _LONG_SHIFT + any_scale(rng, min(room - _LONG_SHIFT, _LONGER_SHIFT))
+    else:
+        length = 1 + any_scale(rng, min(room - 1, 6 if below(rng, 8) else room))
     first = last + 1 - length
     before, after = below(rng, 3), below(rng, 3)
     begin, end = first + before, last - after
@@ -104,7 +111,7 @@ def _draw_change(moves: Moves, chain: _Chain, who: int, last: int) -> int:
         return NOWHERE
     draft[first - 1] = path[first - 1]
     # Of eight kinds, four move the stretch in time, two reverse it and two move it over the map.
-    kind, source, direction, offset = below(rng, 8), begin, 1, 0
+    kind, source, direction, offset = below(rng, 4 if is_long_shift else 8), begin, 1, 0
     if kind < 4:
         source += (1 if below(rng, 3) else 1 + any_scale(rng, 8)) * (1 if kind & 1 else -1)
     elif kind < 6:
@@ -214,7 +221,6 @@ def _anneal(
                 first += 1
             if first > step + 1:
                 continue
-            # A rough price turns most changes down. The third pricing makes the change.
             needed = -tolerated_loss(rng, temperature)
             if apart is not None:
                 added = clashes_along(moves, apart, plan, who, draft, first, step + 1)
@@ -223,6 +229,11 @@ def _anneal(
                 if added > 0 and added * _CLASH * unit * target.reward[0] > -needed:
                     continue
                 needed = -np.inf if added < 0 else needed
+            gain, spent = guess(looks, target, fields, chain.tally, path, draft, first - 1, step)
+            work += spent
+            if gain < needed - tolerated_loss(rng, _DOUBT * unit * target.reward[0]):
+                continue
+            # A rough price turns more changes down. The third pricing makes the change.
             for turn in range(0 if step - first > 0 and not target.still else 1, 3):
                 least = unit * (_ROUGH if turn == 0 else _FINE)
                 gain, spent = price(

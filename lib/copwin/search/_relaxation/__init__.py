@@ -18,14 +18,15 @@ network would not. docs/default.md has the argument for rounding.
     _cut.py         one cut, in pieces; this file chooses x, the resolution and the memory
 """
 
+from bisect import bisect
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from math import inf, log
 
 import numpy as np
 
-from .._budget import Budget
+from .._budget import ROUND_GROWTH, Budget
 from .._cuts._lines import LEVELS
 from .._improve._setting import setting_of
 from .._improve._team import Places
@@ -58,6 +59,7 @@ class Relaxation:
         self.round_work, self._least_bytes = least_cost(setting_of(meter), meter.core)
         self._random = np.random.default_rng(meter.random.integers(2**63))
         self._drawn: deque[Places] = deque(maxlen=_KEPT_PLANS)
+        self._history = [(0, inf)]  # the work at which the bound fell, and to what
         self._pieces = self._rounds()
 
     @property
@@ -70,25 +72,35 @@ class Relaxation:
         """A plan that steered each of the last rounds. Later rounds leave the list alone."""
         return [*self._drawn]
 
+    @property
+    def fall(self) -> float:
+        """Of the bound, while the work last grew as a round's does. Infinity if that is unknown."""
+        then = self._history[bisect(self._history, (self._work / ROUND_GROWTH, inf)) - 1][1]
+        return then - self.bound if then < inf else inf
+
     def is_afforded(self, work: float) -> bool:
         return self.bytes > 0 and _LEAST_ROUNDS * self.round_work < work
 
     def advance(self) -> int:
         """Do a little more, and return the work. It leaves the meter alone, so any thread may."""
         self._work += (work := next(self._pieces))
+        if self.bound < self._history[-1][1]:
+            self._history.append((self._work, self.bound))
         return work
 
-    def run(self, budget: Budget) -> bool:
-        """Under a limit it gives up, and returns False, if this work cannot beat the best bound."""
-        meter, whole = self._meter, self._work + budget.work
-        while budget.lasts:
-            outlook = self.bound * (self._work / whole) ** _STEEPEST_FALL
-            is_telling = len(self._drawn) >= _TELLING_ROUNDS and meter.work_left < inf
-            if is_telling and outlook > meter.upper_bound:
-                return False
+    def run(self, budget: Budget, share: Callable[[], float] = lambda: 1) -> None:
+        """Take a share of the budget, which may change on the way.
+
+        Under a limit it gives up if that much work cannot beat the best bound.
+        """
+        meter, before = self._meter, self._work
+        while budget.lasts and budget.used < (now := share()):
+            if len(self._drawn) >= _TELLING_ROUNDS and meter.work_left < inf:
+                done = self._work / (before + now * budget.work)
+                if self.bound * done**_STEEPEST_FALL > meter.upper_bound:
+                    return
             meter.spend(self.advance())
             meter.tighten(self.bound)
-        return True
 
     def _rounds(self) -> Iterator[int]:
         """Work on the region with the highest bound, and split it once its x has settled."""
