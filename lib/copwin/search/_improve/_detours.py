@@ -10,6 +10,7 @@ from ._team import NOWHERE, Places
 from ._walk import Walker
 
 _GREED = 5  # the power of its gain to which the odds of a place go
+_TO_NEW_GROUND = 0.65  # the chance that the ground which the searcher leaves counts as searched
 
 
 def any_movers(walker: Walker) -> list[int]:
@@ -38,8 +39,11 @@ def redirect(meter: Meter, route: Places, who: int, column: int) -> None:
     The route is left open from there.
     """
     team, mass = setting_of(meter).team, meter.shared(mean_mass).copy()
+    taken = route.copy()
     route[who, column + 1 :] = NOWHERE
-    searched = team.look_matrix[route[route != NOWHERE]]
+    if meter.random.random() >= _TO_NEW_GROUND:
+        taken = route
+    searched = team.look_matrix[taken[taken != NOWHERE]]
     np.multiply.at(mass, searched.indices, 1 - searched.data)
     rows, depths = team.within(route[who, column : column + 1], team.horizon - column)
     looks, moves = team.look_matrix[rows[1:]], team.move_matrix[rows][:, rows]

@@ -21,7 +21,7 @@ from ._view import in_view
 from ._walk import Walked, Walker, merit
 
 # The beam is the widest of these that leaves work for so many tries.
-_WIDTHS, _MANY_TRIES, _FEWEST_TRIES = (512, 256, 128, 64, 32), 80, 3
+_WIDTHS, _MANY_TRIES, _FEWEST_TRIES = (512, 256, 128, 64, 32), 80, 1
 _MOST_REBUILT = 3
 _WIDER_VIEW = 20  # A new path strays much further than an anneal of the same work.
 _POLISH_WORK, _POLISH_WALKS = 2e4, 6  # for each search; and at least so many walks in all
