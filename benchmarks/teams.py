@@ -50,16 +50,19 @@ def solved(name: str, **options: object) -> Result:
 
 def _timed_proofs() -> Iterator[list[str]]:
     for name in PROVED:
-        solved(name, method="branch", threads=2, work_limit=2e8)
-        runs = [solved(name, method="branch", threads=threads) for threads in (1, 2) * 5]
-        if any(run.status != "optimal" or abs(run.value - runs[0].value) > 1e-6 for run in runs):
-            raise SystemExit(f"on {name} the runs disagree: {runs}")
-        one, two = (median(run.seconds for run in runs[first::2]) for first in (0, 1))
-        yield [name, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}"]
+        row = [name]
+        for method in "branch", "auto":
+            solved(name, method=method, threads=2, work_limit=4e8)
+            runs = [solved(name, method=method, threads=threads) for threads in (1, 2) * 5]
+            if any(r.status != "optimal" or abs(r.value - runs[0].value) > 1e-6 for r in runs):
+                raise SystemExit(f"on {name} the runs disagree: {runs}")
+            one, two = (median(run.seconds for run in runs[first::2]) for first in (0, 1))
+            row += [f"{one:.1f}", f"{one / two:.2f}"]
+        yield row
 
 
 def proofs() -> None:
-    header = ["proof", "seconds", "two threads", "speed-up"]
+    header = ["proof", "`branch` (s)", "speed-up", "the default (s)", "speed-up"]
     write_table("docs/branch.md", "teams-proofs", header, _timed_proofs(), part="proofs")
 
 

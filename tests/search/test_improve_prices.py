@@ -7,7 +7,7 @@ from general_oracle import mixes
 
 from copwin import InputError, Problem
 from copwin._jit import kernel
-from copwin.problem import plan_paths, plan_states
+from copwin.problem import Tracks, plan_paths, plan_states
 from copwin.search._improve import _fields
 from copwin.search._improve._edits import rng_from
 from copwin.search._improve._setting import setting_of
@@ -16,6 +16,7 @@ from copwin.search._improve._walk import Walker
 from copwin.search._meter import Limits, Meter
 
 step_back, step_forward, price = _fields.step_back, _fields.step_forward, _fields.price
+guess = _fields.guess
 
 
 @kernel
@@ -49,6 +50,35 @@ def test_a_change_is_priced_as_the_difference_of_two_scores():
         gain_of_draft(team.looks, target, fresh, team.rows_of(new), *change, False)
         assert kept.mass[: last + 1] == pytest.approx(fresh.mass[: last + 1], abs=1e-7), seed
         assert kept.miss == pytest.approx(fresh.miss, abs=1e-7), seed
+
+
+@kernel
+def guess_at_draft(looks, target, fields, tally, plan, draft, first, last):
+    gain_of_draft(looks, target, fields, plan, 0, draft, last, last, False)
+    return guess(looks, target, fields, tally, plan[0], draft, first, last)[0]
+
+
+@pytest.mark.parametrize("radius", [0, 1])
+@pytest.mark.parametrize("tracked", [False, True])
+def test_a_guess_is_exact_where_time_does_not_matter_and_leaves_no_trace(radius, tracked):
+    random = np.random.default_rng(radius)
+    target_keys = {"prior": random.random(16), "motion": {"stay": 1}}
+    if tracked:
+        target_keys = {
+            "motion": {"tracks": Tracks(random.integers(16, size=(40, 1)).repeat(12, 1))}
+        }
+    team_keys = {"searchers": [{"start": 0}, {"start": 5}], "radius": radius, "horizon": 12}
+    problem = Problem("grid:4x4", pod=0.7, **team_keys, **target_keys)
+    team, _, target = setting_of(Meter(problem, Limits()))
+    fields, tally = _fields.fields_for(target), np.zeros(team.rows, np.int32)
+    for _ in range(50):
+        old, (first, last) = random.integers(16, size=(2, 12)), sorted(random.integers(12, size=2))
+        new = old.copy()
+        new[0, first : last + 1] = random.integers(16, size=last + 1 - first)
+        change = team.rows_of(old), team.rows_of(new)[0], first, last
+        gain = guess_at_draft(team.looks, target, fields, tally, *change)
+        assert gain == pytest.approx(problem.core.value(new) - problem.core.value(old), abs=1e-9)
+        assert not any(each.any() for each in (tally, fields.inflow, fields.outflow, fields.listed))
 
 
 def long_still_problem(seed):

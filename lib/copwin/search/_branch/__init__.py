@@ -18,7 +18,7 @@ from .._baselines import offer_first_plan
 from .._budget import ROUND_GROWTH, Budget
 from .._crowding import rule_out_crowding
 from .._cuts._tighten import Rounds
-from .._meter import CHUNK_WORK, RELATIVE_TOLERANCE, Meter, toy_meter
+from .._meter import CHUNK_WORK, RELATIVE_TOLERANCE, Limits, Meter, toy_meter
 from .._method import EVERY_KEY, Method
 from .._network import TooLarge, unroll
 from ._descent import Effort
@@ -210,6 +210,7 @@ def _search(meter: Meter, threads: int = 1, *, improving: bool = True) -> None:
 
 def _toy_workers() -> Workers:
     meter = toy_meter()
+    meter.limits = Limits(work=1e9)  # Only then do threads publish their records.
     return Workers(meter, unroll(meter), first_lines(0.5), threads=2)
 
 

@@ -6,8 +6,9 @@ by at most
 
     value_B - value_A + sum over c of u[c] max(0, b_B[c] - b_A[c])
 
-Each thread writes to its own part of the records. The others see a record once it is published,
-between two turns of work.
+Each thread writes to its own part of the records, and the others see a record at once. If two
+add to a bucket at the same moment one record may be lost, which only closes fewer plans. Where a
+run must repeat, the others see a record only once it is published, between two turns of work.
 """
 
 from typing import NamedTuple
@@ -17,6 +18,7 @@ import numpy as np
 from ..._jit import as_int, kernel, subroutine
 from .._cuts._layout import Layout
 from .._cuts._scope import Point, Scope, cells_at, nodes_at
+from .._kernels._atomics import acquire, release
 from .._kernels._lanes import LANES, larger, load, load_from, multiply_add, splat, total
 from .._kernels._loops import rolled
 from .._kernels._rows import Floats, Indices, Integers, gather_one
@@ -43,7 +45,7 @@ class Memo(NamedTuple):
 
     records: Floats
     published: Integers  # by bucket: its newest record
-    newest: Integers  # the same, among the thread's own
+    newest: Integers  # the same, among the thread's own; or that very array
     part: Integers  # of the records: where its own, its unpublished and its free ones begin and end
     findable: Floats  # u, by cell
     places: Integers  # the state in hand, relabelled
@@ -56,7 +58,8 @@ def no_relabellings(network: Network) -> Relabellings:
     return Relabellings(*(np.arange(size, dtype=np.uint32)[None] for size in sizes))
 
 
-def new_memos(network: Network, spare_bytes: float, threads: int) -> list[Memo]:
+def new_memos(network: Network, spare_bytes: float, threads: int, *, at_once: bool) -> list[Memo]:
+    """Unless they share their records `at_once`, each must be given to `publish`."""
     size = int(spare_bytes / 8)
     buckets = min(_BUCKETS, size // 64 // threads + 1)
     each = max(0, size - buckets * (threads + 1)) // threads
@@ -66,7 +69,7 @@ def new_memos(network: Network, spare_bytes: float, threads: int) -> list[Memo]:
         Memo(
             records,
             published,
-            newest=published if threads == 1 else np.zeros_like(published),
+            newest=published if at_once else np.zeros_like(published),
             part=1 + each * np.array([thread, thread, thread, thread + 1], np.int64),
             findable=np.zeros(len(network.mass)),
             places=network.origins.copy(),
@@ -113,8 +116,8 @@ def fill_findable(network: Network, layout: Layout, scope: Scope, memo: Memo, po
 
 @subroutine
 def _newest_in(memo: Memo, bucket: int) -> int:
-    own = memo.newest[bucket]
-    return own if own >= memo.part[_UNPUBLISHED] else memo.published[bucket]
+    own = acquire(memo.newest, bucket)
+    return own if own >= memo.part[_UNPUBLISHED] else acquire(memo.published, bucket)
 
 
 @subroutine
@@ -186,5 +189,6 @@ def find_dominator(
             records[record + _PLACES + searcher] = rolled(place)
         for cell in range(LANES * lines):
             records[record + _PLACES + len(places) + cell] = memo.mass[rolled(cell)]
-        memo.newest[bucket], memo.part[FREE] = record, record + size
+        memo.part[FREE] = record + size
+        release(memo.newest, bucket, record)
     return as_int(0), as_int(0), work + 2 * size

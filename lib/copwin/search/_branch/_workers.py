@@ -1,8 +1,8 @@
 """Runs the search on one thread or several, each with a tree of its own.
 
-Threads work in turns, and only between turns do they share plans, records and open moves. With a
-limit on work or nodes a turn is a fixed amount of work, so that the run repeats exactly. Otherwise
-the first thread to end its turn ends the others' too, and none has to wait.
+Threads work in turns, and between turns they share plans and open moves. With a limit on work or
+nodes a turn is a fixed amount of work, and records too are shared only then, so that the run
+repeats exactly. Otherwise the first thread to end its turn ends the others' too, and none waits.
 """
 
 from collections.abc import Callable, Iterator
@@ -35,6 +35,8 @@ MOST_ROUNDS = 100
 # No node takes longer than this, so that limits are checked in time; and it needs so many rounds.
 MOST_NODE_WORK, _FEWEST_ROUNDS = 100_000_000, 15
 _CALL_WORK, _SHORTEST_TURN, _MOST_MEMO_BYTES = 50_000, 500_000, 8e9
+# Threads idle at the end of each turn, so the turns of a long search grow, with its work so far.
+_TURN_SHARE, _LONGEST_TURN = 1 / 40, 4 * CHUNK_WORK
 # A proof holds the cut of one round in so many. Its checker needs more room for the memo's states.
 _LOGGED_EVERY, _LOGGED_MEMO_SHARE = 8, 0.4
 
@@ -58,7 +60,11 @@ class Workers:
         spare -= 4 * MOST_SYMMETRIES * (len(network.states) + len(network.mass))
         spare = min(max(spare, 0), _MOST_MEMO_BYTES) * (_LOGGED_MEMO_SHARE if proof else 1)
         self.trees = [new_tree(network, frames) for _ in range(threads)]
-        self._memos = new_memos(network, spare * self.can_search, threads)
+        counts = meter.limits.work, meter.limits.nodes, meter.limits.backtracks
+        self._in_step = threads > 1 and min(counts) < inf
+        self._memos = new_memos(
+            network, spare * self.can_search, threads, at_once=not self._in_step
+        )
         self._turned, self._trail = no_relabellings(network), new_trail(meter.core, network)
         self._log = new_log(meter.core, network, MOST_ROUNDS + 1) if proof else None
         self.work, self._turn_work, self._is_at_the_root = 0, float(_SHORTEST_TURN), False
@@ -123,16 +129,14 @@ class Workers:
         """One turn of at most about so much work."""
         meter, limits = self.meter, self.meter.limits
         busy = [0] if alone or len(self.trees) == 1 else self._share_moves()
-        work = min(work, limits.work - meter.work, len(busy) * CHUNK_WORK)
-        if not alone and len(self.trees) > 1:
-            work = min(work, len(busy) * self._turn_work)
+        each = self._turn_work if not alone and len(self.trees) > 1 else CHUNK_WORK
+        work = min(work, limits.work - meter.work, len(busy) * each)
         left = np.array([limits.nodes - meter.nodes, limits.backtracks - meter.backtracks, work])
         stops = np.ceil(np.minimum(left / len(busy), 2.0**62)).astype(np.int64)
-        repeats = min(limits.work, limits.nodes, limits.backtracks) < inf
 
         def take_turn(thread: int) -> None:
             self._call(thread, effort, stops)
-            if not repeats:
+            if not self._in_step:
                 stops[WORK] = 0  # The others read this after each move.
 
         others = self._map(take_turn, busy[1:])
@@ -142,9 +146,10 @@ class Workers:
             # A thread that has no moves waits for the turn to end, so then turns are shorter.
             waited = any(tree.counts[DEPTH] < 0 for tree in self.trees)
             longer = self._turn_work * (0.5 if waited else 1.5)
-            self._turn_work = min(max(longer, _SHORTEST_TURN), CHUNK_WORK)
-            for memo in self._memos if not alone else ():
-                publish(memo)
+            grown = 0 if self._in_step else min(_TURN_SHARE * self.work, _LONGEST_TURN)
+            self._turn_work = min(max(longer, _SHORTEST_TURN), max(grown, CHUNK_WORK))
+        for memo in self._memos if self._in_step and not alone else ():
+            publish(memo)
         self._count(len(busy))
         if meter.proof and self._log:
             meter.proof.write(drain(self._log.tape))

@@ -16,7 +16,7 @@ from ._walk import Walked, Walker
 Annealer = TimedAnnealer | FollowingAnnealer | UntimedAnnealer
 
 # A sketch's share of an anneal, and the share of the timed schedule that it stands in for.
-SKETCH_SHARE, AFTER_SKETCH = 0.45, 0.4
+_SKETCH_SHARE, _AFTER_SKETCH = 0.45, 0.4
 _MENDING_SHARE, _MENDING_FROM = 0.3, 0.7
 _TEMPERATURES = 100
 _CALL_WORK = 15_000
@@ -48,11 +48,16 @@ class Annealing:
         if self.is_untimed:
             return self.untimed(team, plan, budget)
         if sketched:
-            sketch = self.untimed(team, plan, budget.part(SKETCH_SHARE))
-            if not sketch or self._meter.must_stop():
-                return sketch
-            plan, start = sketch.plan, AFTER_SKETCH
-        return self.timed(team, plan, budget.rest(), start)
+            return self.sketch_and_finish(team, plan, budget)[1]
+        return self.timed(team, plan, budget, start)
+
+    def sketch_and_finish(
+        self, team: Team, plan: Places, budget: Budget
+    ) -> tuple[Walked | None, Walked | None]:
+        sketch = self.untimed(team, plan, budget.part(_SKETCH_SHARE))
+        if not sketch or self._meter.must_stop():
+            return sketch, sketch
+        return sketch, self.timed(team, sketch.plan, budget.rest(), _AFTER_SKETCH)
 
     def untimed(self, team: Team, plan: Places, budget: Budget) -> Walked | None:
         meter, core = self._meter, self._meter.core

@@ -89,7 +89,7 @@ def _guess_search(
 ) -> tuple[int, int]:
     """Make a search or take it back, with so many states listed. Returns how many are, and work.
 
-    For each of them `inflow` has the factor on its chance of escape, and `outflow` what is at stake.
+    For each, `inflow` has the factor on its chance of escape, and `outflow` what is at stake.
     """
     mass, miss, worth = fields.mass[step], fields.miss[step], fields.worth[step]
     occupants, work = target.occupants, 12

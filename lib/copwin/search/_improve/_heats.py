@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from .._budget import Budget
-from ._annealing import AFTER_SKETCH, SKETCH_SHARE, Annealing
+from ._annealing import Annealing
 from ._detours import redirected
 from ._mixing import Mixer
 from ._seeds import Seeds
@@ -113,9 +113,8 @@ class Heats:
         """Anneal the best seed with a sketch and without."""
         share = min(_TRIAL_LENGTH * self.shortest / max(budget.work, 1), 0.5)
         team, seed = self._walker.team, self._seeds.best_first()[0]
-        annealing, trial = self._annealing, budget.part(share)
-        sketch = annealing.untimed(team, seed, trial.part(SKETCH_SHARE))
-        sketched = sketch and annealing.timed(team, sketch.plan, trial.rest(), AFTER_SKETCH)
+        annealing = self._annealing
+        sketch, sketched = annealing.sketch_and_finish(team, seed, budget.part(share))
         if sketch and sketched and (plain := annealing.timed(team, seed, budget.part(share))):
             # An anneal can make up for a poor sketch, which then only seems to have helped.
             merited = sketched if sketch.value > _FAIR_SKETCH * plain.value else sketch
