@@ -2,7 +2,7 @@
 
 python benchmarks/default.py [mid_size] [varied] [peers]
 
-The first two take 6 and 17 minutes of one core. Their limits are seconds of processor time, so that
+The first two take 6 and 20 minutes of one core. Their limits are seconds of processor time, so that
 other work on the machine matters less. Seeds below 100 are for tuning.
 """
 
@@ -20,6 +20,7 @@ from copwin.search import write_mps
 
 HELD_OUT, SEEDS = 100, range(3)
 PEER_SECONDS = 20
+VARIED = {1: 48, 10: 12}  # how many problems are run with each limit
 
 
 def solved(problem: Problem, seconds: float, **options: object) -> Result:
@@ -65,19 +66,20 @@ def against_the_others(problem: Problem, seconds: float) -> tuple[float, float, 
 
 
 def _varied_rows() -> Iterator[list[str]]:
-    figures: dict[float, list[tuple[float, float, float]]] = {1: [], 10: []}
-    for seed in range(HELD_OUT, HELD_OUT + 12):
-        name, problem = generated.varied(seed)
-        for seconds, rows in figures.items():
+    for seconds, count in VARIED.items():
+        rows = []
+        for seed in range(HELD_OUT, HELD_OUT + count):
+            name, problem = generated.varied(seed)
             rows.append(against_the_others(problem, seconds))
             print(name, f"{seconds} s:", *(f"{each:.2%}" for each in rows[-1]), flush=True)
-    for seconds, rows in figures.items():
-        columns = zip(*rows, strict=True)
-        yield [f"{seconds} s", *(f"{median(each):z.1%} ({max(each):z.1%})" for each in columns)]
+        figures = (f"{median(each):z.1%} ({max(each):z.1%})" for each in zip(*rows, strict=True))
+        behind = sum(plan > 0.01 or bound > 0.03 for _, plan, bound in rows)
+        yield [f"{seconds} s", *figures, f"{behind} of {count}"]
 
 
 def varied() -> None:
     header = ["limit", "gap", "plan below the best other's", "bound above the best other's"]
+    header += ["behind"]
     write_table("docs/default.md", "default-varied", header, _varied_rows(), part="varied")
 
 

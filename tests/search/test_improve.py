@@ -180,3 +180,12 @@ def test_it_ends_at_a_work_limit_that_leaves_too_little_for_another_plan(method)
     problem = two_hills(WANDERING, side=80, horizon=100)
     for limit in 1, 1.2e7, 2e7, 3e7:
         assert solve(problem, method=method, work_limit=limit).stopped_by == "work"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_new_paths_for_a_large_team_leave_work_for_the_anneal(seed):
+    team = [{"start": 465, "endurance": 20}] * 12
+    keys = {"prior": "uniform", "pod": 0.7, "motion": {"stay": 0.8}, "horizon": 40}
+    problem = Problem("grid:30x30", searchers=team, radius=1, **keys)
+    short, long = (solve(problem, work_limit=work, seed=seed) for work in (5e7, 1.2e8))
+    assert long.value > 0.99 * short.value

@@ -81,6 +81,19 @@ def test_a_guess_is_exact_where_time_does_not_matter_and_leaves_no_trace(radius,
         assert not any(each.any() for each in (tally, fields.inflow, fields.outflow, fields.listed))
 
 
+@pytest.mark.parametrize("pod", [0.5, 0.9, 1])
+@pytest.mark.parametrize("keys", [{"motion": {"stay": 0.5}}, {"reward": [1, 0.8, 0.6, 0.4]}])
+def test_a_guess_does_not_compound_the_losses_of_searches_on_one_vertex(pod, keys):
+    keys = {"motion": {"stay": 1}, **keys}
+    problem = Problem("grid:4x4", start=5, prior="uniform", pod=pod, horizon=4, **keys)
+    team, _, target = setting_of(Meter(problem, Limits()))
+    old, new = np.array([[5, 5, 5, 5]]), np.array([[5, 6, 10, 9]])
+    scratch = _fields.fields_for(target), np.zeros(team.rows, np.int32)
+    change = team.rows_of(old), team.rows_of(new)[0], 1, 3
+    gain = guess_at_draft(team.looks, target, *scratch, *change)
+    assert gain > 0.5 * (problem.core.value(new) - problem.core.value(old)) > 0
+
+
 def long_still_problem(seed):
     random = np.random.default_rng(seed)
     graph = nx.convert_node_labels_to_integers(nx.grid_2d_graph(7, 7))

@@ -7,7 +7,7 @@ by at most
     value_B - value_A + sum over c of u[c] max(0, b_B[c] - b_A[c])
 
 Each thread writes to its own part of the records, and the others see a record at once. If two
-add to a bucket at the same moment one record may be lost, which only closes fewer plans. Where a
+add to a bucket at the same moment records may be lost, which only closes fewer plans. Where a
 run must repeat, the others see a record only once it is published, between two turns of work.
 """
 

@@ -99,10 +99,15 @@ def _guess_search(
         factor = factor if made else 1 / factor
         seen = first_on(occupants, step, vertex)
         while seen != NOWHERE:
+            stake = mass[seen] * miss[seen] * (target.reward[step] - worth[seen])
             if not fields.listed[seen]:
                 fields.listed[seen], fields.touched[count], count = True, seen, count + 1
-                fields.inflow[seen] = 1.0
-                fields.outflow[seen] = mass[seen] * miss[seen] * (target.reward[step] - worth[seen])
+                fields.inflow[seen], fields.outflow[seen] = 1.0, stake
+            elif not made:
+                # Each search of a moving target meets other mass, so their losses do not compound.
+                fields.outflow[seen] = min(fields.outflow[seen], stake)
+                if not target.still:
+                    fields.inflow[seen] = min(fields.inflow[seen], 1.0)
             fields.inflow[seen] *= factor
             seen = next_on(occupants, step, vertex, seen)
             work += 16 if occupants.tracked else 8

@@ -20,8 +20,8 @@ from ._timed import TimedAnnealer
 from ._view import in_view
 from ._walk import Walked, Walker, merit
 
-# The beam is the widest of these that leaves work for so many tries.
-_WIDTHS, _MANY_TRIES, _FEWEST_TRIES = (512, 256, 128, 64, 32), 80, 1
+# The beam is the widest of these that leaves work for so many tries, or else the narrowest.
+_WIDTHS, _MANY_TRIES = (512, 256, 128, 64, 32), 80
 _MOST_REBUILT = 3
 _WIDER_VIEW = 20  # A new path strays much further than an anneal of the same work.
 _POLISH_WORK, _POLISH_WALKS = 2e4, 6  # for each search; and at least so many walks in all
@@ -42,7 +42,7 @@ def rebuilt(
     for width in _WIDTHS:
         reply_work, size = reroute_cost(team, walker.target, width)
         tries = budget.work / (min(team.size, 2) * reply_work + polish)
-        wanted = _MANY_TRIES if width > _WIDTHS[-1] else _FEWEST_TRIES
+        wanted = _MANY_TRIES if width > _WIDTHS[-1] else 1
         if size <= spare_bytes and tries >= wanted and not walker.meter.must_stop():
             gain = annealing.mean_gain()
             target = in_view(walker, team, plan, gain, _WIDER_VIEW * budget.work)
@@ -62,20 +62,26 @@ class _Chains:
     ) -> None:
         self._walker, self._annealing, self._random = walker, annealing, walker.meter.random
         self._target, self._gain, self._polish = target, gain, polish
+        self._reply_work = reroute_cost(walker.team, target, width)[0]
         self._rerouter = Rerouter(walker.meter, walker.team, walker.apart, target, gain, width)
 
     def run(self, plan: Places, budget: Budget) -> Iterator[Walked]:
-        best, meter = self._walker.finish(plan), self._walker.meter
-        first = self._restart(best.plan) if best.is_legal else best
+        best = self._walker.finish(plan)
+        first = self._restart(best.plan, budget) if best.is_legal else best
         while first:
             yield (found := self._chain(first, budget))
             best = max(best, found, key=merit)
-            first = self._restart(best.plan) if budget.lasts and not meter.closed else None
+            first = self._restart(best.plan, budget) if self._goes_on(budget) else None
+
+    def _goes_on(self, budget: Budget) -> bool:
+        """A try does not stop with its budget, so none begins that would take far more."""
+        has_room = budget.rest().work > self._reply_work + self._polish
+        return budget.lasts and has_room and not self._walker.meter.closed
 
     def _chain(self, first: Walked, budget: Budget) -> Walked:
-        meter, team, random = self._walker.meter, self._walker.team, self._random
+        team, random = self._walker.team, self._random
         best, current, failures = first, first, 0
-        while failures < _PATIENCE * (team.size + 1) and budget.lasts and not meter.closed:
+        while failures < _PATIENCE * (team.size + 1) and self._goes_on(budget):
             searchers = random.permutation(team.size)[: 1 + random.integers(_MOST_REBUILT)]
             kept = np.full(team.size, int(team.horizon * random.uniform(-1, 1) * _LONGEST_KEPT))
             if not (found := self._try(current.plan, searchers, kept)):
@@ -88,10 +94,11 @@ class _Chains:
             best = max(best, found, key=merit)
         return best
 
-    def _restart(self, plan: Places) -> Walked | None:
+    def _restart(self, plan: Places, budget: Budget) -> Walked | None:
         team, random = self._walker.team, self._random
         searchers, kept = random.permutation(team.size), np.zeros(team.size, np.int64)
-        if random.random() >= _ANEW:
+        is_dear = team.size * self._reply_work > budget.rest().work
+        if random.random() >= _ANEW or is_dear:
             searchers, plan, who = searchers[:2], plan.copy(), searchers[0]
             redirect(self._walker.meter, plan, who, any_column(self._walker, who))
             kept[who] = np.count_nonzero(plan[who] != NOWHERE) - 1
