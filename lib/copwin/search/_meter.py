@@ -42,6 +42,15 @@ class Limits:
     gigabytes: float = 2.0
     gap: float = -inf
 
+    @property
+    def counts_nodes(self) -> bool:
+        return min(self.nodes, self.backtracks) < inf
+
+    @property
+    def counts_effort(self) -> bool:
+        """Whether a count can end the solve, which then repeats exactly."""
+        return self.counts_nodes or self.work < inf
+
 
 class Meter:
     """Keeps a solve's best plan and least bound, counts its effort, and says when it must stop.

@@ -93,8 +93,7 @@ class _Portfolio:
             # It lacked memory.
             self._rounds = growing_rounds(meter, _ROUND_BESIDE_SEARCH, _LAST_WITHIN)
         # Only the exact search makes nodes, so it cannot wait if they are the limit.
-        counts_nodes = min(limits.nodes, limits.backtracks) < inf
-        entry = 0 if counts_nodes else _PASSES_BESIDE_OTHERS * pass_work
+        entry = 0 if limits.counts_nodes else _PASSES_BESIDE_OTHERS * pass_work
         for whole in self._rounds:
             is_due = self._search_turn is None and entry <= whole.work
             self._take_turns(whole, searching=is_due)
@@ -105,7 +104,7 @@ class _Portfolio:
                     return
             # With the search out of memory and no limit in sight, the solve would never end.
             is_endless = self._search_turn is not None and meter.work_left == inf
-            if is_endless and (counts_nodes or self._has_stalled()):
+            if is_endless and (limits.counts_nodes or self._has_stalled()):
                 meter.stop("memory")
 
     def _host(self, first_turn: Budget, gigabytes: float) -> bool:

@@ -60,8 +60,7 @@ class Workers:
         spare -= 4 * MOST_SYMMETRIES * (len(network.states) + len(network.mass))
         spare = min(max(spare, 0), _MOST_MEMO_BYTES) * (_LOGGED_MEMO_SHARE if proof else 1)
         self.trees = [new_tree(network, frames) for _ in range(threads)]
-        counts = meter.limits.work, meter.limits.nodes, meter.limits.backtracks
-        self._in_step = threads > 1 and min(counts) < inf
+        self._in_step = threads > 1 and meter.limits.counts_effort
         self._memos = new_memos(
             network, spare * self.can_search, threads, at_once=not self._in_step
         )

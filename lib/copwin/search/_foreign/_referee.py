@@ -28,7 +28,7 @@ def foreign_method(search: Callable[[Meter], None]) -> Method:
 def referee(meter: Meter, start: Callable[[float], Child]) -> None:
     """Run `start(seconds)` to its end or its limits. On a crash, or with no plan, say why."""
     limits = meter.limits
-    if limits.seconds == inf and min(limits.work, limits.nodes, limits.backtracks) < inf:
+    if limits.seconds == inf and limits.counts_effort:
         raise InputError("your own solver counts no work or nodes; give it a time limit")
     seconds = limits.seconds if isfinite(limits.seconds) else DEFAULT_SECONDS
     with closing(Log()) as log, start(seconds) as child:

@@ -9,6 +9,7 @@ a still one    _untimed.py: the annealer; _changes.py, _tours.py. Where the time
                does not matter, a plan is a tour, and a change costs nothing for later steps
 _stills.py     a still target in place of a moving one, for a sketch
 _detours.py    a searcher sent to other ground; _mixing.py: a team from the paths of many plans
+_fronts.py     the same ground in another order
 _replies.py    a searcher's whole path anew; _reroute.py: for several searchers in turn;
                _rebuilding.py: a search by such steps
 _apart.py      the clashes of a team that must keep apart
@@ -26,6 +27,7 @@ from .._budget import ROUND_GROWTH, Budget, growing_rounds
 from .._meter import Limits, Meter
 from .._method import EVERY_KEY, Method
 from ._bound import quick_bound as quick_bound
+from ._fronts import behind_a_front
 from ._improver import Improver as Improver
 from ._setting import setting_of
 from ._walk import Walker
@@ -42,7 +44,7 @@ def fill_greedily(meter: Meter, plan: Plan) -> float:
 
 
 def _search(meter: Meter) -> None:
-    if min(meter.limits.nodes, meter.limits.backtracks) < meter.work_left == np.inf:
+    if meter.limits.counts_nodes and meter.work_left == np.inf:
         raise InputError("the method improve makes no nodes; give it a limit on time or work")
     improver = Improver(meter)
     improver.run(Budget(meter, _FIRST_WORK))
@@ -61,6 +63,10 @@ def _exercise_kernels() -> None:
         meter = Meter(toy, Limits())
         Improver(meter).run(Budget(meter, 6e6))
         quick_bound(meter)
+    toy = Problem("king:5x5", start=12, prior="uniform", pod=0.9, motion={"stay": 0.9}, horizon=20)
+    setting = setting_of(meter := Meter(toy, Limits()))
+    walker = Walker(meter, setting.team, setting.target)
+    behind_a_front(walker, walker.finish(setting.team.past).plan)
 
 
 IMPROVE = Method(

@@ -39,10 +39,8 @@ def redirect(meter: Meter, route: Places, who: int, column: int) -> None:
     The route is left open from there.
     """
     team, mass = setting_of(meter).team, meter.shared(mean_mass).copy()
-    taken = route.copy()
+    taken = route.copy() if meter.random.random() < _TO_NEW_GROUND else route
     route[who, column + 1 :] = NOWHERE
-    if meter.random.random() >= _TO_NEW_GROUND:
-        taken = route
     searched = team.look_matrix[taken[taken != NOWHERE]]
     np.multiply.at(mass, searched.indices, 1 - searched.data)
     rows, depths = team.within(route[who, column : column + 1], team.horizon - column)

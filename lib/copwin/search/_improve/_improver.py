@@ -24,7 +24,7 @@ from ._walk import Walker
 
 _LEAST_HEATS = 25  # A run that affords fewer of the shortest is all one anneal.
 # A run that affords fewer heats than this, and any tour, needs a long anneal more than a choice of
-# ground. So its shares for heats and rebuilding shrink, at most by this factor.
+# ground. So its share for heats shrinks, at most by this factor.
 _MANY_HEATS, _LEAST_EXPLORING = 100, 0.4
 _HEATS_SHARE, _PARTS_SHARE = 0.5, 0.3
 _TRIAL_SHARE = 0.35
@@ -35,7 +35,7 @@ _SHORT_HORIZON = 30
 _LEAST_WALKS = 10  # A useful anneal takes the work of this many walks.
 # Rebuilding gets less where sketches find the ground. It gets most where small changes cannot reach
 # a good plan at all: with sorties or headings, or while every plan clashes.
-_REBUILD_SHARE, _REBUILD_BESIDE_SKETCHES, _NEEDED_REBUILD_SHARE = 0.35, 0.1, 0.6
+_REBUILD_SHARE, _REBUILD_BESIDE_SKETCHES, _NEEDED_REBUILD_SHARE = 0.35, 0.15, 0.6
 
 
 class Improver:
@@ -103,14 +103,16 @@ class Improver:
             self._rebuild(budget.part(_NEEDED_REBUILD_SHARE))
         if is_long and heats.sketch_lead is None and not annealing.is_untimed:
             heats.try_sketching(budget.rest().part(_TRIAL_SHARE))
-        afforded = 0 if annealing.is_untimed else budget.work / heats.shortest
-        exploring = min(max(afforded / _MANY_HEATS, _LEAST_EXPLORING), 1)
         if not (needs_paths or annealing.is_untimed):
             share = _REBUILD_BESIDE_SKETCHES if heats.sketches else _REBUILD_SHARE
-            self._rebuild(budget.rest().part(exploring * share))
+            self._rebuild(budget.rest().part((1 - heats.fronts_lead) * share))
+        afforded = 0 if annealing.is_untimed else budget.work / heats.shortest
+        exploring = min(max(afforded / _MANY_HEATS, _LEAST_EXPLORING), 1)
         if is_long:
             heats.run(budget.rest().part(exploring * _HEATS_SHARE), to_mix)
-            if heats.sketches:
+            if heats.fronts_lead > 1 / 2:  # A part that is set free would leave the front.
+                heats.run(budget.rest().part(_PARTS_SHARE), ())
+            elif heats.sketches:
                 self._anneal_parts(budget.rest().part(_PARTS_SHARE))
         elif heats.sketches and not annealing.is_untimed and budget.work > 8 * walker.work:
             annealing.untimed(team, self._best(), budget.part(0.25))
