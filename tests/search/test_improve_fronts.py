@@ -1,5 +1,6 @@
 """A plan's ground, searched anew behind a front."""
 
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -7,7 +8,7 @@ from copwin import Problem, solve
 from copwin.search._improve._fronts import _laid_out, behind_a_front
 from copwin.search._improve._setting import setting_of
 from copwin.search._improve._team import stacked
-from copwin.search._improve._walk import Walker
+from copwin.search._improve._walk import Walked, Walker
 from copwin.search._meter import Limits, Meter
 
 
@@ -56,10 +57,12 @@ DONE = [[199, 198], [221, 222], [223, 224]]
 
 
 @pytest.mark.parametrize("keys", [{}, {"end": [0, 220]}, {"done": DONE}, {"apart": True}], ids=str)
-def test_a_front_is_legal_and_keeps_the_past(keys):
+def test_a_front_is_legal_and_keeps_the_past(keys, monkeypatch):
     problem = on_a_hill([{"start": start} for start in (220, 221, 222)], **keys)
     walker = walker_of(problem)
     team, plan = walker.team, walker.offer(walker.team.past).plan
+    if not keys:  # Nothing is then left for the walk to mend.
+        monkeypatch.setattr(walker, "finish", lambda route: Walked(0, route, is_legal=True))
     fronts = [each for _ in range(8) if (each := behind_a_front(walker, plan)) is not None]
     assert any((each != plan).any() for each in fronts)
     for each in fronts:
@@ -73,6 +76,21 @@ def test_a_road_has_no_front():
     keys = {"prior": "uniform", "pod": 0.8, "motion": {"stay": 0.9}, "horizon": 40}
     walker = walker_of(Problem("path:60", start=0, **keys))
     assert behind_a_front(walker, walker.offer(walker.team.past).plan) is None
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [nx.complete_graph(300), nx.random_regular_graph(24, 300, seed=0), nx.hypercube_graph(9)],
+    ids=["complete", "regular", "hypercube"],
+)
+def test_a_front_is_cheap_where_everything_is_near(graph):
+    prior = 1 + np.random.default_rng(0).random(len(graph))
+    keys = {"prior": prior, "pod": 0.5, "motion": {"stay": 0.9}, "horizon": 60}
+    graph = nx.convert_node_labels_to_integers(graph)
+    walker = walker_of(Problem(graph, searchers=[{"start": 0}] * 4, **keys))
+    plan, before = walker.offer(walker.team.past).plan, walker.meter.work
+    behind_a_front(walker, plan)
+    assert walker.meter.work - before < 1e7
 
 
 def test_fronts_give_a_team_from_three_corners_a_better_plan(monkeypatch):

@@ -18,12 +18,13 @@ from ._team import NOWHERE, Places, spread, stacked
 from ._walk import Walker
 
 _LANDMARKS, _LEAST_GROUND = 12, 8
-_LEAST_NEIGHBOURS = 3  # in the mean. Ground with fewer is a road, with no width for a front.
+# In the mean. With fewer neighbours the ground is a road, and with more moves it has no shape.
+_LEAST_NEIGHBOURS, _MOST_MOVES = 3, 30
 _FAIR_GAIN = 0.7  # of the median: a row that offers less was only on the way
 _LEAST_STAY = 1 / 3  # of the longest: a searcher who spends less time on the ground keeps its path
 _TURNING = 0.85  # the chance that a front turns
 _HOPS = 0.7, 2  # times the ground's width: how many places in the order are worth one more move
-_RINGS = 7  # A path looks this many moves past the nearest ground.
+_LEAST_MET = 100  # A path looks for its next row among so many, or as far as the nearest ground.
 _DRAWS = 6
 _CALL_WORK = 100_000
 
@@ -37,10 +38,12 @@ class _Front(NamedTuple):
 
 
 def behind_a_front(walker: Walker, plan: Places) -> Places | None:
-    """New paths for the searchers who share a patch of ground. None if that is too small."""
+    """New paths for the searchers who share a patch of ground. None if that can have no front."""
     meter, team, random = walker.meter, walker.team, walker.meter.random
-    is_free = np.arange(team.horizon + 1) >= team.fixed[:, None]
-    rows = np.union1d(plan, team.move_matrix[plan[is_free]].indices)
+    is_free = np.arange(team.horizon + 1) >= team.fixed[:, None]  # with the row that it leaves from
+    if (team.moves.start[plan + 1] - team.moves.start[plan])[:, 1:].mean() > _MOST_MOVES:
+        return None
+    rows = np.union1d(plan, team.move_matrix[np.unique(plan[is_free])].indices)
     moves, paths = team.move_matrix[rows][:, rows], rows.searchsorted(plan).astype(np.int32)
     gains = team.look_matrix[rows] @ meter.shared(mean_mass)
     meter.spend(8 * _CALL_WORK + (20 + 2 * _LANDMARKS) * moves.nnz)
@@ -59,6 +62,8 @@ def behind_a_front(walker: Walker, plan: Places) -> Places | None:
     for each in drawn:
         front = _any_front(ground, places, len(rows), random)
         meter.spend(_follow(links, front, each, team.fixed[movers]) + _CALL_WORK)
+        if meter.must_stop():
+            return None
     # A front that begins where the searchers arrive wastes fewest steps, and so covers most.
     best = max(drawn, key=lambda each: gains[np.unique(each[is_free[movers]])].sum())
     route = plan.copy()
@@ -99,10 +104,10 @@ def _follow(links: Rows, front: _Front, paths: Places, written: Integers) -> int
         for who, path in enumerate(paths):
             if written[who] > column:
                 continue
-            best, goal, depth, deepest, position, met = np.inf, NOWHERE, 1, horizon - column, 0, 1
-            queue[0], parent[path[column]], written[who] = path[column], path[column], horizon
-            while position < met and depth <= deepest:
-                ring_end = met
+            best, goal, depth, position, met = np.inf, NOWHERE, 0, 0, 1
+            queue[0], parent[path[column]] = path[column], path[column]
+            while position < met and column + depth < horizon and (goal < 0 or met < _LEAST_MET):
+                ring_end, depth = met, depth + 1
                 for tail in queue[position:ring_end]:
                     for row in links.index[links.start[tail] : links.start[tail + 1]]:
                         work += 3
@@ -110,10 +115,12 @@ def _follow(links: Rows, front: _Front, paths: Places, written: Integers) -> int
                             queue[met], parent[row], met = row, tail, met + 1
                             if rank[row] + hop * depth < best:
                                 best, goal = rank[row] + hop * depth, as_int(row)
-                                written[who], deepest = column + depth, min(deepest, depth + _RINGS)
-                position, depth = ring_end, depth + 1
-            for later in range(written[who], column, -1):
-                if goal != NOWHERE:
+                                written[who] = column + depth
+                position = ring_end
+            if goal == NOWHERE:
+                written[who] = horizon
+            else:
+                for later in range(written[who], column, -1):
                     rank[goal] += lap
                     path[later], goal = goal, as_int(parent[goal])
             for seen in queue[:met]:

@@ -122,7 +122,7 @@ class Heats:
 
     def _chance_of_a_front(self) -> float:
         """It follows their success, or else a hope that fades with each try."""
-        promise = max(self.fronts_lead, 1 / (3 + self._fronts_tried))
+        promise = max(self.fronts_share, 1 / (3 + self._fronts_tried))
         return 0 if self._walker.target.still else min(_FRONTS_PER_LEAD * promise, _MOST_FRONTS)
 
     def _heat(self, level: int, plan: Places, has_front: bool, budget: Budget) -> Walked | None:
@@ -134,7 +134,7 @@ class Heats:
         return annealing.anneal(team, plan, budget, sketched=self.draw_sketched())
 
     @property
-    def fronts_lead(self) -> float:
+    def fronts_share(self) -> float:
         """Their share of the leading places."""
         leaders = [each.has_front for rung in self._rungs for each in rung.leaders]
         return sum(leaders) / max(len(leaders), 1)

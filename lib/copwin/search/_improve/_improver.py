@@ -105,12 +105,12 @@ class Improver:
             heats.try_sketching(budget.rest().part(_TRIAL_SHARE))
         if not (needs_paths or annealing.is_untimed):
             share = _REBUILD_BESIDE_SKETCHES if heats.sketches else _REBUILD_SHARE
-            self._rebuild(budget.rest().part((1 - heats.fronts_lead) * share))
+            self._rebuild(budget.rest().part((1 - heats.fronts_share) * share))
         afforded = 0 if annealing.is_untimed else budget.work / heats.shortest
         exploring = min(max(afforded / _MANY_HEATS, _LEAST_EXPLORING), 1)
         if is_long:
             heats.run(budget.rest().part(exploring * _HEATS_SHARE), to_mix)
-            if heats.fronts_lead > 1 / 2:  # A part that is set free would leave the front.
+            if heats.fronts_share > 1 / 2:  # A part that is set free would leave the front.
                 heats.run(budget.rest().part(_PARTS_SHARE), ())
             elif heats.sketches:
                 self._anneal_parts(budget.rest().part(_PARTS_SHARE))
