@@ -6,15 +6,13 @@ import pytest
 
 from copwin import Problem, solve
 from copwin.search._improve._fronts import _laid_out, behind_a_front
-from copwin.search._improve._setting import setting_of
 from copwin.search._improve._team import stacked
 from copwin.search._improve._walk import Walked, Walker
 from copwin.search._meter import Limits, Meter
 
 
 def walker_of(problem):
-    team, _, target = setting_of(meter := Meter(problem, Limits()))
-    return Walker(meter, team, target)
+    return Walker(Meter(problem, Limits()))
 
 
 def hill(side, width):

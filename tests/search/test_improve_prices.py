@@ -123,8 +123,8 @@ def test_floating_paths_stay_legal_and_their_books_stay_right():
         except InputError:
             continue
         meter, core = Meter(problem, Limits()), problem.core
-        team, _, target = setting_of(meter)
-        plan = Walker(meter, team, target).offer(team.past).plan
+        team = setting_of(meter).team
+        plan = Walker(meter).offer(team.past).plan
         annealer = UntimedAnnealer(
             team, team.looks, core.prior, 1.0, plan, rng_from(meter.random), 0.01
         )
@@ -145,7 +145,7 @@ def test_floating_paths_stay_legal_and_their_books_stay_right():
             assert searcher.kind.ends[here].all(), seed
             assert annealer._clock.excess[who] == steps - 40, seed
         assert annealer._cover.left == pytest.approx(left, rel=1e-9), seed
-        mended = Walker(meter, team, target).offer(annealer.route())
+        mended = Walker(meter).offer(annealer.route())
         paths = plan_paths(problem, team.states_of(mended.plan))
         assert core.value(plan_states(problem, {"paths": paths})) == pytest.approx(mended.value)
         checked += 1

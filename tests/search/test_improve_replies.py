@@ -13,7 +13,7 @@ from copwin.search._meter import Limits, Meter
 
 def rerouting(problem, width, seed=0):
     team, _, target = setting_of(meter := Meter(problem, Limits(), seed=seed))
-    walker = Walker(meter, team, target)
+    walker = Walker(meter)
     first = walker.finish(team.past)
     gain = max(first.value, 0.01) / first.plan[:, 1:].size
     return walker, first.plan, _reroute.Rerouter(meter, team, walker.apart, target, gain, width)

@@ -25,8 +25,7 @@ from copwin.search._relaxation import Relaxation
 
 
 def walker_of(problem, seed=0):
-    team, _, target = setting_of(meter := Meter(problem, Limits(), seed=seed))
-    return Walker(meter, team, target)
+    return Walker(Meter(problem, Limits(), seed=seed))
 
 
 def wide_problem(seed):
@@ -144,9 +143,8 @@ def test_a_team_mixed_from_the_relaxations_paths_is_a_plan(cases):
 def test_mixing_keeps_within_the_memory_limit():
     keys = {"prior": "uniform", "pod": 0.5, "motion": {"stay": 1}, "radius": 2, "horizon": 50}
     problem = Problem("grid:20x20", searchers=[{"start": 210}] * 20, **keys)
-    team, _, target = setting_of(meter := Meter(problem, Limits(gigabytes=0.02)))
-    walker = Walker(meter, team, target)
-    plans = [walker.finish(team.past).plan] * 100
+    walker = Walker(Meter(problem, Limits(gigabytes=0.02)))
+    plans = [walker.finish(walker.team.past).plan] * 100
     mixed(walker, plans)
     tracemalloc.start()
     mixed(walker, plans)

@@ -29,7 +29,6 @@ from .._method import EVERY_KEY, Method
 from ._bound import quick_bound as quick_bound
 from ._fronts import behind_a_front
 from ._improver import Improver as Improver
-from ._setting import setting_of
 from ._walk import Walker
 
 _FIRST_WORK = 1e7
@@ -37,9 +36,9 @@ _FIRST_WORK = 1e7
 
 def fill_greedily(meter: Meter, plan: Plan) -> float:
     """Fill the steps of `plan` that are -1 with the largest gains at hand. Returns its value."""
-    team, _, target = setting_of(meter)
-    walked = Walker(meter, team, target).finish(team.rows_of(plan))
-    plan[:] = team.states_of(walked.plan)
+    walker = Walker(meter)
+    walked = walker.finish(walker.team.rows_of(plan))
+    plan[:] = walker.team.states_of(walked.plan)
     return walked.value
 
 
@@ -64,9 +63,8 @@ def _exercise_kernels() -> None:
         Improver(meter).run(Budget(meter, 6e6))
         quick_bound(meter)
     toy = Problem("king:5x5", start=12, prior="uniform", pod=0.9, motion={"stay": 0.9}, horizon=20)
-    setting = setting_of(meter := Meter(toy, Limits()))
-    walker = Walker(meter, setting.team, setting.target)
-    behind_a_front(walker, walker.finish(setting.team.past).plan)
+    walker = Walker(Meter(toy, Limits()))
+    behind_a_front(walker, walker.finish(walker.team.past).plan)
 
 
 IMPROVE = Method(

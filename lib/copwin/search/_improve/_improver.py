@@ -17,7 +17,6 @@ from ._detours import any_movers, redirect
 from ._heats import Heats
 from ._rebuilding import rebuilt
 from ._seeds import Seeds
-from ._setting import setting_of
 from ._team import Places
 from ._view import room_for
 from ._walk import Walker
@@ -48,8 +47,7 @@ class Improver:
 
     @cached_property
     def _walker(self) -> Walker:
-        team, _, target = setting_of(self.meter)
-        return Walker(self.meter, team, target)
+        return Walker(self.meter)
 
     @cached_property
     def _seeds(self) -> Seeds:

@@ -18,8 +18,9 @@ from .._kernels._rows import Floats, Rows
 from .._meter import CHUNK_WORK, Meter
 from ._apart import Apart, apart_of, clashes, keeps_apart
 from ._edits import leads
+from ._setting import setting_of
 from ._target import Target, in_sight, look_work, move_in_place, search, worth_at
-from ._team import NOWHERE, Endings, Moves, Places, Team, can_end
+from ._team import NOWHERE, Endings, Moves, Places, can_end
 
 # A walk this short is finished past a limit, so that an annealer's last plan is not lost.
 _GRACE_WORK = 80_000_000
@@ -55,7 +56,8 @@ class _Walk(NamedTuple):
 
 
 class Walker:
-    def __init__(self, meter: Meter, team: Team, target: Target) -> None:
+    def __init__(self, meter: Meter) -> None:
+        team, _, target = setting_of(meter)
         self.meter, self.team, self.target = meter, team, target
         self.apart = apart_of(meter.core, team)
         self.peak = target.prior.copy()
