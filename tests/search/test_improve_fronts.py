@@ -95,7 +95,7 @@ def test_fronts_give_a_team_from_three_corners_a_better_plan(monkeypatch):
     problem = on_a_hill([{"start": corner} for corner in (0, 20, 440)], horizon=50)
 
     def values():
-        return [solve(problem, method="improve", work_limit=3e8, seed=s).value for s in range(3)]
+        return [solve(problem, method="improve", work_limit=5e8, seed=s).value for s in range(3)]
 
     with_fronts = values()
     monkeypatch.setattr("copwin.search._improve._heats.behind_a_front", lambda *_: None)

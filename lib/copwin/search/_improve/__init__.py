@@ -10,8 +10,8 @@ a still one    _untimed.py: the annealer; _changes.py, _tours.py. Where the time
 _stills.py     a still target in place of a moving one, for a sketch
 _detours.py    a searcher sent to other ground; _mixing.py: a team from the paths of many plans
 _fronts.py     the same ground in another order
-_replies.py    a searcher's whole path anew; _reroute.py: for several searchers in turn;
-               _rebuilding.py: a search by such steps
+_replies.py    a searcher's whole path anew; _prospects.py: its guide; _reroute.py: for several
+               searchers in turn; _rebuilding.py: a search by such steps
 _apart.py      the clashes of a team that must keep apart
 _bound.py      a quick upper bound
 """

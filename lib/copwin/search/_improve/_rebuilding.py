@@ -1,7 +1,7 @@
-"""Large neighbourhood search: a few searchers get new paths, and a short anneal polishes the plan.
+"""Large neighbourhood search: one or two searchers get new paths, and a short anneal polishes them.
 
-A chain of such tries soon settles on its ground. So once it stalls, the next chain begins with a
-new path for every searcher, or with one searcher sent elsewhere.
+A chain of such tries soon settles on its ground. So each begins with a new path for every searcher,
+and ends when it stalls.
 """
 
 from collections.abc import Iterator
@@ -9,28 +9,32 @@ from collections.abc import Iterator
 import numpy as np
 
 from .._budget import Budget
-from .._kernels._rows import Integers
 from ._annealing import Annealing
-from ._detours import any_column, redirect
+from ._detours import any_movers
 from ._edits import rng_from
 from ._reroute import Rerouter, reroute_cost
 from ._target import Target
-from ._team import NOWHERE, Places
+from ._team import Places
 from ._timed import TimedAnnealer
 from ._view import in_view
 from ._walk import Walked, Walker, merit
 
 # The beam is the widest of these that leaves work for so many tries, or else the narrowest.
-_WIDTHS, _MANY_TRIES = (512, 256, 128, 64, 32), 80
-_MOST_REBUILT = 3
+_WIDTHS, _MANY_TRIES = (512, 256, 128, 64, 32, 16), 40
 _WIDER_VIEW = 20  # A new path strays much further than an anneal of the same work.
-_POLISH_WORK, _POLISH_WALKS = 2e4, 6  # for each search; and at least so many walks in all
-_POLISH_FROM = 0.5  # of the schedule
+_POLISH_WORK, _POLISH_WALKS = 3e4, 6  # for each new search; and at least so many walks in all
+_POLISH_FROM = 0.4  # of the schedule
 _SLACK = 0.3  # of the mean gain: the loss that a try may make at first
-_PATIENCE = 1.5  # for each searcher: the tries without a gain that end a chain
-_ANEW = 0.5  # the chance that a chain begins with a new path for every searcher
-_LONGEST_KEPT = 0.8  # of a path. Half of the tries keep nothing of it.
+_PATIENCE = 1.2  # for each searcher: the tries without a gain that end a chain
 _LEAST_GAIN = 0.01  # of the mean gain
+
+
+def _polish_work(walker: Walker, searchers: int) -> float:
+    return max(_POLISH_WORK * searchers * walker.team.horizon, _POLISH_WALKS * walker.work)
+
+
+def _try_work(walker: Walker, target: Target, width: int, searchers: int) -> float:
+    return searchers * reroute_cost(walker.team, target, width)[0] + _polish_work(walker, searchers)
 
 
 def rebuilt(
@@ -38,15 +42,14 @@ def rebuilt(
 ) -> Iterator[Walked]:
     """The best plan of each chain, or nothing if even the narrowest beam is too dear."""
     team = walker.team
-    polish = max(_POLISH_WORK * team.size * team.horizon, _POLISH_WALKS * walker.work)
     for width in _WIDTHS:
-        reply_work, size = reroute_cost(team, walker.target, width)
-        tries = budget.work / (min(team.size, 2) * reply_work + polish)
+        tries = budget.work / _try_work(walker, walker.target, width, min(team.size, 2))
         wanted = _MANY_TRIES if width > _WIDTHS[-1] else 1
-        if size <= spare_bytes and tries >= wanted and not walker.meter.must_stop():
+        fits = reroute_cost(team, walker.target, width)[1] <= spare_bytes
+        if fits and tries >= wanted and not walker.meter.must_stop():
             gain = annealing.mean_gain()
             target = in_view(walker, team, plan, gain, _WIDER_VIEW * budget.work)
-            return _Chains(walker, annealing, target, gain, width, polish).run(plan, budget)
+            return _Chains(walker, annealing, target, gain, width, budget).run(plan)
     return iter(())
 
 
@@ -58,58 +61,51 @@ class _Chains:
         target: Target,
         gain: float,
         width: int,
-        polish: float,
+        budget: Budget,
     ) -> None:
-        self._walker, self._annealing, self._random = walker, annealing, walker.meter.random
-        self._target, self._gain, self._polish = target, gain, polish
-        self._reply_work = reroute_cost(walker.team, target, width)[0]
+        self._walker, self._annealing, self._budget = walker, annealing, budget
+        self._target, self._gain, self._width = target, gain, width
         self._rerouter = Rerouter(walker.meter, walker.team, walker.apart, target, gain, width)
 
-    def run(self, plan: Places, budget: Budget) -> Iterator[Walked]:
-        best = self._walker.finish(plan)
-        first = self._restart(best.plan, budget) if best.is_legal else best
-        while first:
-            yield (found := self._chain(first, budget))
+    def run(self, plan: Places) -> Iterator[Walked]:
+        """Where there is no work for a whole new team, a chain goes on from the best plan."""
+        walker = self._walker
+        best = walker.finish(plan)
+        while self._affords(1):
+            everyone = walker.meter.random.permutation(walker.team.size).tolist()
+            is_anew = best.is_legal and self._affords(len(everyone))
+            first = self._try(best.plan, everyone) if is_anew else None
+            yield (found := self._chain(first or best))
             best = max(best, found, key=merit)
-            first = self._restart(best.plan, budget) if self._goes_on(budget) else None
 
-    def _goes_on(self, budget: Budget) -> bool:
+    def _affords(self, searchers: int) -> bool:
         """A try does not stop with its budget, so none begins that would take far more."""
-        has_room = budget.rest().work > self._reply_work + self._polish
-        return budget.lasts and has_room and not self._walker.meter.closed
+        walker, budget = self._walker, self._budget
+        has_room = budget.rest().work > _try_work(walker, self._target, self._width, searchers)
+        return budget.lasts and has_room and not walker.meter.closed
 
-    def _chain(self, first: Walked, budget: Budget) -> Walked:
-        team, random = self._walker.team, self._random
-        best, current, failures = first, first, 0
-        while failures < _PATIENCE * (team.size + 1) and self._goes_on(budget):
-            searchers = random.permutation(team.size)[: 1 + random.integers(_MOST_REBUILT)]
-            kept = np.full(team.size, int(team.horizon * random.uniform(-1, 1) * _LONGEST_KEPT))
-            if not (found := self._try(current.plan, searchers, kept)):
+    def _chain(self, first: Walked) -> Walked:
+        walker, best, current, failures = self._walker, first, first, 0
+        while failures < _PATIENCE * (walker.team.size + 1) and self._affords(1):
+            movers = any_movers(walker)
+            if not (found := self._try(current.plan, movers[: 1 + self._affords(2)])):
                 break
-            slack = _SLACK * self._gain * random.exponential() * max(0, 1 - budget.used)
-            if not current.is_legal or (found.is_legal and found.value > current.value - slack):
+            slack = _SLACK * self._gain * walker.meter.random.exponential()
+            least = current.value - slack * max(0, 1 - self._budget.used)
+            if not current.is_legal or (found.is_legal and found.value > least):
                 current = found
             has_gained = merit(found) > (best.is_legal, best.value + _LEAST_GAIN * self._gain)
             failures = 0 if has_gained or not best.is_legal else failures + 1
             best = max(best, found, key=merit)
         return best
 
-    def _restart(self, plan: Places, budget: Budget) -> Walked | None:
-        team, random = self._walker.team, self._random
-        searchers, kept = random.permutation(team.size), np.zeros(team.size, np.int64)
-        is_dear = team.size * self._reply_work > budget.rest().work
-        if random.random() >= _ANEW or is_dear:
-            searchers, plan, who = searchers[:2], plan.copy(), searchers[0]
-            redirect(self._walker.meter, plan, who, any_column(self._walker, who))
-            kept[who] = np.count_nonzero(plan[who] != NOWHERE) - 1
-            plan = self._walker.finish(plan).plan
-        return self._try(plan, searchers, kept)
-
-    def _try(self, plan: Places, searchers: Integers, kept: Integers) -> Walked | None:
+    def _try(self, plan: Places, searchers: list[int]) -> Walked | None:
         """None if a limit comes first."""
-        walker, rng = self._walker, rng_from(self._random)
-        if (route := self._rerouter.rebuilt(plan, searchers, kept)) is None:
+        walker, polish = self._walker, _polish_work(self._walker, len(searchers))
+        if (route := self._rerouter.rebuilt(plan, searchers)) is None:
             return None
-        arrays = walker.team, walker.apart, self._target, route, rng
-        annealer = TimedAnnealer(*arrays, self._gain, self._polish)
-        return self._annealing.cool(annealer, Budget(walker.meter, self._polish), _POLISH_FROM)
+        fixed = np.full(walker.team.size, walker.team.horizon)
+        fixed[searchers] = 0
+        team, rng = walker.team.holding(route, fixed), rng_from(walker.meter.random)
+        annealer = TimedAnnealer(team, walker.apart, self._target, route, rng, self._gain, polish)
+        return self._annealing.cool(annealer, Budget(walker.meter, polish), _POLISH_FROM)

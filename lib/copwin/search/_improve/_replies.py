@@ -7,9 +7,9 @@ and rows can. With the fields of the others, a look of chance p at a state of th
     p (mass - taken) miss (reward - worth)
 
 where `taken` is what the path's own earlier looks have removed there. Each row keeps only the best
-few paths to it, as labels, and each label only the larger entries of `taken`. Each step keeps only
-a beam of labels, ranked by their value plus a share of their prospect: the longest path onward if
-nothing were taken. So this is a heuristic.
+path to it, as a label, and with a target that moves only the larger entries of `taken`. Each step
+keeps only a beam of labels, ranked by their value plus a share of their prospect, less a share of
+what the two count twice. So this is a heuristic.
 """
 
 from typing import NamedTuple
@@ -17,22 +17,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._jit import as_int, inlined, kernel
-from .._kernels._rows import Floats, Integers, Rows, Singles
+from .._kernels._rows import Floats, Integers, Rows, Singles, entries_at
 from ._apart import Apart, clashes
 from ._fields import Fields, step_back, step_forward
+from ._prospects import Prospects, look_ahead
 from ._target import Target, first_on, motion_after, next_on
 from ._team import NOWHERE, Endings, Moves, Places, can_end
 
 PASSES = 4
+_OVERLAP_SHARE = 0.5  # A path could avoid some of its prospect's overlap with its past.
 _SCATTER = 2654435761  # a prime, whose multiples put numbers in no order
-
-
-class Prospects(NamedTuple):
-    reach: Places  # the rows that the new path may take, nearest first
-    within: Integers  # by column: how many of them it can be on
-    number: Places  # by row: its place among them
-    longest: Singles  # [step, number], as a share of the first reward
-    onward: Floats  # [step % 2, row]: the same, with the row's own gain
 
 
 class Labels(NamedTuple):
@@ -41,12 +35,13 @@ class Labels(NamedTuple):
     first: Integers  # by column
     row: Places
     parent: Places
-    newest: Places  # [row, slot]: its labels in the newest column. The row before picks the slot.
-    rank: Floats  # of those labels
+    newest: Places  # by row: its label in the newest column
+    rank: Floats  # of those labels: the value less the overlap, and then plus the prospect
+    scattered: Singles  # by state: the `taken` of the label in hand
     value: Floats  # [half, label]
     entries: Places  # [half, label]: how many `taken` has
     state: Places  # [half, label, entry]
-    taken: Singles  # [half, label, entry]
+    taken: Singles  # [half, label, entry]; or by state, with no entries, if the target is still
 
 
 class Reply(NamedTuple):
@@ -55,49 +50,48 @@ class Reply(NamedTuple):
     past: Places
     by_step: Floats  # factors on the gains
     by_row: Floats
-    slots: int
-    cap: float
     trust: float  # the share of its prospect that counts toward a label's rank
-    negligible: float
+    ahead: int  # the steps of a prospect that are checked against `taken`
+    negligible: float  # a share of the first reward, as is the next
+    poor: float
 
 
 @inlined
-def _gain(looks: Rows, target: Target, fields: Fields, step: int, row: int) -> tuple[float, int]:
-    """What a search adds, with `fields.inflow` as `taken`. And the work."""
-    mass, miss, worth, gain, work = fields.mass[step], fields.miss[step], fields.worth[step], 0.0, 0
-    for look in range(looks.start[row], looks.start[row + 1]):
+def _gain(
+    looks: Rows, target: Target, fields: Fields, taken: Singles, step: int, row: int
+) -> tuple[float, float, int]:
+    """What a search would add, the part of that which is `taken`, and the work."""
+    mass, miss, worth = fields.mass[step], fields.miss[step], fields.worth[step]
+    gain, lost, work = 0.0, 0.0, 0
+    for look in entries_at(looks, row):
         spot, chance = looks.index[look], looks.weight[look] * target.visibility[step]
         seen = first_on(target.occupants, step, spot)
         while seen != NOWHERE:
-            found = chance * (mass[seen] - fields.inflow[seen]) * miss[seen]
-            gain += found * (target.reward[step] - worth[seen])
-            seen, work = next_on(target.occupants, step, spot, seen), work + 5
-    return gain, work
+            rate = chance * miss[seen] * (target.reward[step] - worth[seen])
+            gain, lost = gain + rate * mass[seen], lost + rate * taken[seen]
+            seen = next_on(target.occupants, step, spot, seen)
+            work += 12 if target.occupants.tracked else 5
+    return gain, lost, work
 
 
 @inlined
-def _look_ahead(
-    moves: Moves,
-    endings: Endings,
+def _overlap(
     looks: Rows,
     target: Target,
     fields: Fields,
     prospects: Prospects,
-    reply: Reply,
+    taken: Singles,
     step: int,
-) -> int:
-    """Set the prospects of a step, from those of the next. Returns the work."""
-    now, later, work = prospects.onward[step & 1], prospects.onward[1 - (step & 1)], 0
-    left, unit = len(fields.mass) - 1 - step, max(target.reward[0], 1e-300)
-    for number in range(prospects.within[step + 1]):
-        row, best = as_int(prospects.reach[number]), 0.0
-        for move in range(moves.start[row], moves.start[row + 1] if left else moves.start[row]):
-            best, work = max(best, later[moves.to[move]]), work + 1
-        gain, spent = _gain(looks, target, fields, step, row)
-        gain = reply.by_step[step] * reply.by_row[row] * min(gain, reply.cap) / unit
-        now[row] = best + gain if can_end(endings, reply.who, left, row) else 0.0
-        prospects.longest[step, number], work = best, work + spent + 6
-    return work
+    row: int,
+    ahead: int,
+) -> tuple[float, int]:
+    """About how much of the next steps of a row's prospect is `taken` already. And the work."""
+    overlap, work = 0.0, 0
+    for later in range(step + 1, min(step + 1 + ahead, len(fields.mass))):
+        row = as_int(prospects.then[later - 1, prospects.number[row]])
+        _, lost, spent = _gain(looks, target, fields, taken, later, row)
+        overlap, work = overlap + lost, work + spent + 3
+    return overlap, work
 
 
 @inlined
@@ -123,8 +117,8 @@ def _prune(prospects: Prospects, labels: Labels, step: int, trust: float) -> int
     values, ranks = labels.value[1 - (step & 1)], labels.rank[: end - begin]
     for own in range(len(ranks)):
         row = labels.row[begin + own]
-        ranks[own] = values[own] + trust * prospects.longest[step, prospects.number[row]]
-        labels.newest[row, :] = NOWHERE
+        ranks[own] += trust * prospects.longest[step, prospects.number[row]]
+        labels.newest[row] = NOWHERE
     if len(ranks) <= width:
         return 4 * len(ranks)
     (least, ties, work), kept = _cutoff(ranks, width), 0
@@ -146,6 +140,7 @@ def _extend(
     looks: Rows,
     target: Target,
     fields: Fields,
+    prospects: Prospects,
     labels: Labels,
     reply: Reply,
     step: int,
@@ -153,11 +148,11 @@ def _extend(
     """Label each row that the beam can search at `step` with the best paths. Returns the work."""
     half, begin, end, work = step & 1, labels.first[step], labels.first[step + 1], 0
     left, given = len(fields.mass) - 1 - step, reply.past[step + 1]
-    following, taken = end, fields.inflow
+    following = end
     clash_loss = 10 * max(target.reward[0], 1e-300)  # more than any path gains
     for label in range(begin, end):
         tail, own = as_int(labels.row[label]), label - begin
-        slot = (tail * _SCATTER >> 16) % reply.slots
+        taken = labels.taken[half, own] if target.still else labels.scattered
         states = labels.state[half, own, : labels.entries[half, own]]
         for entry in range(len(states)):
             taken[states[entry]] = labels.taken[half, own, entry]
@@ -165,20 +160,27 @@ def _extend(
             head, work = as_int(moves.to[move]), work + 8
             if (given != NOWHERE and given != head) or not can_end(endings, reply.who, left, head):
                 continue
-            gain, spent = _gain(looks, target, fields, step, head)
-            gain *= reply.by_step[step] * reply.by_row[head]
+            gain, lost, spent = _gain(looks, target, fields, taken, step, head)
+            gain = (gain - lost) * reply.by_step[step] * reply.by_row[head]
             value, work = labels.value[half, own] + gain, work + spent
             if apart is not None:
                 others, nobody = reply.others, as_int(NOWHERE)
                 met = clashes(moves, apart, others, len(others), nobody, step + 1, tail, head)
                 value, work = value - met * clash_loss, work + 10 + 2 * len(others)
-            rival = as_int(labels.newest[head, slot])
+            rival = as_int(labels.newest[head])
+            if rival >= end and value <= labels.rank[rival - end]:
+                continue
+            overlap, spent = _overlap(
+                looks, target, fields, prospects, taken, step, head, reply.ahead
+            )
+            rank, work = value - _OVERLAP_SHARE * overlap, work + spent
             if rival < end:
                 rival, following = following, following + 1
-                labels.newest[head, slot], labels.row[rival] = rival, head
-            elif value <= labels.value[1 - half, rival - end]:
+                labels.newest[head], labels.row[rival] = rival, head
+            elif rank <= labels.rank[rival - end]:
                 continue
-            labels.value[1 - half, rival - end], labels.parent[rival] = value, label
+            labels.value[1 - half, rival - end], labels.rank[rival - end] = value, rank
+            labels.parent[rival] = label
         for state in states:
             taken[state] = 0.0
         work += 10 + 2 * len(states)
@@ -219,9 +221,6 @@ def _carry(
         reached, kept = 0, 0
         for source in fields.sources[:count]:
             amount, before[source] = before[source] * miss[source], 0.0
-            if target.still:
-                reached = _add(after, fields.touched, reached, as_int(source), amount)
-                continue
             start = motion_after(target, step)
             for flow in range(start[source], start[source + 1]):
                 state, work = as_int(motions.index[flow]), work + 3
@@ -234,6 +233,25 @@ def _carry(
             after[goal] = 0.0
         labels.entries[1 - half, label - begin] = kept
         work += 30 + 8 * count + 4 * reached
+    return work
+
+
+@inlined
+def _carry_still(looks: Rows, target: Target, fields: Fields, labels: Labels, step: int) -> int:
+    """As `_carry`. Nothing spreads or fades, so a list would grow long."""
+    mass, miss, begin, work = fields.mass[step], fields.miss[step], labels.first[step + 1], 0
+    for label in range(begin, labels.first[step + 2]):
+        before = labels.taken[step & 1, labels.parent[label] - labels.first[step]]
+        after, row = labels.taken[1 - (step & 1), label - begin], labels.row[label]
+        for state in range(len(after)):
+            after[state] = before[state] * miss[state]
+        for look in range(looks.start[row], looks.start[row + 1]):
+            spot, chance = looks.index[look], looks.weight[look] * target.visibility[step]
+            seen = first_on(target.occupants, step, spot)
+            while seen != NOWHERE:
+                after[seen] += chance * (mass[seen] * miss[seen] - after[seen])
+                seen, work = next_on(target.occupants, step, spot, seen), work + 6
+        work += 30 + len(after) // 5
     return work
 
 
@@ -257,10 +275,10 @@ def advance_reply(
     A stage is a step of a pass. The passes give the worth, the mass, the prospects and the labels.
     The last stage writes `path`.
     """
-    horizon, work = len(fields.mass), 0
+    horizon, unit, work = len(fields.mass), max(target.reward[0], 1e-300), 0
     if stage == 0:
         labels.newest[:], labels.first[1], labels.row[0] = NOWHERE, 1, path[0]
-        labels.value[0, 0], labels.entries[0, 0] = 0.0, 0
+        labels.value[0, 0], labels.entries[0, 0], labels.taken[0, 0, :] = 0.0, 0, 0.0
     while stage < PASSES * horizon and work < budget:
         turn, step = divmod(stage, horizon)
         back, goes_on, stage = horizon - 1 - step, step < horizon - 1, stage + 1
@@ -269,12 +287,19 @@ def advance_reply(
         elif turn == 1 and goes_on:
             work += step_forward(target, fields, step)
         elif turn == 2:
-            work += _look_ahead(moves, endings, looks, target, fields, prospects, reply, back)
+            factors = reply.who, reply.by_row, reply.by_step[back] / unit, reply.poor
+            work += look_ahead(moves, endings, looks, target, fields, prospects, *factors, back)
         elif turn == 3:
-            work += _extend(moves, endings, apart, looks, target, fields, labels, reply, step)
+            work += _extend(
+                moves, endings, apart, looks, target, fields, prospects, labels, reply, step
+            )
             if goes_on:
-                work += _prune(prospects, labels, step, reply.trust * target.reward[0])
-                work += _carry(looks, target, fields, labels, step, reply.negligible)
+                work += _prune(prospects, labels, step, reply.trust * unit)
+                work += (
+                    _carry_still(looks, target, fields, labels, step)
+                    if target.still
+                    else _carry(looks, target, fields, labels, step, reply.negligible)
+                )
     if stage == PASSES * horizon:
         begin, values, best = labels.first[horizon], labels.value[horizon & 1], 0
         for own in range(labels.first[horizon + 1] - begin):

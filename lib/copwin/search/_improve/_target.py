@@ -17,7 +17,7 @@ class Occupants(NamedTuple):
     tracked: bool
     head: Places
     after: Places
-    places: Places
+    places: Places  # [step, state]; without tracks, one step stands for all
 
 
 class Target(NamedTuple):
@@ -56,7 +56,7 @@ def cropped(core: Core, states: Places) -> Target:
     if core.places is None:
         head = np.full((1, core.spots), NOWHERE, np.int32)
         head[0, states] = np.arange(len(states))
-        occupants = Occupants(False, head, head, head)
+        occupants = Occupants(False, head, head, np.array([states], np.int32))
     else:
         places = np.ascontiguousarray(core.places if whole else core.places[:, states], np.int32)
         buckets = 1 << min(len(states), core.spots).bit_length()
@@ -169,10 +169,18 @@ def search(looks: Rows, target: Target, mass: Floats, step: int, row: int, least
     return found
 
 
+def sightings(team: Team, target: Target) -> float:
+    """Roughly how many of the target's states a search on good ground sees."""
+    width = len(team.looks.index) / team.rows
+    if target.occupants.tracked:
+        sample = target.occupants.places[team.horizon // 2]
+        width *= len(sample) / len(np.unique(sample))
+    return width
+
+
 def look_work(team: Team, target: Target) -> int:
     """Roughly the work of pricing one search."""
     width = len(team.looks.index) / team.rows
     if target.occupants.tracked:
-        sample = target.occupants.places[team.horizon // 2]
-        width *= 4 + 3 * len(sample) / len(np.unique(sample))
+        width = 4 * width + 3 * sightings(team, target)
     return int(4 + 2 * width)

@@ -172,7 +172,7 @@ def columns_at(rows: Rows, row: int) -> Indices:
 
 
 @view
-def gather_one(rows: Rows, row: int, source: Floats) -> float:
+def gather_one(rows: Rows, row: int | np.uint32, source: Floats) -> float:
     """One entry of `rows @ source`."""
     result = 0.0
     for entry in entries_at(rows, row):
