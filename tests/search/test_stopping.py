@@ -65,6 +65,13 @@ def test_set_up_keeps_to_a_small_work_limit(name, horizon, options):
     assert result.work <= greedy.work + 1e6 + SMALL_WORK
 
 
+@pytest.mark.parametrize("limit", [1.1e8, 1.3e8, 1.5e8])
+def test_the_roots_cuts_keep_to_a_work_limit(limit):
+    keys = {"prior": "uniform", "pod": 0.7, "motion": {"stay": 0.6}, "horizon": 40}
+    problem = Problem("grid:30x30", searchers=[{"start": 465}] * 2, **keys)
+    assert solve(problem, method="branch", work_limit=limit).work < 1.1 * limit
+
+
 @pytest.mark.parametrize(
     "options", [SWEEP, DMEAN, COPWIN, {"order": lambda p, m, v, k: range(300)}]
 )

@@ -62,10 +62,10 @@ class Root:
 
     def _trial(self, is_over: Callable[[], bool]) -> float:
         """The least bound that some more rounds give."""
-        least, last = inf, self._rounds + _TRIAL_ROUNDS
+        least, last, meter = inf, self._rounds + _TRIAL_ROUNDS, self._workers.meter
         while self._rounds < last and not is_over():
-            first = self._rounds
-            self._rounds = min(last, first + max(1, MOST_NODE_WORK // self._workers.round_work))
+            first, work = self._rounds, int(min(MOST_NODE_WORK, meter.limits.work - meter.work))
+            self._rounds = min(last, first + max(1, work // self._workers.round_work))
             rounds = Rounds(first, self._rounds, self._rounds, _PACE, _DELAY)
             least = min(least, self._workers.bound_root(rounds))
             self.bound = min(self.bound, least)
