@@ -143,7 +143,7 @@ def test_with_no_limit_it_ends_though_the_relaxation_never_beats_the_trivial_bou
     problem = Problem("grid:4x4", start=0, prior="uniform", pod=1, motion={"stay": 0.5}, horizon=28)
 
     def give_up(progress):
-        assert progress.work < 2e10
+        assert progress.work < 3e9
 
     assert solve(problem, memory_limit=0.002, progress=give_up).stopped_by == "memory"
 

@@ -12,6 +12,7 @@ from copwin.problem import plan_states
 from copwin.search._budget import Budget
 from copwin.search._cuts._lines import LEVELS, lines_for, shares_of_line_zero
 from copwin.search._improve._setting import setting_of
+from copwin.search._improve._walk import Walker
 from copwin.search._meter import Limits, Meter
 from copwin.search._relaxation import Relaxation
 from copwin.search._relaxation._cut import Cut
@@ -115,6 +116,8 @@ def test_every_plan_lies_in_one_region_and_below_its_bound():
 def test_the_bound_holds_however_long_it_runs(cases):
     for seed, _, problem, _, values in cases(40):
         relaxation = Relaxation(meter := Meter(problem, Limits(), seed=seed))
+        if seed % 2:
+            Walker(meter).offer(setting_of(meter).team.past)
         relaxation.run(Budget(meter, 3e7))
         assert values.max() <= relaxation.bound < np.inf, seed
 
@@ -147,7 +150,16 @@ def test_it_gives_up_on_a_bound_that_it_cannot_beat_in_time():
     assert meter.work < 3e7
     meter = Meter(meter.problem, meter.limits)
     Relaxation(meter).run(Budget(meter, 1e8))
-    assert meter.work >= 1e8
+    assert meter.work > 8e7
+
+
+def test_x_can_begin_as_a_share_of_a_plans_meetings():
+    keys = {"prior": "uniform", "pod": 0.5, "motion": {"stay": 0.5}, "visibility": [1, 0.5, 1]}
+    problem = Problem("path:4", searchers=[{"start": 1}] * 2, horizon=3, **keys)
+    cut = Cut(setting_of(Meter(problem, Limits())), problem.core, np.random.default_rng(0))
+    cut.begin_at(np.array([[1, 2, 3], [1, 0, 0]]), 0.8)
+    meetings = [[0, 2, 0, 0], [0.5, 0, 0.5, 0], [1, 0, 0, 1]]
+    assert cut.meetings[:, :-1] == pytest.approx(0.8 * np.array(meetings))
 
 
 def test_its_fall_is_that_of_the_last_two_thirds_of_its_work():

@@ -156,13 +156,16 @@ class _Portfolio:
         return shares(self._meter, None, self._plans, self._relaxation.fall)[1]
 
     def _has_stalled(self) -> bool:
-        fall = self._fall if self._relaxation.bound < inf else 0
+        """The relaxation's fall counts as far as another like it would lower the best bound."""
+        behind = self._relaxation.bound - self._meter.upper_bound
+        fall = max(self._fall - behind, 0) if behind < inf else 0
         return has_stalled(self._meter, self._plans, fall)
 
     def _side_by_side(self, turn: Budget, share: float) -> None:
         """The relaxation reports only at the end, so that a run with a work limit still repeats."""
         meter, relaxation = self._meter, self._relaxation
         each = min(share * turn.work, (meter.limits.work - meter.work) / 2)
+        relaxation.begin_turn()
         deadline, drawn = meter.seconds + turn.seconds, relaxation.drawn
 
         def relax() -> int:

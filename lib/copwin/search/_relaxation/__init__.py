@@ -26,6 +26,7 @@ from math import inf, log
 
 import numpy as np
 
+from ...problem import Plan
 from .._budget import ROUND_GROWTH, Budget
 from .._cuts._lines import LEVELS
 from .._improve._setting import setting_of
@@ -37,14 +38,15 @@ from ._regions import Region, split
 # Any x gives a true bound, so these affect speed alone. Round k moves x by `_PACE / (k + 2)`.
 # Bolder steps chase one hill after another, and settle much later.
 _PACE, _LAST_NOISE, _FADING_NOISE = 0.6, 0.2, 18
-_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 13, 45
+_PLANS_SHARE, _PLANS_ROUNDS = 0.8, 5  # x begins as this share of a plan, worth so many rounds
+_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 13, 35
 _ROUND_AFTER_SPLIT, _ROUND_AFTER_MEMORY = 2, 40
 _STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 2, 2.6
 _NEGLIGIBLE = 5e-3  # of a mean gain
 _OVERFLOW = 0.0025  # of the bound: what the mass past the last level may add to it
-_LEAST_ROUNDS = 10
+_LEAST_ROUNDS = 30  # in a turn that it shares with the improver
 # After these rounds the bound seldom falls faster than this power of the work.
-_TELLING_ROUNDS, _STEEPEST_FALL = 5, 0.6
+_TELLING_ROUNDS, _STEEPEST_FALL = 4, 0.6
 _WIDEST_HAZARD = 5.0
 _MOST_MEMORY = 8
 _KEPT_PLANS = 100
@@ -60,6 +62,8 @@ class Relaxation:
         self._random = np.random.default_rng(meter.random.integers(2**63))
         self._drawn: deque[Places] = deque(maxlen=_KEPT_PLANS)
         self._history = [(0, inf)]  # the work at which the bound fell, and to what
+        self._first_plan: Plan | None = None
+        self._work_left, self._wanted = inf, 0.0  # of this turn; and for one more bound
         self._pieces = self._rounds()
 
     @property
@@ -81,6 +85,10 @@ class Relaxation:
     def is_afforded(self, work: float) -> bool:
         return self.bytes > 0 and _LEAST_ROUNDS * self.round_work < work
 
+    def begin_turn(self) -> None:
+        """x begins at the best plan. That is read here, as another thread may soon replace it."""
+        self._first_plan, self._work_left = self._meter.plan, inf
+
     def advance(self) -> int:
         """Do a little more, and return the work. It leaves the meter alone, so any thread may."""
         self._work += (work := next(self._pieces))
@@ -91,12 +99,18 @@ class Relaxation:
     def run(self, budget: Budget, share: Callable[[], float] = lambda: 1) -> None:
         """Take a share of the budget, which may change on the way.
 
-        Under a limit it gives up if that much work cannot beat the best bound.
+        It ends early rather than begin work that would give no bound within that share. Under a
+        limit it also gives up if that much work cannot beat the best bound.
         """
         meter, before = self._meter, self._work
-        while budget.lasts and budget.used < (now := share()):
+        self.begin_turn()
+        while budget.lasts and (used := budget.used) < (now := share()):
+            pace = (self._work - before) / used if self._work > before else budget.work
+            self._work_left = pace * (now - used)
+            if self._work_left < self._wanted:
+                return
             if len(self._drawn) >= _TELLING_ROUNDS and meter.work_left < inf:
-                done = self._work / (before + now * budget.work)
+                done = self._work / (self._work + self._work_left)
                 if self.bound * done**_STEEPEST_FALL > meter.upper_bound:
                     return
             meter.spend(self.advance())
@@ -110,15 +124,21 @@ class Relaxation:
         hazard = -log(max(1 - cut.top_chance, 0.2))
         cut.set_resolution(LEVELS * hazard / _WIDEST_HAZARD)
         regions = [region := Region(inf, cut.meetings)]
-        for _ in range(_PLAIN_ROUNDS):
+        for number in range(_PLAIN_ROUNDS):
             yield from self._round(region)
             self.bound = region.bound = min(region.bound, cut.bound)
+            if number == 0 and self._first_plan is not None:
+                region.rounds = _PLANS_ROUNDS
+                yield cut.begin_at(self._first_plan, _PLANS_SHARE)
         yield from self._round(region, discounted=True)
         while True:
             began, first = cut.work, region.rounds
-            while (
-                region.rounds < first + 3
-                or cut.work - began < _STEERING_PER_DISCOUNT * self._discount_work
+            self._wanted = self._discount_work + 4 * cut.round_work
+            yield 0  # Here the turn may end.
+            self._wanted = 0
+            while region.rounds < first + 3 or (
+                cut.work - began < _STEERING_PER_DISCOUNT * self._discount_work
+                and self._work_left > self._discount_work + 3 * cut.round_work
             ):
                 yield from self._round(region)  # Old discounts will do to steer x.
             yield from self._remember_more(region, len(regions))
@@ -169,6 +189,7 @@ class Relaxation:
         if cut.memory < min(_MOST_MEMORY, self._meter.core.horizon - 1):
             growth, size = cut.cost_of_remembering()
             is_due = _WORK_PER_DISCOUNT * growth * self._discount_work * regions**0.4 < cut.work
+            is_due &= growth * self._discount_work < self._work_left
             if is_due and size <= max(self._room / 8, self._least_bytes):
                 yield cut.remember(cut.memory + 1)
                 region.rounds = min(region.rounds, _ROUND_AFTER_MEMORY)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...problem import Core
+from ...problem import Core, Plan
 from .._cuts._layout import cut_rounding
 from .._cuts._lines import LEVELS, lines_for, shares_of_line_zero
 from .._improve._edits import rng_from
@@ -48,6 +48,7 @@ class Cut:
     def __init__(self, setting: Setting, core: Core, random: np.random.Generator) -> None:
         team, states, _ = setting
         spots = team.seen_from(team.reach)
+        self._rows, self._spots = team, spots
         self._team, self._horizon, self._unit = team.size, core.horizon, float(core.reward[0])
         self.graph, self._chain = graph_of(team, spots), chain_of(core, states, spots)
         self.top_chance = max(
@@ -93,6 +94,16 @@ class Cut:
         self.meetings, self._allowed[:] = region.meetings, True
         for column, rows in (*region.fences, (self._horizon, self.graph.ends)):
             self._allowed[column] &= rows
+
+    def begin_at(self, plan: Plan, share: float) -> int:
+        """Make x a share of a plan's meetings."""
+        rows = self._rows.rows_of(plan)[:, 1:].ravel()
+        seen = self._rows.look_matrix[rows][:, self._spots].tocoo()
+        steps = seen.row % self._horizon
+        chances = seen.data * self._chain.visibility[steps]
+        self.meetings[:], self._has_moved = 0, True
+        np.add.at(self.meetings, (steps, seen.col), share / self.top_chance * chances)
+        return self.spend(300_000 + 30 * seen.nnz + self.meetings.size / 4)
 
     def cost_of_remembering(self) -> tuple[float, float]:
         """For one move more: by what factor the windows grow, and the bytes."""
@@ -161,7 +172,7 @@ class Cut:
         self._length = float(
             np.maximum.reduceat(firsts, windows.states[: self._team]).sum(dtype=float)
         )
-        self._round_work = float(works.sum()) + self._horizon * self._chain_work
+        self.round_work = float(works.sum()) + self._horizon * self._chain_work
         if not self._has_moved:
             self._unsearched = self._length
 
@@ -179,7 +190,7 @@ class Cut:
         )  # the first choice
         draws = int(
             np.clip(
-                _DRAWING_SHARE * self._round_work / draw_work,
+                _DRAWING_SHARE * self.round_work / draw_work,
                 _FEWEST_DRAWS / self._team + 1,
                 _MOST_DRAWS,
             )
