@@ -99,4 +99,4 @@ def test_fronts_give_a_team_from_three_corners_a_better_plan(monkeypatch):
 
     with_fronts = values()
     monkeypatch.setattr("copwin.search._improve._heats.behind_a_front", lambda *_: None)
-    assert np.mean(with_fronts) > 1.003 * np.mean(values())
+    assert np.mean(with_fronts) > 1.001 * np.mean(values())

@@ -150,3 +150,16 @@ def test_floating_paths_stay_legal_and_their_books_stay_right():
         assert core.value(plan_states(problem, {"paths": paths})) == pytest.approx(mended.value)
         checked += 1
     assert checked > 40
+
+
+@pytest.mark.parametrize("count", [1, 5, 85])
+def test_a_few_tracks_on_a_wide_map_are_told_apart(count):
+    """Their hash table is smaller than the map, so vertices collide in it."""
+    random = np.random.default_rng(count)
+    places = random.integers(-1, 300, (count, 400))
+    tracks = Tracks(places, np.ones(count))
+    problem = Problem("complete:300", start=0, pod=0.1, motion={"tracks": tracks}, horizon=400)
+    walker = Walker(Meter(problem, Limits()))
+    for path in random.integers(300, size=400), places[0].clip(0):
+        found = walker.finish(walker.team.rows_of(path[None]))
+        assert found.value == pytest.approx(problem.core.value(walker.team.states_of(found.plan)))

@@ -109,7 +109,7 @@ def _guess_search(
                 if not target.still:
                     fields.inflow[seen] = min(fields.inflow[seen], 1.0)
             fields.inflow[seen] *= factor
-            seen = next_on(occupants, step, vertex, seen)
+            seen = next_on(occupants, step, seen)
             work += 16 if occupants.tracked else 8
     return count, work
 
@@ -189,7 +189,7 @@ def price(
                         touched[count] = seen
                         count += not listed[seen]
                         listed[seen] = True
-                    seen, work = next_on(occupants, step, vertex, seen), work + look_work
+                    seen, work = next_on(occupants, step, seen), work + look_work
         reward, moving = target.reward[step], 0
         least = np.inf if step == last else negligible
         for state in touched[:count]:

@@ -68,7 +68,7 @@ def behind_a_front(walker: Walker, plan: Places) -> Places | None:
     best = max(drawn, key=lambda each: gains[np.unique(each[is_free[movers]])].sum())
     route = plan.copy()
     route[movers] = rows[best]
-    return walker.finish(route).plan
+    return walker.mended(route)
 
 
 def _laid_out(links: Rows, ground: Integers, random: np.random.Generator) -> Floats:

@@ -70,7 +70,7 @@ def _list_stakes(looks: Rows, target: Target, fields: Fields, step: int, row: in
         while seen != NOWHERE:
             stake = chance * mass[seen] * miss[seen] * (target.reward[step] - worth[seen])
             fields.touched[count], fields.outflow[count], fields.spare[count] = seen, stake, chance
-            seen, count = next_on(target.occupants, step, spot, seen), count + 1
+            seen, count = next_on(target.occupants, step, seen), count + 1
     return count
 
 

@@ -20,7 +20,7 @@ from ._view import in_view
 from ._walk import Walked, Walker, merit
 
 # The beam is the widest of these that leaves work for so many tries, or else the narrowest.
-_WIDTHS, _MANY_TRIES = (512, 256, 128, 64, 32, 16), 40
+_WIDTHS, _MANY_TRIES = (512, 256, 128, 64, 32, 16), 25
 _WIDER_VIEW = 20  # A new path strays much further than an anneal of the same work.
 _POLISH_WORK, _POLISH_WALKS = 3e4, 6  # for each new search; and at least so many walks in all
 _POLISH_FROM = 0.4  # of the schedule

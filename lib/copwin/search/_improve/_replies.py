@@ -69,7 +69,7 @@ def _gain(
         while seen != NOWHERE:
             rate = chance * miss[seen] * (target.reward[step] - worth[seen])
             gain, lost = gain + rate * mass[seen], lost + rate * taken[seen]
-            seen = next_on(target.occupants, step, spot, seen)
+            seen = next_on(target.occupants, step, seen)
             work += 12 if target.occupants.tracked else 5
     return gain, lost, work
 
@@ -212,7 +212,7 @@ def _carry(
             seen = first_on(target.occupants, step, spot)
             while seen != NOWHERE:
                 count = _add(before, fields.sources, count, seen, chance * mass[seen])
-                seen = next_on(target.occupants, step, spot, seen)
+                seen = next_on(target.occupants, step, seen)
         for entry in range(labels.entries[half, parent]):
             state = as_int(labels.state[half, parent, entry])
             missed = 1 - before[state] / max(mass[state], 1e-300)
@@ -250,7 +250,7 @@ def _carry_still(looks: Rows, target: Target, fields: Fields, labels: Labels, st
             seen = first_on(target.occupants, step, spot)
             while seen != NOWHERE:
                 after[seen] += chance * (mass[seen] * miss[seen] - after[seen])
-                seen, work = next_on(target.occupants, step, spot, seen), work + 6
+                seen, work = next_on(target.occupants, step, seen), work + 6
         work += 30 + len(after) // 5
     return work
 

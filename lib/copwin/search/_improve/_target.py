@@ -12,7 +12,7 @@ from ._team import NOWHERE, Places, Team, spread, stacked
 
 
 class Occupants(NamedTuple):
-    """Which of the target's states lie on a spot. Tracks are chained in a hash table by step."""
+    """Which of the target's states lie on a spot. Each step has a hash table of chained tracks."""
 
     tracked: bool
     head: Places
@@ -59,7 +59,7 @@ def cropped(core: Core, states: Places) -> Target:
         occupants = Occupants(False, head, head, np.array([states], np.int32))
     else:
         places = np.ascontiguousarray(core.places if whole else core.places[:, states], np.int32)
-        buckets = 1 << min(len(states), core.spots).bit_length()
+        buckets = 1 << min(3 * len(states) // 2, core.spots).bit_length()
         head = np.full((core.horizon, buckets), NOWHERE, np.int32)
         occupants = Occupants(True, head, np.empty_like(places), places)
         _chain(occupants)
@@ -70,8 +70,14 @@ def cropped(core: Core, states: Places) -> Target:
 
 
 @inlined
-def _bucket(occupants: Occupants, vertex: int) -> int:
-    return (as_int(vertex) * 2654435761 >> 15) & (occupants.head.shape[1] - 1)
+def _bucket(occupants: Occupants, step: int, vertex: int) -> int:
+    """The one that holds this vertex's tracks, or else an empty one."""
+    heads, mask = occupants.head[step], occupants.head.shape[1] - 1
+    # Where there is a bucket for every vertex, an odd factor lets none collide.
+    bucket = (as_int(vertex) * 40503 + ((as_int(vertex) & ~mask) * 2654435761 >> 32)) & mask
+    while heads[bucket] != NOWHERE and occupants.places[step, np.uint32(heads[bucket])] != vertex:
+        bucket = (bucket + 1) & mask
+    return bucket
 
 
 @kernel
@@ -79,32 +85,23 @@ def _chain(occupants: Occupants) -> None:
     for step in range(len(occupants.places)):
         for track in range(occupants.places.shape[1]):
             if occupants.places[step, track] != NOWHERE:
-                bucket = _bucket(occupants, occupants.places[step, track])
+                bucket = _bucket(occupants, step, occupants.places[step, track])
                 occupants.after[step, track] = occupants.head[step, bucket]
                 occupants.head[step, bucket] = track
-
-
-@inlined
-def _on(occupants: Occupants, step: int, vertex: int, track: int) -> int:
-    found = as_int(track)
-    while found != NOWHERE and occupants.places[step, found] != vertex:
-        found = as_int(occupants.after[step, found])
-    return found
 
 
 @inlined
 def first_on(occupants: Occupants, step: int, vertex: int) -> int:
     """A state of the target that is on `vertex` at `step`, or NOWHERE."""
     if occupants.tracked:
-        return _on(occupants, step, vertex, occupants.head[step, _bucket(occupants, vertex)])
+        return as_int(occupants.head[step, _bucket(occupants, step, vertex)])
     return as_int(occupants.head[0, vertex])
 
 
 @inlined
-def next_on(occupants: Occupants, step: int, vertex: int, state: int) -> int:
-    if occupants.tracked:
-        return _on(occupants, step, vertex, occupants.after[step, state])
-    return NOWHERE
+def next_on(occupants: Occupants, step: int, state: int) -> int:
+    """Another on the same vertex, or NOWHERE."""
+    return as_int(occupants.after[step, np.uint64(state)]) if occupants.tracked else NOWHERE
 
 
 @view
@@ -151,7 +148,7 @@ def in_sight(looks: Rows, occupants: Occupants, mass: Floats, step: int, row: in
         state = first_on(occupants, step, vertex)
         while state != NOWHERE:
             found += looks.weight[entry] * mass[state]
-            state = next_on(occupants, step, vertex, state)
+            state = next_on(occupants, step, state)
     return found
 
 
@@ -165,7 +162,7 @@ def search(looks: Rows, target: Target, mass: Floats, step: int, row: int, least
         while state != NOWHERE:
             found += chance * mass[state]
             mass[state] *= max(1 - chance, least)
-            state = next_on(occupants, step, vertex, state)
+            state = next_on(occupants, step, state)
     return found
 
 

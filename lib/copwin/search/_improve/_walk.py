@@ -92,6 +92,12 @@ class Walker:
         assert walk is not None
         return self._scored(walk)
 
+    def mended(self, route: Places) -> Places:
+        """As `finish`, for a route with few faults. It saves the work of moving the target."""
+        walk = self._walked(self.target._replace(still=True), route, must_finish=True)
+        assert walk is not None
+        return walk.plan
+
     def _scored(self, walk: _Walk) -> Walked:
         is_legal = self.apart is None or keeps_apart(self.team.moves, self.apart, walk.plan)
         return Walked(float(walk.found @ self.target.reward), walk.plan, is_legal)
