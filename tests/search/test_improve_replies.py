@@ -105,6 +105,18 @@ def test_for_a_still_target_a_prospect_is_what_some_path_finds(monkeypatch):
         assert prospect > np.median(found), seed
 
 
+@pytest.mark.parametrize(
+    "target",
+    [{"prior": "uniform", "motion": {"stay": 0.5}}, {"motion": {"tracks": Tracks([[9] * 200])}}],
+)
+def test_the_estimate_of_memory_covers_the_arrays(target):
+    keys = {"pod": 0.5, "horizon": 200, **target}
+    walker, _, rerouter = rerouting(Problem("king:30x30", start=0, **keys), width=64)
+    tables = rerouter._fields, rerouter._prospects, rerouter._labels
+    size = sum(array.nbytes for table in tables for array in table)
+    assert size < _reroute.reroute_cost(walker.team, walker.target, 64)[1] < 1.3 * size
+
+
 def test_the_beams_cutoff_is_exact_at_any_scale():
     random = np.random.default_rng(0)
     for _ in range(200):

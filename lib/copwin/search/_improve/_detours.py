@@ -19,7 +19,7 @@ def any_movers(walker: Walker) -> list[int]:
     return random.permutation(walker.team.size)[: 1 + random.integers(2)].tolist()
 
 
-def any_column(walker: Walker, who: int) -> int:
+def _any_column(walker: Walker, who: int) -> int:
     """Where to leave a path: mostly at its start."""
     team = walker.team
     return max(team.fixed[who], int(team.horizon * walker.meter.random.uniform(-1.4, 0.7)))
@@ -29,7 +29,7 @@ def redirected(walker: Walker, plan: Places) -> Places:
     """The plan with one or two searchers sent elsewhere."""
     route = plan.copy()
     for who in any_movers(walker):
-        redirect(walker.meter, route, who, any_column(walker, who))
+        redirect(walker.meter, route, who, _any_column(walker, who))
     return walker.finish(route).plan
 
 

@@ -32,10 +32,10 @@ _AFTER_HEATS = 0.3  # of the last schedule: the hottest part, which is left out
 _SEEDS_SHARE = 0.5
 _SHORT_HORIZON = 30
 _LEAST_WALKS = 10  # A useful anneal takes the work of this many walks.
-# Rebuilding gets less where its ledgers miss the target's motion and sketches find the ground. It
-# gets most where small changes cannot reach a good plan at all: with sorties or headings, or while
-# every plan clashes.
-_REBUILD_SHARE, _REBUILD_BESIDE_SKETCHES, _NEEDED_REBUILD_SHARE = 0.45, 0.22, 0.6
+# Rebuilding gets more where the target does not walk, since its ledgers ignore that. It gets most
+# where small changes cannot reach a good plan at all: with sorties or headings, or while every plan
+# clashes.
+_REBUILD_SHARE, _STILL_REBUILD_SHARE, _NEEDED_REBUILD_SHARE = 0.25, 0.45, 0.6
 
 
 class Improver:
@@ -103,8 +103,7 @@ class Improver:
         if is_long and heats.sketch_lead is None and not annealing.is_untimed:
             heats.try_sketching(budget.rest().part(_TRIAL_SHARE))
         if not (needs_paths or annealing.is_untimed):
-            is_second = heats.sketches and not walker.target.still
-            share = _REBUILD_BESIDE_SKETCHES if is_second else _REBUILD_SHARE
+            share = _STILL_REBUILD_SHARE if walker.target.still else _REBUILD_SHARE
             self._rebuild(budget.rest().part((1 - heats.fronts_share) * share))
         afforded = 0 if annealing.is_untimed else budget.work / heats.shortest
         exploring = min(max(afforded / _MANY_HEATS, _LEAST_EXPLORING), 1)

@@ -41,8 +41,10 @@ def reroute_cost(team: Team, target: Target, width: int) -> tuple[float, float]:
     label_work += entries / 5 if target.still else 12 * entries
     row_work = 12 + 2 * degree + look / 2  # About a fifth of the rows in reach need a ledger.
     step_work = width * label_work + (8 if target.still else 20) * states + rows * row_work
-    size = team.horizon * (4 * rows + 8 * width + BYTES_PER_STATE_STEP * states)
-    size += 16 * width * entries + rows * (120 + 2 * ledger_bytes(team, target))
+    size = team.horizon * (8 * rows + 8 * width + BYTES_PER_STATE_STEP * states)
+    size += (8 if target.still else 16) * width * entries + rows * (
+        120 + 2 * ledger_bytes(team, target)
+    )
     return team.horizon * step_work + 20 * team.rows, size + 80 * team.rows
 
 
@@ -66,7 +68,7 @@ class Rerouter:
             np.zeros(len(target.prior), np.float32),
             np.zeros((2, made)),
             np.zeros(shape[:2], np.int32),
-            np.empty(shape, np.int32),
+            np.empty((*shape[:2], 0 if target.still else shape[2]), np.int32),
             np.empty(shape, np.float32),
         )
 
