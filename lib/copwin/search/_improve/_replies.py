@@ -145,7 +145,7 @@ def _extend(
     reply: Reply,
     step: int,
 ) -> int:
-    """Label each row that the beam can search at `step` with the best paths. Returns the work."""
+    """Label each row that the beam can search at `step` with its best path. Returns the work."""
     half, begin, end, work = step & 1, labels.first[step], labels.first[step + 1], 0
     left, given = len(fields.mass) - 1 - step, reply.past[step + 1]
     following = end
