@@ -32,9 +32,9 @@ _AFTER_HEATS = 0.3  # of the last schedule: the hottest part, which is left out
 _SEEDS_SHARE = 0.5
 _SHORT_HORIZON = 30
 _LEAST_WALKS = 10  # A useful anneal takes the work of this many walks.
-# A ledger ignores random motion, so rebuilding gets more with tracks or a still target. It gets most
-# where small changes cannot reach a good plan at all: with sorties or headings, or while every plan
-# clashes.
+# A ledger ignores random motion, so rebuilding gets more with tracks or a still target. It gets
+# most where small changes cannot reach a good plan at all: with sorties or headings, or while every
+# plan clashes.
 _REBUILD_SHARE, _STILL_REBUILD_SHARE, _NEEDED_REBUILD_SHARE = 0.25, 0.45, 0.6
 
 
