@@ -29,7 +29,7 @@ class Prospects(NamedTuple):
     number: Places  # by row: its place among them
     longest: Singles  # [step, number], as a share of the first reward
     then: Indices  # [step, number]: the next row of that path
-    onward: Floats  # [step % 2, row]: the same, with the row's own gain
+    onward: Floats  # [step % 2, row]: `longest`, with the row's own gain
     ledger: Indices  # [step % 2, row]. A poor row shares that of the row after it.
     ledgers: NDArray[np.uint8]  # [ledger, entry]: an empty one, and one a row for two steps
     used_at: Places  # by ledger: the earliest step so far that has it

@@ -33,8 +33,8 @@ def _polish_work(walker: Walker, searchers: int) -> float:
     return max(_POLISH_WORK * searchers * walker.team.horizon, _POLISH_WALKS * walker.work)
 
 
-def _try_work(walker: Walker, target: Target, width: int, searchers: int) -> float:
-    return searchers * reroute_cost(walker.team, target, width)[0] + _polish_work(walker, searchers)
+def _try_work(walker: Walker, reply_work: float, searchers: int) -> float:
+    return searchers * reply_work + _polish_work(walker, searchers)
 
 
 def rebuilt(
@@ -43,10 +43,10 @@ def rebuilt(
     """The best plan of each chain, or nothing if even the narrowest beam is too dear."""
     team = walker.team
     for width in _WIDTHS:
-        tries = budget.work / _try_work(walker, walker.target, width, min(team.size, 2))
+        reply_work, size = reroute_cost(team, walker.target, width)
+        tries = budget.work / _try_work(walker, reply_work, min(team.size, 2))
         wanted = _MANY_TRIES if width > _WIDTHS[-1] else 1
-        fits = reroute_cost(team, walker.target, width)[1] <= spare_bytes
-        if fits and tries >= wanted and not walker.meter.must_stop():
+        if size <= spare_bytes and tries >= wanted and not walker.meter.must_stop():
             gain = annealing.mean_gain()
             target = in_view(walker, team, plan, gain, _WIDER_VIEW * budget.work)
             return _Chains(walker, annealing, target, gain, width, budget).run(plan)
@@ -64,7 +64,8 @@ class _Chains:
         budget: Budget,
     ) -> None:
         self._walker, self._annealing, self._budget = walker, annealing, budget
-        self._target, self._gain, self._width = target, gain, width
+        self._target, self._gain = target, gain
+        self._reply_work = reroute_cost(walker.team, target, width)[0]
         self._rerouter = Rerouter(walker.meter, walker.team, walker.apart, target, gain, width)
 
     def run(self, plan: Places) -> Iterator[Walked]:
@@ -81,7 +82,7 @@ class _Chains:
     def _affords(self, searchers: int) -> bool:
         """A try does not stop with its budget, so none begins that would take far more."""
         walker, budget = self._walker, self._budget
-        has_room = budget.rest().work > _try_work(walker, self._target, self._width, searchers)
+        has_room = budget.rest().work > _try_work(walker, self._reply_work, searchers)
         return budget.lasts and has_room and not walker.meter.closed
 
     def _chain(self, first: Walked) -> Walked:

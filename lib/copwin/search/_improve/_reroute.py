@@ -55,7 +55,7 @@ class Rerouter:
         """`gain` is what a mean search is worth, and `width` the beam's."""
         self._meter, self._team, self._apart, self._target = meter, team, apart, target
         self._gain, self._fields = gain, fields_for(target)
-        self._prospects = prospects_for(team, target)
+        self._prospects, self._ahead = prospects_for(team, target), _ahead(team, target)
         made = len(team.reach)  # the most in a column, before it is pruned
         shape = 2, min(width, made), _entries(team, target)
         count = 1 + shape[1] * team.horizon + made
@@ -98,17 +98,8 @@ class Rerouter:
         past, trust = team.past[who], random.uniform(*_TRUST)
         unit = self._gain / max(self._target.reward[0], 1e-300)
         self._meter.spend(20 * team.rows)
-        return Reply(
-            others,
-            who,
-            past,
-            by_step,
-            by_row,
-            trust,
-            _ahead(team, self._target),
-            _NEGLIGIBLE * unit,
-            _POOR * unit,
-        )
+        negligible, poor = _NEGLIGIBLE * unit, _POOR * unit
+        return Reply(others, who, past, by_step, by_row, trust, self._ahead, negligible, poor)
 
     def _prospects_of(self, who: int) -> Prospects:
         """Ready to be filled in."""
