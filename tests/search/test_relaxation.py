@@ -16,6 +16,7 @@ from copwin.search._improve._walk import Walker
 from copwin.search._meter import Limits, Meter
 from copwin.search._relaxation import Relaxation
 from copwin.search._relaxation._cut import Cut
+from copwin.search._relaxation._paths import next_noise
 from copwin.search._relaxation._regions import Region, split
 
 
@@ -172,3 +173,25 @@ def test_its_fall_is_that_of_the_last_two_thirds_of_its_work():
         bounds[work] = relaxation.bound
     then = min(bound for done, bound in bounds.items() if done <= work / 3)
     assert 0 < relaxation.fall == then - relaxation.bound < 1
+
+
+def test_x_falls_short_by_what_the_draws_did_once_it_has_moved_all_the_way_to_them():
+    """With so faint a look no count rises, so the gains are the same for every x."""
+    prior = np.random.default_rng(0).random(25)
+    keys = {"prior": prior, "pod": 1e-6, "motion": {"stay": 0.5}, "horizon": 6}
+    problem = Problem("grid:5x5", searchers=[{"start": 0}, {"start": 7}], **keys)
+    cut = new_cut(problem, 1, 1)
+    list(cut.forward()), list(cut.backward())
+    assert cut.x_shortfall == pytest.approx(cut.estimate)
+    cut.steer(0.0, 0.0)
+    assert abs(cut.drawn_shortfall) < 1e-5 * cut.estimate
+    cut.steer(1.0, 3.0)
+    assert cut.drawn_shortfall > 0.01 * cut.estimate
+    list(cut.forward()), list(cut.backward())
+    assert cut.x_shortfall == pytest.approx(cut.drawn_shortfall, rel=1e-3)
+
+
+def test_the_noise_follows_the_shortfall_of_x_in_small_steps():
+    assert next_noise(1, drawn_shortfall=1, x_shortfall=4) == pytest.approx(1)
+    assert 1 < next_noise(1, 1, 5) < next_noise(1, 1, 50) == next_noise(1, 0, 50) < 2
+    assert 1 > next_noise(1, 1, 3) > next_noise(1, 1, 0) == next_noise(1, 1, -1) > 0.5

@@ -10,6 +10,7 @@ adds its share of p to the mean of h. Level c stands for about c / R meetings, a
 the lines that suit it. Past the last level the line is `1 + 0 h`.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,7 @@ def shares_of_line_zero(resolution: float) -> Singles:
     return (lines_by_level(resolution) == 0).mean(axis=1, dtype=np.float32)
 
 
+@lru_cache(maxsize=256)
 def lines_for(top_chance: float, resolution: float) -> Lines:
     line = lines_by_level(resolution)
     slopes = (1 - top_chance) ** line

@@ -33,17 +33,18 @@ from .._improve._setting import setting_of
 from .._improve._team import Places
 from .._meter import BYTES_PER_GB, Meter, toy_meter
 from ._cut import Cut, least_cost
+from ._paths import next_noise
 from ._regions import Region, split
 
 # Any x gives a true bound, so these affect speed alone. Round k moves x by `_PACE / (k + 2)`.
 # Bolder steps chase one hill after another, and settle much later.
-_PACE, _LAST_NOISE, _FADING_NOISE = 0.6, 0.2, 18
-_PLANS_SHARE, _PLANS_ROUNDS = 0.8, 5  # x begins as this share of a plan, worth so many rounds
-_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 13, 35
-_ROUND_AFTER_SPLIT, _ROUND_AFTER_MEMORY = 2, 40
-_STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 2, 2.6
-_NEGLIGIBLE = 5e-3  # of a mean gain
-_OVERFLOW = 0.0025  # of the bound: what the mass past the last level may add to it
+_PACE = 0.6
+_PLANS_SHARE, _PLANS_ROUNDS = 0.8, 8  # x begins as this share of a plan, worth so many rounds
+_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 13, 26
+_ROUND_AFTER_SPLIT, _ROUND_AFTER_MEMORY = 4, 40
+_STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 2, 8
+_NEGLIGIBLE = 2e-3  # of a mean gain
+_OVERFLOW = 0.0015  # of the bound: what the mass past the last level may add to it
 _LEAST_ROUNDS = 30  # in a turn that it shares with the improver
 # After these rounds the bound seldom falls faster than this power of the work.
 _TELLING_ROUNDS, _STEEPEST_FALL = 4, 0.6
@@ -174,8 +175,8 @@ class Relaxation:
             region.bound = min(region.bound, cut.bound)
             self.bound = self.bound if region.fences else region.bound
         if cut.estimate > -inf:
-            noise = _LAST_NOISE + _FADING_NOISE / (region.rounds + 10)
-            yield cut.steer(_PACE / (region.rounds + 2), noise)
+            yield cut.steer(_PACE / (region.rounds + 2), region.noise)
+            region.noise = next_noise(region.noise, cut.drawn_shortfall, cut.x_shortfall)
             self._drawn.append(cut.drawn.copy())
         # A finer count is better, until too much mass passes its last level.
         lost = cut.overflow * (1 - cut.top_chance) ** (LEVELS / cut.resolution)
@@ -188,7 +189,7 @@ class Relaxation:
         cut = self._cut
         if cut.memory < min(_MOST_MEMORY, self._meter.core.horizon - 1):
             growth, size = cut.cost_of_remembering()
-            is_due = _WORK_PER_DISCOUNT * growth * self._discount_work * regions**0.4 < cut.work
+            is_due = _WORK_PER_DISCOUNT * growth * self._discount_work * regions**0.5 < cut.work
             is_due &= growth * self._discount_work < self._work_left
             if is_due and size <= max(self._room / 8, self._least_bytes):
                 yield cut.remember(cut.memory + 1)

@@ -61,6 +61,7 @@ class Cut:
         self._rounding = cut_rounding(core.horizon, self._chain.incoming, self._chain.outgoing)
         self._flushed = FAINT * LEVELS * len(self._masses) * (1 + team.size * core.horizon) ** 2
         self._constant = self._length = self._unsearched = self.overflow = 0.0
+        self.x_shortfall = self.drawn_shortfall = 0.0  # of their lengths, from the longest paths'
         self._allowed = np.ones((core.horizon + 1, len(self.graph.ends)), bool)
         self._allowed[-1] = self.graph.ends
         self.drawn = team.past.copy()
@@ -88,7 +89,9 @@ class Cut:
         return self._unit * (self.estimate + allowance)
 
     def set_resolution(self, resolution: float) -> None:
-        self._lines = lines_for(self.top_chance, min(max(resolution, _COARSEST), _FINEST))
+        """It is rounded, so that rounds which go back and forth find their lines in the cache."""
+        resolution = float(f"{min(max(resolution, _COARSEST), _FINEST):.3g}")
+        self._lines = lines_for(self.top_chance, resolution)
 
     def enter(self, region: Region) -> None:
         self.meetings, self._allowed[:] = region.meetings, True
@@ -165,13 +168,15 @@ class Cut:
         arrays = graph, windows, self._chain, self._lines, self.meetings, self._masses, self._paths
         looks = graph.looks.start[graph.within] + 2.0 * windows.states[graph.within]
         works = self._chain_work + 0.6 * self._counts + looks
+        length_of_x = 0.0
         for first, last in reversed(self._spans(self._horizon + 1, works[-1])):
-            backward(*arrays, first, last)
+            length_of_x += backward(*arrays, first, last)
             yield self.spend(works[first:last].sum())
         firsts = self._paths.longest[0, : windows.states[self._team]]
         self._length = float(
             np.maximum.reduceat(firsts, windows.states[: self._team]).sum(dtype=float)
         )
+        self.x_shortfall = self._length - length_of_x
         self.round_work = float(works.sum()) + self._horizon * self._chain_work
         if not self._has_moved:
             self._unsearched = self._length
@@ -197,8 +202,8 @@ class Cut:
         )
         self.meetings *= np.float32(1 - rate)
         arrays = self.graph, self._windows, self._chain, self._paths, self.meetings, self._rng
-        add_paths(
+        drawn = add_paths(
             *arrays, self._team, draws, noise * self._mean_gain, rate / draws / self.top_chance
         )
-        self._has_moved = True
+        self.drawn_shortfall, self._has_moved = self._length - drawn, True
         return self.spend(draws * draw_work + self.meetings.size / 4 + 60_000)

@@ -15,6 +15,10 @@ from .._kernels._rows import Floats, Singles, entries_at, gather_one
 from ._chain import Chain, spots_at, step_back
 from ._windows import Graph, Windows
 
+# The noise is a share of a mean gain. It is at most multiplied or divided by this in a round.
+FIRST_NOISE, _LEAST_NOISE, _MOST_NOISE, _NOISE_STEP = 1.5, 0.02, 6.0, 1.25
+_SHORTFALL_SHARE = 0.25
+
 
 class Paths(NamedTuple):
     """The first axis is the column: 0 for the origins, and then the steps."""
@@ -39,9 +43,9 @@ def backward(
     paths: Paths,
     first: int,
     last: int,
-) -> None:
-    """Fill in the gains and the longest paths of these columns."""
-    worth, starts, heads = paths.worth, windows.windows, windows.head
+) -> float:
+    """Fill in the gains and the longest paths of these columns. Returns what x gains there."""
+    worth, starts, heads, gained = paths.worth, windows.windows, windows.head, 0.0
     for column in range(last - 1, first - 1, -1):
         step = column - 1
         worth[:] = 0.0
@@ -50,7 +54,9 @@ def backward(
             step_back(chain, lines, meetings, lines.slope, later, now, step)
             for state, spot in enumerate(spots_at(chain, step)):
                 mass = load(masses, step * len(chain.prior) + state)
-                worth[np.uint32(spot)] += total(mass * load(now, state))
+                part = total(mass * load(now, state))
+                worth[np.uint32(spot)] += part
+                gained += part * meetings[step, np.uint32(spot)]
         onward, longest = paths.longest[column + 1], paths.longest[column]
         discounts = paths.discounts[column]
         for row in range(graph.within[column]):
@@ -64,6 +70,7 @@ def backward(
                     other = onward[rolled(heads[window])] - discounts[window]
                     best = other if other > best else best
                 longest[state] = gain + best
+    return gained * lines.top_chance
 
 
 @kernel
@@ -78,9 +85,12 @@ def add_paths(
     draws: int,
     noise: float,
     weight: float,
-) -> None:
-    """Add the meetings of so many paths of each searcher, whose every choice has this noise."""
-    starts, looks = windows.windows, graph.looks
+) -> float:
+    """Add the meetings of so many paths of each searcher, whose every choice has this noise.
+
+    Returns the mean length of a team's paths.
+    """
+    starts, looks, lengths = windows.windows, graph.looks, 0.0
     for draw in range(team * draws):
         origin = draw % team
         low, high = starts[windows.states[origin]], starts[windows.states[origin + 1]]
@@ -94,9 +104,22 @@ def add_paths(
             row, state = windows.tail[chosen], as_int(windows.head[chosen])
             low, high, gain = starts[state], starts[state + 1], paths.gains[column, row]
             paths.drawn[origin, column] = graph.source[row]
+            lengths += gain - paths.discounts[column, chosen]
             if gain > 0:
                 # Mass that a later look meets again is counted there.
                 share = max(0.0, 1 - paths.discounts[column, chosen] / gain)
                 share *= weight * chain.visibility[column - 1]
                 for look in entries_at(looks, row):
                     meetings[column - 1, looks.index[look]] += share * looks.weight[look]
+    return lengths / draws
+
+
+def next_noise(noise: float, drawn_shortfall: float, x_shortfall: float) -> float:
+    """Aims for drawn paths that fall short of the longest by a fixed share of what x does.
+
+    Noise spreads x over good ground sooner, but x can come no nearer the best than the draws do.
+    So there is much while x is far off, and ever less as it settles.
+    """
+    ratio = max(_SHORTFALL_SHARE * x_shortfall, 1e-300) / max(drawn_shortfall, 1e-300)
+    factor = min(max(ratio**0.5, 1 / _NOISE_STEP), _NOISE_STEP)
+    return min(max(factor * noise, _LEAST_NOISE), _MOST_NOISE)

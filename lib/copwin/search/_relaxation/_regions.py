@@ -12,6 +12,7 @@ from scipy import sparse
 
 from .._improve._team import spread
 from .._kernels._rows import Singles
+from ._paths import FIRST_NOISE
 from ._windows import Graph
 
 _COLUMNS_TRIED = 8
@@ -25,6 +26,7 @@ class Region:
     meetings: Singles
     fences: tuple[tuple[int, NDArray[np.bool_]], ...] = ()
     rounds: int = 0
+    noise: float = FIRST_NOISE  # of the paths that steer x
 
 
 def split(graph: Graph, region: Region, rounds: int) -> list[Region]:
@@ -47,9 +49,10 @@ def split(graph: Graph, region: Region, rounds: int) -> list[Region]:
         if widths.max() > widest + 1e-6:
             ties = np.flatnonzero(widths >= 0.98 * widths.max())
             widest, fence = widths.max(), (step + 1, distances <= ties[len(ties) // 2])
+    region = replace(region, rounds=rounds)
     if fence is None:
-        return [replace(region, rounds=rounds)]
+        return [region]
     return [
-        Region(region.bound, region.meetings.copy(), (*region.fences, (fence[0], rows)), rounds)
+        replace(region, meetings=region.meetings.copy(), fences=(*region.fences, (fence[0], rows)))
         for rows in (fence[1], ~fence[1])
     ]
