@@ -19,7 +19,7 @@ from ._seeds import Seeds
 from ._team import Places
 from ._walk import Walked, Walker, merit
 
-_SHORTEST = 1e4  # for each search
+_SHORTEST = 3.5e4  # for each search. A shorter anneal says little about where it began.
 _LEAST_WALKS = 4
 _LONGER = 5
 _AHEAD = 2  # A length begins once the others have had the work of this many of its heats.
@@ -29,7 +29,7 @@ _MIXER_SHARE = 0.15
 _LEADERS = 4  # of each length
 _FRONTS_PER_LEAD, _MOST_FRONTS = 1.5, 0.8
 _FRONT_FROM = 0.25  # of the schedule. The hottest part would melt a front.
-_TRIAL_LENGTH, _CLEAR_LEAD, _FAIR_SKETCH = 4, 0.025, 0.91
+_TRIAL_LENGTH, _CLEAR_LEAD, _FAIR_SKETCH = 1.2, 0.025, 0.91
 
 
 class _Entrant(NamedTuple):
@@ -58,15 +58,11 @@ class Heats:
 
     def __init__(self, walker: Walker, seeds: Seeds, annealing: Annealing) -> None:
         self._walker, self._seeds, self._annealing = walker, seeds, annealing
-        self._rungs = [_Rung(self._length(1))]
+        searches = walker.team.size * walker.team.horizon
+        self._rungs = [_Rung(max(_SHORTEST * searches, 1e6, _LEAST_WALKS * walker.work))]
         self._tried: set[bytes] = set()
         self._fronts_tried = 0
         self.sketch_lead: float | None = None  # as a share of the value
-
-    def _length(self, factor: float) -> float:
-        walker = self._walker
-        searches = walker.team.size * walker.team.horizon
-        return max(factor * max(_SHORTEST * searches, 1e6), _LEAST_WALKS * walker.work)
 
     @property
     def shortest(self) -> float:
@@ -158,5 +154,3 @@ class Heats:
             # An anneal can make up for a poor sketch, which then only seems to have helped.
             merited = sketched if sketch.value > _FAIR_SKETCH * plain.value else sketch
             self.sketch_lead = (merited.value - plain.value) / max(plain.value, 1e-300)
-        if not self.sketches:  # A short anneal then says little about where it began.
-            self._rungs[0].length = self._length(_LONGER)

@@ -21,13 +21,13 @@ from ._team import Places
 from ._view import room_for
 from ._walk import Walker
 
-_LEAST_HEATS = 25  # A run that affords fewer of the shortest is all one anneal.
+_LEAST_HEATS = 10  # A run that affords fewer of the shortest is all one anneal.
 # A run that affords fewer heats than this, and any tour, needs a long anneal more than a choice of
 # ground. So its share for heats shrinks, at most by this factor.
-_MANY_HEATS, _LEAST_EXPLORING = 100, 0.4
+_MANY_HEATS, _LEAST_EXPLORING = 40, 0.4
 _HEATS_SHARE, _PARTS_SHARE = 0.5, 0.3
 _TRIAL_SHARE = 0.35
-_PART_HEAT, _REDIRECTED = 3, 0.3
+_REDIRECTED = 0.3
 _AFTER_HEATS = 0.3  # of the last schedule: the hottest part, which is left out
 _SEEDS_SHARE = 0.5
 _SHORT_HORIZON = 30
@@ -121,7 +121,7 @@ class Improver:
     def _anneal_parts(self, budget: Budget) -> None:
         """Set one or two searchers of the best plan free, the first from some step on."""
         walker, team, random = self._walker, self._walker.team, self.meter.random
-        length = max(_PART_HEAT * self._heats.shortest, (budget.work * self._heats.shortest) ** 0.5)
+        length = max(self._heats.shortest, (budget.work * self._heats.shortest) ** 0.5)
         while budget.lasts:
             movers, fixed = any_movers(walker), np.full(team.size, team.horizon)
             fixed[movers] = 0

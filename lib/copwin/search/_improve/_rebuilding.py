@@ -22,7 +22,7 @@ from ._walk import Walked, Walker, merit
 # The beam is the widest of these that leaves work for so many tries, or else the narrowest.
 _WIDTHS, _MANY_TRIES = (512, 256, 128, 64, 32, 16), 25
 _WIDER_VIEW = 20  # A new path strays much further than an anneal of the same work.
-_POLISH_WORK, _POLISH_WALKS = 3e4, 6  # for each new search; and at least so many walks in all
+_POLISH_WORK, _POLISH_WALKS = 1.5e4, 6  # for each new search; and at least so many walks in all
 _POLISH_FROM = 0.4  # of the schedule
 _SLACK = 0.3  # of the mean gain: the loss that a try may make at first
 _PATIENCE = 1.2  # for each searcher: the tries without a gain that end a chain

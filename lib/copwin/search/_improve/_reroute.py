@@ -13,8 +13,8 @@ from ._team import Places, Team
 _LEAST_ENTRIES, _MOST_ENTRIES = 128, 256
 _NEGLIGIBLE = 0.025  # of the mean gain: less than this is dropped from `taken`
 # The gains get noise, and the trust in prospects is drawn: no one value suits all.
-_STEP_NOISE, _ROW_NOISE = 0.18, 0.13
-_TRUST = 0.6, 1
+_STEP_NOISE, _ROW_NOISE = 0.08, 0.06
+_TRUST = 0.4, 1
 _OVERLAP_WORK = 200  # for each label
 _POOR = 0.45  # of the mean gain: a prospect may count a gain this small again and again
 _CALL_WORK = 100_000
