@@ -72,6 +72,21 @@ def test_the_roots_cuts_keep_to_a_work_limit(limit):
     assert solve(problem, method="branch", work_limit=limit).work < 1.1 * limit
 
 
+def test_the_roots_cuts_keep_to_a_time_limit_where_work_is_slow(monkeypatch):
+    keys = {"prior": "uniform", "pod": 0.7, "motion": {"stay": 0.6}, "horizon": 40}
+    problem = Problem("grid:30x30", searchers=[{"start": 465}] * 2, **keys)
+    spend, seconds = _meter.Meter.spend, [0.0]
+
+    def slowly(meter, work, *counts):
+        seconds[0] += 6e-9 * work
+        spend(meter, work, *counts)
+
+    monkeypatch.setattr(_meter.Meter, "spend", slowly)
+    monkeypatch.setattr(_meter, "clock", lambda: seconds[0])
+    for limit in 0.6, 0.8, 1.0:
+        assert 0.9 * limit < solve(problem, method="branch", time_limit=limit).seconds < limit
+
+
 @pytest.mark.parametrize(
     "options", [SWEEP, DMEAN, COPWIN, {"order": lambda p, m, v, k: range(300)}]
 )

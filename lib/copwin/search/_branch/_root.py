@@ -15,6 +15,8 @@ _PACE, _DELAY = 2.0, 2.0
 _WIDEST_HAZARD, _FINER, _FINEST, _TRIES = 5.0, 1.35, 10.0, 2
 # Cyclic cuts are tried where the count stays this coarse. A finer one is better below the root.
 _COARSE = 3.3
+# On a large network a call can take eight times its work in nanoseconds, and cannot be stopped.
+_WORK_PER_SECOND_LEFT = 6e7
 
 
 def first_lines(top_chance: float) -> Lines:
@@ -64,7 +66,9 @@ class Root:
         """The least bound that some more rounds give."""
         least, last, meter = inf, self._rounds + _TRIAL_ROUNDS, self._workers.meter
         while self._rounds < last and not is_over():
-            first, work = self._rounds, int(min(MOST_NODE_WORK, meter.limits.work - meter.work))
+            timely = _WORK_PER_SECOND_LEFT * (meter.limits.seconds - meter.seconds)
+            work = int(min(MOST_NODE_WORK, meter.limits.work - meter.work, timely))
+            first = self._rounds
             self._rounds = min(last, first + max(1, work // self._workers.round_work))
             rounds = Rounds(first, self._rounds, self._rounds, _PACE, _DELAY)
             least = min(least, self._workers.bound_root(rounds))
