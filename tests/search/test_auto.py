@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from copwin import InputError, Problem, score, solve
-from copwin.search import _branch, _meter, _shares
+from copwin.search import _branch, _meter, _portfolio, _shares
 
 
 def team_problem(side=9, horizon=16, searchers=3):
@@ -205,6 +205,13 @@ def test_it_gives_up_without_a_plan_or_the_memory_to_search(monkeypatch):
 def test_a_limit_on_nodes_starts_the_search_at_once_on_a_large_problem():
     result = solve(hills(1, 200), node_limit=1, work_limit=2e8)
     assert result.stopped_by == "nodes"
+
+
+def test_the_search_is_not_set_up_with_the_crumbs_of_a_last_round(monkeypatch):
+    hosted = []
+    monkeypatch.setattr(_portfolio._Portfolio, "_host", lambda *given: hosted.append(given))
+    assert solve(hills(2, 120), work_limit=6e8).stopped_by == "work"
+    assert not hosted
 
 
 def test_without_limits_a_classic_problem_costs_no_more_than_with_the_sweep():

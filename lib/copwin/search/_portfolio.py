@@ -23,7 +23,10 @@ if TYPE_CHECKING:
     from ._improve import Improver
     from ._relaxation import Relaxation
 
-_FIRST_ROUND, _ROUND_BESIDE_SEARCH, _LAST_WITHIN = 1e7, 3e7, 6.0
+# The last round begins once all that is left is within so many times its work. A long one is best
+# for plans, but the search's share is set only between rounds.
+_FIRST_ROUND, _LAST_WITHIN = 1e7, 12.0
+_ROUND_BESIDE_SEARCH, _LAST_BESIDE_SEARCH = 3e7, 6.0
 _HEAD_START, _LONGEST_HEAD_START, _HEAD_START_SHARE = 1e8, 3e9, 1 / 12
 # A turn is saved up until it is worth loading a part for.
 _LEAST_TURN = 2e7
@@ -86,17 +89,19 @@ class _Portfolio:
             self._improver.run(Budget(meter, 0))
             pass_work = self._relaxation.round_work  # on the part that is in reach
         if _LEAST_PASSES * pass_work <= _FIRST_ROUND:
-            self._rounds = growing_rounds(meter, _ROUND_BESIDE_SEARCH, _LAST_WITHIN)
+            self._rounds = growing_rounds(meter, _ROUND_BESIDE_SEARCH, _LAST_BESIDE_SEARCH)
             head_start = min(_head_start(meter), meter.work_left / 4)
             if self._host(Budget(meter, head_start, limits.seconds / 6), gigabytes=0):
                 return
             # It lacked memory.
-            self._rounds = growing_rounds(meter, _ROUND_BESIDE_SEARCH, _LAST_WITHIN)
+            self._rounds = growing_rounds(meter, _ROUND_BESIDE_SEARCH, _LAST_BESIDE_SEARCH)
         # Only the exact search makes nodes, so it cannot wait if they are the limit.
         entry = 0 if limits.counts_nodes else _PASSES_BESIDE_OTHERS * pass_work
         for whole in self._rounds:
             is_due = self._search_turn is None and entry <= whole.work
             self._take_turns(whole, searching=is_due)
+            # Setting the search up takes several passes, and little of that can be stopped.
+            is_due &= limits.counts_nodes or whole.rest().work > _LEAST_PASSES * pass_work
             if is_due and not (meter.closed or meter.must_stop()):
                 # The improver's tables are at most half the size of the relaxation's.
                 taken = self._relaxation.bytes * (0.5 if meter.proof else 1.5)
