@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from ._relaxation import Relaxation
 
 # The last round begins once all that is left is within so many times its work. A long one is best
-# for plans, but the search's share is set only between rounds.
+# for plans. But the search's share is set only between rounds, so it is shorter on small problems,
+# where the search runs from the start.
 _FIRST_ROUND, _LAST_WITHIN = 1e7, 12.0
 _ROUND_BESIDE_SEARCH, _LAST_BESIDE_SEARCH = 3e7, 6.0
 _HEAD_START, _LONGEST_HEAD_START, _HEAD_START_SHARE = 1e8, 3e9, 1 / 12
@@ -101,7 +102,8 @@ class _Portfolio:
             is_due = self._search_turn is None and entry <= whole.work
             self._take_turns(whole, searching=is_due)
             # Setting the search up takes several passes, and little of that can be stopped.
-            is_due &= limits.counts_nodes or whole.rest().work > _LEAST_PASSES * pass_work
+            is_needed = limits.counts_nodes or bool(meter.proof) or meter.plan is None
+            is_due &= is_needed or whole.rest().work > _LEAST_PASSES * pass_work
             if is_due and not (meter.closed or meter.must_stop()):
                 # The improver's tables are at most half the size of the relaxation's.
                 taken = self._relaxation.bytes * (0.5 if meter.proof else 1.5)

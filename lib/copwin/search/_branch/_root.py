@@ -66,10 +66,10 @@ class Root:
         """The least bound that some more rounds give."""
         least, last, meter = inf, self._rounds + _TRIAL_ROUNDS, self._workers.meter
         while self._rounds < last and not is_over():
-            timely = _WORK_PER_SECOND_LEFT * (meter.limits.seconds - meter.seconds)
-            work = int(min(MOST_NODE_WORK, meter.limits.work - meter.work, timely))
-            first = self._rounds
-            self._rounds = min(last, first + max(1, work // self._workers.round_work))
+            first, work = self._rounds, min(MOST_NODE_WORK, meter.limits.work - meter.work)
+            if not meter.limits.counts_effort:  # Such a run must repeat exactly.
+                work = min(work, _WORK_PER_SECOND_LEFT * (meter.limits.seconds - meter.seconds))
+            self._rounds = min(last, first + max(1, int(work) // self._workers.round_work))
             rounds = Rounds(first, self._rounds, self._rounds, _PACE, _DELAY)
             least = min(least, self._workers.bound_root(rounds))
             self.bound = min(self.bound, least)
