@@ -98,5 +98,5 @@ def test_fronts_give_a_team_from_three_corners_a_better_plan(monkeypatch):
         return [solve(problem, method="improve", work_limit=5e8, seed=s).value for s in range(3)]
 
     with_fronts = values()
-    monkeypatch.setattr("copwin.search._improve._heats.behind_a_front", lambda *_: None)
+    monkeypatch.setattr("copwin.search._improve._exploring.behind_a_front", lambda *_: None)
     assert np.mean(with_fronts) > 1.001 * np.mean(values())

@@ -50,7 +50,7 @@ def test_a_narrow_view_values_its_own_plan_exactly(seed):
 def test_steps_that_are_held_stay_as_they_are(way):
     improver = Improver(meter := Meter(wide_problem(0), Limits()))
     improver.run(Budget(meter, 1e6))
-    plan, team = improver._best(), improver._walker.team
+    plan, team = improver._annealing.best.plan, improver._walker.team
     plan[1, 9:] = plan[1, 8]
     held = team.holding(plan, np.array([20, 8]))
     found = getattr(improver._annealing, way)(held, plan, Budget(meter, 1e7)).plan

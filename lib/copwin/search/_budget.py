@@ -18,6 +18,7 @@ class Budget:
         self.seconds = max(0.0, min(seconds, 0.95 * meter.limits.seconds - self._began))
         most = min(meter.limits.work - meter.work, _MOST_WORK_PER_SECOND * self.seconds)
         self.work = max(0.0, min(work, most))
+        self.is_early = ROUND_GROWTH * self.work < meter.work_left < inf  # A longer one can follow.
 
     @property
     def used(self) -> float:
@@ -33,6 +34,10 @@ class Budget:
     @property
     def lasts(self) -> bool:
         return not self._meter.must_stop() and self.used < 1  # Others may work in that check.
+
+    def anew(self) -> "Budget":
+        """As much again, from now."""
+        return Budget(self._meter, self.work, self.seconds)
 
     def part(self, share: float) -> "Budget":
         return Budget(self._meter, share * self.work, max(share, 1e-9) * self.seconds)

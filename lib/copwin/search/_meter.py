@@ -156,6 +156,15 @@ class Meter:
     def random(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)
 
+    @contextmanager
+    def drawing_from(self, *stream: int) -> Iterator[None]:
+        """In the block, `random` depends on the seed and these numbers, and on no earlier draw."""
+        outer, self.random = self.random, np.random.default_rng([self.seed, *stream])
+        try:
+            yield
+        finally:
+            self.random = outer
+
     def shared(self, make: "Callable[[Meter], Part]") -> Part:
         """`make(self)`, made only once, for the parts of a solver that need the same set-up."""
         if make not in self._shared:

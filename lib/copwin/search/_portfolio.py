@@ -72,7 +72,7 @@ class _Portfolio:
         from ._improve import Improver, quick_bound
 
         improver = Improver(self._meter)
-        improver.run(Budget(self._meter, _FIRST_PLANS))
+        improver.run(first := Budget(self._meter, _FIRST_PLANS), is_early=first.is_early)
         if not self._meter.proof:
             quick_bound(self._meter)
         return improver
@@ -87,7 +87,7 @@ class _Portfolio:
         meter, limits = self._meter, self._meter.limits
         pass_work = _pass_work(meter.core)
         if _LEAST_PASSES * pass_work > _FIRST_ROUND:
-            self._improver.run(Budget(meter, 0))
+            self._improver.run(Budget(meter, 0), is_early=True)
             pass_work = self._relaxation.round_work  # on the part that is in reach
         if _LEAST_PASSES * pass_work <= _FIRST_ROUND:
             self._rounds = growing_rounds(meter, _ROUND_BESIDE_SEARCH, _LAST_BESIDE_SEARCH)
@@ -148,13 +148,13 @@ class _Portfolio:
         improver, relaxation = self._improver, self._relaxation
         self._plans.least = min(self._plans.least, -meter.value)  # The search may have gained.
         if meter.proof or not relaxation.is_afforded(both.work):
-            improver.run(both.rest(), relaxation.drawn)
+            improver.run(both.rest(), relaxation.drawn, is_early=whole.is_early)
         elif self._threads > 1:
             # Where the search waits for them, they share the turn's work and so end sooner.
-            self._side_by_side(both.rest(), 0.5 if searching else 1)
+            self._side_by_side(both.rest(), 0.5 if searching else 1, whole.is_early)
         else:
             relaxation.run(both.rest(), self._share_for_bound)
-            improver.run(both.rest(), relaxation.drawn)
+            improver.run(both.rest(), relaxation.drawn, is_early=whole.is_early)
         self._plans.note(-meter.value)
         self._fall = relaxation.fall
 
@@ -168,7 +168,7 @@ class _Portfolio:
         fall = max(self._fall - behind, 0) if behind < inf else 0
         return has_stalled(self._meter, self._plans, fall)
 
-    def _side_by_side(self, turn: Budget, share: float) -> None:
+    def _side_by_side(self, turn: Budget, share: float, is_early: bool) -> None:
         """The relaxation reports only at the end, so that a run with a work limit still repeats."""
         meter, relaxation = self._meter, self._relaxation
         each = min(share * turn.work, (meter.limits.work - meter.work) / 2)
@@ -183,7 +183,7 @@ class _Portfolio:
 
         with ThreadPoolExecutor(1) as pool:
             relaxing = pool.submit(relax)
-            self._improver.run(Budget(meter, each, turn.seconds), drawn)
+            self._improver.run(Budget(meter, each, turn.seconds), drawn, is_early=is_early)
             meter.spend(relaxing.result())
         meter.tighten(relaxation.bound)
 

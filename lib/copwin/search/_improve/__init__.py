@@ -1,6 +1,7 @@
 """The improver: good plans for any problem at any size, by annealing.
 
-_improver.py   how a budget is spent; _annealing.py: one schedule; _heats.py: many
+_improver.py   how a budget is spent; _exploring.py: which short job comes next
+_annealing.py  one schedule; _heats.py: many
 as arrays      _setting.py, _team.py, _target.py
 first plans    _seeds.py, _walk.py, _lookahead.py, _spirals.py
 any target     _timed.py: the annealer; _fields.py: what a change is worth; _edits.py;
@@ -46,10 +47,10 @@ def _search(meter: Meter) -> None:
     if meter.limits.counts_nodes and meter.work_left == np.inf:
         raise InputError("the method improve makes no nodes; give it a limit on time or work")
     improver = Improver(meter)
-    improver.run(Budget(meter, _FIRST_WORK))
+    improver.run(first := Budget(meter, _FIRST_WORK), is_early=first.is_early)
     quick_bound(meter)
     for budget in growing_rounds(meter, ROUND_GROWTH * _FIRST_WORK, last_within=10):
-        improver.run(budget)
+        improver.run(budget, is_early=budget.is_early)
 
 
 @cache

@@ -18,6 +18,7 @@ Annealer = TimedAnnealer | FollowingAnnealer | UntimedAnnealer
 # A sketch's share of an anneal, and the share of the timed schedule that it stands in for.
 _SKETCH_SHARE, _AFTER_SKETCH = 0.45, 0.4
 _MENDING_SHARE, _MENDING_FROM = 0.3, 0.7
+LEAST_WALKS = 10  # A useful anneal takes the work of this many walks.
 _TEMPERATURES = 100
 _CALL_WORK = 15_000
 
@@ -32,13 +33,31 @@ class Annealing:
         self._meter, self._walker, self._seeds = walker.meter, walker, seeds
         self.is_untimed = False  # whether the untimed annealer does all the work
 
+    @property
+    def best(self) -> Walked:
+        """The best plan so far, whoever found it. While there is none, a seed that clashes."""
+        meter = self._meter
+        if meter.plan is None:
+            return self._seeds.best
+        return Walked(meter.value, self._walker.team.rows_of(meter.plan), is_legal=True)
+
+    @property
+    def needs_new_paths(self) -> bool:
+        """Small changes seldom mend every clash, and cannot move a sortie to another time."""
+        searchers = self._meter.core.searchers
+        return self._meter.plan is None or any(searcher.kind.memory for searcher in searchers)
+
+    @property
+    def is_enough(self) -> bool:
+        """The untimed annealer makes large changes by itself, but it ignores clashes."""
+        return self.is_untimed and self._walker.apart is None
+
     def mean_gain(self) -> float:
         """The scale of all temperatures: what the best plan's mean search is worth.
 
         Once nearly all is found, changes are worth far less than that, and the scale falls too.
         """
-        value, team, target = self._meter.value, self._walker.team, self._walker.target
-        value = self._seeds.best_value if self._meter.plan is None else value
+        value, team, target = self.best.value, self._walker.team, self._walker.target
         unfound = max(float(target.reward[0] * target.prior.sum()) - value, 1e-12 * value)
         return min(value, 25 * unfound) / (team.size * team.horizon)
 

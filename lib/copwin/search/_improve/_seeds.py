@@ -8,7 +8,7 @@ from .._kernels._rows import Integers
 from ._lookahead import first_gains, outlook_cost, outlook_of
 from ._spirals import spirals
 from ._team import Places
-from ._walk import Walked, Walker
+from ._walk import Walked, Walker, merit
 
 # Levels to head for are the gains of these ranks, as multiples of the number of searches.
 _RANKS = np.array([1, 0.6, 4, 0.3, 0.06])
@@ -21,7 +21,8 @@ class Seeds:
     def __init__(self, walker: Walker) -> None:
         self._walker = walker
         self._plans: dict[bytes, Walked] = {}
-        self._keep(walker.offer(walker.team.past))
+        self._keep(walker.offer(walker.team.past) or walker.finish(walker.team.past))
+        self.are_all_made = False
         self._pending = self._patterns()
         self._looked_ahead = False
 
@@ -31,8 +32,8 @@ class Seeds:
         return [seed.plan for seed in seeds]
 
     @property
-    def best_value(self) -> float:
-        return max((seed.value for seed in self._plans.values()), default=0.0)
+    def best(self) -> Walked:
+        return max(self._plans.values(), key=merit)
 
     def grow(self, work: float, spare_bytes: float) -> None:
         walker, meter = self._walker, self._walker.meter
@@ -46,6 +47,7 @@ class Seeds:
         needed = walker.work + len(walker.team.reach) * (walker.look_work + 50)
         while meter.work + needed <= until and not meter.must_stop():
             if not (seed := next(self._pending, None)):
+                self.are_all_made = self._looked_ahead or not changes or size > spare_bytes
                 return
             self._keep(seed)
 

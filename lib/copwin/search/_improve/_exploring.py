@@ -1,0 +1,170 @@
+"""Looks for good ground by a sequence of short jobs, which goes on from one round to the next.
+
+Newcomers to the heats come from several sources. A source's share of the work follows how near its
+plans have come to the best newcomer. Each job has random numbers of its own, and waits for a round
+that can afford it. So a run with less work does much the same as one with more, and stops earlier.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from .._budget import Budget
+from ._annealing import LEAST_WALKS, Annealing
+from ._detours import loosened, redirected
+from ._fronts import behind_a_front
+from ._heats import Entrant, Heats
+from ._mixing import Mixer
+from ._rebuilding import Rebuilding, Try
+from ._seeds import Seeds
+from ._team import Places
+from ._walk import Walker
+
+_NEAR = 0.03  # A plan that is this share below the best newcomer counts 1 / e.
+_REMEMBERED = 200  # outcomes of each source
+# The weight of rebuilding, where other sources have 1. A ledger ignores random motion, so it is
+# more with a still target or tracks, and most where small changes cannot reach a good plan at all.
+_REBUILDING, _STILL_REBUILDING, _NEEDED_REBUILDING = 2, 5, 8
+_FORESIGHT, _LEAST_SCALE = 1.2, 2e7  # Rebuilding expects this many times the work done so far.
+_MIXER_SHARE = 0.06
+_PARTS_SHARE = 0.3
+_JOB_WORK = 100_000
+
+
+@dataclass
+class Record:
+    """How a source has done."""
+
+    jobs: int = 0
+    spent: float = 0.0
+    values: deque[float] = field(default_factory=lambda: deque(maxlen=_REMEMBERED))
+
+    def promise(self, best: float) -> float:
+        """It begins with one perfect outcome, so that every source is tried again in time."""
+        shortfalls = np.minimum(np.array(self.values) / max(best, 1e-300) - 1, 0)
+        return float(np.exp(shortfalls / _NEAR).sum() + 1) / (len(self.values) + 1)
+
+
+class _Job(NamedTuple):
+    source: str
+    work: float
+    run: Callable[[Budget], Entrant | None]
+    level: int | None = 0  # of the heats, if its outcome enters them
+    weight: float = 1
+    delay: float = 1  # It waits as if its source had already done this many such jobs more.
+
+
+class Explorer:
+    def __init__(
+        self, walker: Walker, seeds: Seeds, annealing: Annealing, heats: Heats, spare_bytes: float
+    ) -> None:
+        self._walker, self._seeds, self._annealing, self._heats = walker, seeds, annealing, heats
+        self._rebuilding = Rebuilding(walker, annealing, spare_bytes)
+        self._records: dict[str, Record] = defaultdict(Record)
+        self._tried: set[bytes] = set()
+
+    def run(self, budget: Budget, to_mix: Sequence[Places], most: Budget | None = None) -> None:
+        """Begin jobs while the budget lasts. The paths of `to_mix` may make a good team.
+
+        Give `most` if no job should wait for a later round. One may then go on to the end of that,
+        and those that would take longer are passed over.
+        """
+        walker, meter = self._walker, self._walker.meter
+        mixer = cache(partial(Mixer, walker, to_mix, _MIXER_SHARE * budget.work))
+        while budget.lasts and not meter.closed:
+            left = (most or budget).rest()
+            job = self._refinement(budget.rest().work if most else inf)
+            job = job or self._newcomer(left.work if most else inf, mixer if to_mix else None)
+            if not job or job.work > left.work:
+                return
+            self._do(job, Budget(meter, job.work, left.seconds))
+
+    @property
+    def _spent(self) -> float:
+        return sum(record.spent for record in self._records.values())
+
+    def _do(self, job: _Job, budget: Budget) -> None:
+        meter, record = self._walker.meter, self._records[job.source]
+        before = meter.work
+        with meter.drawing_from(record.jobs, *job.source.encode()):
+            entrant = job.run(budget)
+        meter.spend(_JOB_WORK)
+        record.jobs, record.spent = record.jobs + 1, record.spent + meter.work - before
+        record.values.append(entrant.found.value * entrant.found.is_legal if entrant else 0)
+        if job.level is not None:
+            self._heats.enter(job.level, entrant, meter.work - before)
+
+    def _refinement(self, room: float) -> _Job | None:
+        """An anneal of a part of the best plan, or a longer heat, if one is due."""
+        heats, for_parts = self._heats, _PARTS_SHARE * self._spent
+        length = max(heats.shortest, (for_parts * heats.shortest) ** 0.5)
+        is_due = self._records["part"].spent + 2 * length < for_parts and length <= room
+        if is_due and heats.fronts_share <= 1 / 2:  # A part that is set free would leave a front.
+            return _Job("part", length, self._part, level=None)
+        if level := heats.next_level(room):
+            return _Job(f"heat {level}", heats.length(level), partial(heats.promoted, level), level)
+        return None
+
+    def _newcomer(self, room: float, mixer: Callable[[], Mixer] | None) -> _Job | None:
+        """From the source that is most behind its share."""
+        heats = self._heats
+
+        def due(job: _Job) -> float:
+            record = self._records[job.source]
+            share = job.weight * record.promise(heats.best_newcomer)
+            return (record.spent + job.delay * job.work) / share
+
+        fitting = (job for job in self._sources(room, mixer) if job.work <= room)
+        job = min(fitting, key=due, default=None)
+        if job and job.source != "rebuilt" and 0 < heats.trial_work <= room:
+            return _Job("seed", heats.trial_work, self._trial)
+        return job
+
+    def _sources(self, room: float, mixer: Callable[[], Mixer] | None) -> Iterator[_Job]:
+        walker, annealing, shortest = self._walker, self._annealing, self._heats.shortest
+        if untried := [s for s in self._seeds.best_first() if s.tobytes() not in self._tried]:
+            yield _Job("seed", shortest, partial(self._once, untried[0]))
+        yield _Job("detour", shortest, self._detour)
+        if not walker.target.still:
+            yield _Job("front", shortest, self._front)
+        if mixer:  # The relaxation's first paths are poor.
+            yield _Job("mixed", shortest, lambda heat: self._once(mixer().mixed(), heat), delay=4)
+        scale = max(_FORESIGHT * self._spent, _LEAST_SCALE)
+        if not annealing.is_enough and (next_try := self._rebuilding.next_try(scale, room)):
+            weight = _STILL_REBUILDING if walker.target.still else _REBUILDING
+            weight = _NEEDED_REBUILDING if annealing.needs_new_paths else weight
+            run = partial(self._rebuilt, next_try)
+            yield _Job("rebuilt", next_try.work, run, weight=weight, delay=0.5)
+
+    def _once(self, plan: Places, budget: Budget) -> Entrant | None:
+        if plan.tobytes() in self._tried:
+            return None
+        self._tried.add(plan.tobytes())
+        return self._heats.first(plan, budget)
+
+    def _trial(self, budget: Budget) -> Entrant | None:
+        self._tried.add((plan := self._seeds.best.plan).tobytes())
+        return self._heats.trial(plan, budget)
+
+    def _detour(self, budget: Budget) -> Entrant | None:
+        return self._heats.first(redirected(self._walker, self._heats.any_winner()), budget)
+
+    def _front(self, budget: Budget) -> Entrant | None:
+        plan = behind_a_front(self._walker, self._heats.any_winner())
+        return None if plan is None else self._heats.with_front(plan, budget)
+
+    def _rebuilt(self, next_try: Try, _: Budget) -> Entrant | None:
+        found = self._rebuilding.advance(next_try)
+        return found and Entrant(found)
+
+    def _part(self, budget: Budget) -> None:
+        walker, annealing = self._walker, self._annealing
+        free, plan = loosened(walker, annealing.best.plan)
+        work = max(budget.work * (1 - free.fixed.mean() / free.horizon), LEAST_WALKS * walker.work)
+        heat = Budget(walker.meter, work, budget.seconds)
+        annealing.anneal(free, plan, heat, sketched=self._heats.draw_sketched())

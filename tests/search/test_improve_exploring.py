@@ -1,0 +1,86 @@
+"""The improver's sequence of short jobs."""
+
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from copwin import Problem, solve
+from copwin.search._budget import Budget
+from copwin.search._improve import Improver
+from copwin.search._improve._exploring import Explorer, Record
+from copwin.search._meter import Limits, Meter
+
+
+def uneven(motion, **keys):
+    prior = np.random.default_rng(0).random(144) ** 6
+    team = [{"start": 0}] * 2
+    return Problem("grid:12x12", searchers=team, prior=prior, pod=0.7, motion=motion, **keys)
+
+
+@pytest.fixture
+def jobs(monkeypatch):
+    """Each job's source, and the best value after it."""
+    done, do = [], Explorer._do
+
+    def noting(explorer, job, budget):
+        do(explorer, job, budget)
+        done.append((job.source, explorer._walker.meter.value))
+
+    monkeypatch.setattr(Explorer, "_do", noting)
+    return done
+
+
+def explore(problem, rounds, seed=0):
+    improver = Improver(meter := Meter(problem, Limits(), seed=seed))
+    for work in rounds:
+        improver.run(Budget(meter, work), is_early=True)
+        meter.random.random()  # Another part of the solver may draw too.
+
+
+def test_the_jobs_depend_on_the_seed_and_not_on_the_rounds(jobs):
+    runs, problem = [], uneven({"stay": 0.7}, horizon=25)
+    for rounds, seed in ([2e8], 0), ([1e7, 1.3e7, 4e7, 7e7], 0), ([2e8], 1):
+        explore(problem, rounds, seed)
+        runs.append(jobs.copy())
+        jobs.clear()
+    whole, in_rounds, other_seed = runs
+    assert 15 < len(in_rounds) < len(whole)
+    assert in_rounds == whole[: len(in_rounds)]
+    assert in_rounds != other_seed[: len(in_rounds)]
+    assert {"seed", "detour", "front", "rebuilt", "part", "heat 1"} <= dict(whole).keys()
+
+
+def test_a_source_that_falls_short_gets_less_work(jobs, monkeypatch):
+    def detours():
+        jobs.clear()
+        explore(uneven({"stay": 0.7}, horizon=25), [8e8])
+        return [source for source, _ in jobs].count("detour")
+
+    before, detour = detours(), Explorer._detour
+
+    def spoilt(explorer, budget):
+        entrant = detour(explorer, budget)
+        return entrant._replace(found=entrant.found._replace(value=entrant.found.value / 2))
+
+    monkeypatch.setattr(Explorer, "_detour", spoilt)
+    assert 0 < detours() < before / 2
+
+
+def test_promise_falls_with_each_poor_outcome_but_never_to_nothing():
+    record = Record()
+    assert record.promise(1) == 1
+    record.values.extend([1, 0.97, 0])
+    assert record.promise(1) == pytest.approx((2 + np.exp(-1)) / 4)
+    record.values.extend([0] * 1000)
+    assert record.promise(1) == pytest.approx(1 / 201)
+
+
+def test_a_team_that_keeps_apart_gets_new_paths_for_a_still_target_too():
+    """Without them, tours that clash on these roads are mended to plans worth 0.43."""
+    generated = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/generated.py"))
+    name, problem = generated["varied"](25)
+    assert "still, apart" in name
+    for seed in range(3):
+        assert solve(problem, method="improve", work_limit=1e8, seed=seed).value > 0.65
