@@ -129,7 +129,7 @@ class Explorer:
         walker, annealing, shortest = self._walker, self._annealing, self._heats.shortest
         if untried := [s for s in self._seeds.best_first() if s.tobytes() not in self._tried]:
             yield _Job("seed", shortest, partial(self._once, untried[0]))
-        yield _Job("detour", shortest, self._detour)
+        yield _Job("detour", shortest, self._detour, delay=3)  # First plans are a better bet.
         if not walker.target.still:
             yield _Job("front", shortest, self._front)
         if mixer:  # The relaxation's first paths are poor.

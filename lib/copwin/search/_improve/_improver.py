@@ -20,7 +20,7 @@ from ._walk import Walker
 # heats, as a short run needs a long anneal more than a choice of ground. So does any tour.
 _MOST_EXPLORING, _FEW_HEATS, _TOUR_EXPLORING, _NEEDED_EXPLORING = 0.85, 6, 0.2, 0.55
 _OVERRUN = 0.4  # of the rest, for the last job
-_LEAST_HEATS, _SKETCH_SHARE = 10, 0.25  # A run that affords fewer heats sketches the best plan.
+_SKETCH_SHARE = 0.25
 _AFTER_EXPLORING = 0.38  # times its share: the hottest part of the last schedule, which is left out
 _SEEDS_SHARE = 0.5
 _SHORT_HORIZON = 30
@@ -97,8 +97,7 @@ class Improver:
         share = max(share, _NEEDED_EXPLORING) if annealing.needs_new_paths else share
         share = min(share, _TOUR_EXPLORING) if annealing.is_enough else share
         self._explorer.run(budget.part(share), to_mix, budget.part(share + _OVERRUN * (1 - share)))
-        is_short = 8 * walker.work < budget.work <= _LEAST_HEATS * heats.shortest
-        if is_short and heats.sketches and not annealing.is_untimed:
+        if heats.sketches and not annealing.is_untimed and budget.work > 8 * walker.work:
             annealing.untimed(walker.team, annealing.best.plan, budget.rest().part(_SKETCH_SHARE))
         if (rest := budget.rest()).work > walker.work and rest.lasts:
             annealing.anneal(walker.team, annealing.best.plan, rest, start=_AFTER_EXPLORING * share)
