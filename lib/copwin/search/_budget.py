@@ -5,7 +5,7 @@ from math import inf
 
 from ._meter import Meter
 
-ROUND_GROWTH = 3
+ROUND_GROWTH, _FAR_OFF = 3, 1000
 # On a quick machine a budget should still last until the time limit.
 _MOST_WORK_PER_SECOND = 1.5e9
 
@@ -18,7 +18,16 @@ class Budget:
         self.seconds = max(0.0, min(seconds, 0.95 * meter.limits.seconds - self._began))
         most = min(meter.limits.work - meter.work, _MOST_WORK_PER_SECOND * self.seconds)
         self.work = max(0.0, min(work, most))
-        self.is_early = ROUND_GROWTH * self.work < meter.work_left < inf  # A longer one can follow.
+        self._left_at_first = meter.work_left
+
+    @property
+    def is_early(self) -> bool:
+        """Whether the solve can count on a longer round after this one.
+
+        It cannot if a gap may end it, nor if the limit is so far off that Ctrl-C may come first.
+        """
+        is_in_sight = ROUND_GROWTH * self.work < self._left_at_first < _FAR_OFF * self.work
+        return is_in_sight and self._meter.limits.gap <= 0
 
     @property
     def used(self) -> float:

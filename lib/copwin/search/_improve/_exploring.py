@@ -27,9 +27,7 @@ from ._walk import Walker
 
 _NEAR = 0.03  # A plan that is this share below the best newcomer counts 1 / e.
 _REMEMBERED = 200  # outcomes of each source
-# The weight of rebuilding, where other sources have 1. A ledger ignores random motion, so it is
-# more with a still target or tracks, and most where small changes cannot reach a good plan at all.
-_REBUILDING, _STILL_REBUILDING, _NEEDED_REBUILDING = 2, 5, 8
+_REBUILDING = 5  # its weight, where the other sources have 1
 _FORESIGHT, _LEAST_SCALE = 1.2, 2e7  # Rebuilding expects this many times the work done so far.
 _MIXER_SHARE = 0.06
 _PARTS_SHARE = 0.3
@@ -71,8 +69,8 @@ class Explorer:
     def run(self, budget: Budget, to_mix: Sequence[Places], most: Budget | None = None) -> None:
         """Begin jobs while the budget lasts. The paths of `to_mix` may make a good team.
 
-        Give `most` if no job should wait for a later round. One may then go on to the end of that,
-        and those that would take longer are passed over.
+        Without `most`, a job that does not fit waits for a later round. With it, such jobs are
+        passed over; but a newcomer, which may be far better than the rest, need only fit in `most`.
         """
         walker, meter = self._walker, self._walker.meter
         mixer = cache(partial(Mixer, walker, to_mix, _MIXER_SHARE * budget.work))
@@ -95,7 +93,7 @@ class Explorer:
             entrant = job.run(budget)
         meter.spend(_JOB_WORK)
         record.jobs, record.spent = record.jobs + 1, record.spent + meter.work - before
-        record.values.append(entrant.found.value * entrant.found.is_legal if entrant else 0)
+        record.values.append(entrant.legal_value if entrant else 0)
         if job.level is not None:
             self._heats.enter(job.level, entrant, meter.work - before)
 
@@ -121,7 +119,8 @@ class Explorer:
 
         fitting = (job for job in self._sources(room, mixer) if job.work <= room)
         job = min(fitting, key=due, default=None)
-        if job and job.source != "rebuilt" and 0 < heats.trial_work <= room:
+        # The very first heat is a trial of sketches, on the best first plan.
+        if job and job.source != "rebuilt" and heats.wants_a_trial and heats.trial_work <= room:
             return _Job("seed", heats.trial_work, self._trial)
         return job
 
@@ -136,10 +135,8 @@ class Explorer:
             yield _Job("mixed", shortest, lambda heat: self._once(mixer().mixed(), heat), delay=4)
         scale = max(_FORESIGHT * self._spent, _LEAST_SCALE)
         if not annealing.is_enough and (next_try := self._rebuilding.next_try(scale, room)):
-            weight = _STILL_REBUILDING if walker.target.still else _REBUILDING
-            weight = _NEEDED_REBUILDING if annealing.needs_new_paths else weight
             run = partial(self._rebuilt, next_try)
-            yield _Job("rebuilt", next_try.work, run, weight=weight, delay=0.5)
+            yield _Job("rebuilt", next_try.work, run, weight=_REBUILDING, delay=0.5)
 
     def _once(self, plan: Places, budget: Budget) -> Entrant | None:
         if plan.tobytes() in self._tried:

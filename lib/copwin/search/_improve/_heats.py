@@ -28,6 +28,10 @@ class Entrant(NamedTuple):
     found: Walked
     has_front: bool = False  # If so it is never sketched, since a sketch ignores timing.
 
+    @property
+    def legal_value(self) -> float:
+        return self.found.value if self.found.is_legal else 0
+
 
 def _merit(entrant: Entrant) -> tuple[bool, float]:
     return merit(entrant.found)
@@ -48,6 +52,7 @@ class Heats:
         self._walker, self._annealing = walker, annealing
         searches = walker.team.size * walker.team.horizon
         self.shortest = max(_SHORTEST * searches, 1e6, _LEAST_WALKS * walker.work)
+        self.trial_work = 2 * _TRIAL_LENGTH * self.shortest
         self._rungs = [_Rung(self.shortest)]
         self.sketch_lead: float | None = None  # as a share of the value
 
@@ -55,7 +60,7 @@ class Heats:
         return self._rungs[level].length
 
     def next_level(self, room: float) -> int:
-        """The one that is most behind in work, of those that have a plan waiting and fit."""
+        """The most behind in work, of level 0 and those that have a plan waiting and fit."""
         rungs = self._rungs
         due = {0: (rungs[0].spent + _AHEAD * self.shortest) / _FOR_NEWCOMERS}
         for level, rung in enumerate(rungs[1:], 1):
@@ -74,7 +79,7 @@ class Heats:
 
     @property
     def best_newcomer(self) -> float:
-        return max((each.found.value for each in self._rungs[0].leaders), default=0)
+        return max((each.legal_value for each in self._rungs[0].leaders), default=0)
 
     def any_winner(self) -> Places:
         """The best plan of any one length; or before the first heat, the best of all."""
@@ -117,10 +122,8 @@ class Heats:
         return self._walker.meter.random.random() < (self.sketch_lead or 0) / _CLEAR_LEAD
 
     @property
-    def trial_work(self) -> float:
-        """Or 0 if no trial is due."""
-        is_due = self.sketch_lead is None and not self._annealing.is_untimed
-        return is_due * 2 * _TRIAL_LENGTH * self.shortest
+    def wants_a_trial(self) -> bool:
+        return self.sketch_lead is None and not self._annealing.is_untimed
 
     def trial(self, plan: Places, budget: Budget) -> Entrant | None:
         """Anneal a plan with a sketch and without."""

@@ -16,9 +16,11 @@ from ._team import Places
 from ._view import room_for
 from ._walk import Walker
 
-# The share for exploring. It is half of the most in a run that affords so many of the shortest
-# heats, as a short run needs a long anneal more than a choice of ground. So does any tour.
-_MOST_EXPLORING, _FEW_HEATS, _TOUR_EXPLORING, _NEEDED_EXPLORING = 0.85, 6, 0.2, 0.55
+# A short run needs a long anneal more than a choice of ground. So the share for exploring is half
+# of its most in a run that affords this few of the shortest heats.
+_MOST_EXPLORING, _FEW_HEATS = 0.85, 6
+_TOUR_EXPLORING = 0.2  # the most, where the untimed annealer is enough
+_NEEDED_EXPLORING = 0.55  # the least, where only new paths will do
 _OVERRUN = 0.4  # of the rest, for the last job
 _SKETCH_SHARE = 0.25
 _AFTER_EXPLORING = 0.38  # times its share: the hottest part of the last schedule, which is left out
@@ -97,7 +99,7 @@ class Improver:
         share = max(share, _NEEDED_EXPLORING) if annealing.needs_new_paths else share
         share = min(share, _TOUR_EXPLORING) if annealing.is_enough else share
         self._explorer.run(budget.part(share), to_mix, budget.part(share + _OVERRUN * (1 - share)))
-        if heats.sketches and not annealing.is_untimed and budget.work > 8 * walker.work:
+        if heats.sketches and not annealing.is_untimed and budget.work > LEAST_WALKS * walker.work:
             annealing.untimed(walker.team, annealing.best.plan, budget.rest().part(_SKETCH_SHARE))
         if (rest := budget.rest()).work > walker.work and rest.lasts:
             annealing.anneal(walker.team, annealing.best.plan, rest, start=_AFTER_EXPLORING * share)

@@ -26,7 +26,7 @@ _POLISH_WORK, _POLISH_WALKS = 1.5e4, 6  # for each new search; and at least so m
 _POLISH_FROM = 0.4  # of the schedule
 _SMALL_TEAM = 4  # It is worth rebuilding whole however early.
 _SLACK = 0.15  # of the mean gain: the mean of the loss that a try may make
-_PATIENCE = 1.2  # for each searcher: the tries without a gain that end a chain
+_PATIENCE = 0.4  # for each searcher: the tries without a gain that end a chain
 _LEAST_GAIN = 0.01  # of the mean gain
 
 
@@ -51,14 +51,18 @@ class Rebuilding:
         costs = {width: reroute_cost(walker.team, walker.target, width) for width in _WIDTHS}
         self._reply_work = {w: work for w, (work, size) in costs.items() if size <= spare_bytes}
         self._chain: _Chain | None = None
-        self._overrun = 1.0  # what the last try took, as a multiple of its plain estimate
+        # What the last try took, as a multiple of its estimate. Those for sorties run low.
+        self._overrun = 2.0 if annealing.needs_new_paths else 1.0
 
     def _polish_work(self, searchers: int) -> float:
         walker = self._walker
         return max(_POLISH_WORK * searchers * walker.team.horizon, _POLISH_WALKS * walker.work)
 
+    def _estimate(self, searchers: int, width: int) -> float:
+        return searchers * self._reply_work[width] + self._polish_work(searchers)
+
     def _work(self, searchers: int, width: int) -> float:
-        return self._overrun * (searchers * self._reply_work[width] + self._polish_work(searchers))
+        return self._overrun * self._estimate(searchers, width)
 
     def next_try(self, scale: float, room: float) -> Try | None:
         """None if none fits in `room`. `scale` is about the work that all tries may expect."""
@@ -83,8 +87,8 @@ class Rebuilding:
         movers = random.permutation(size).tolist() if next_try.is_anew else any_movers(walker)
         movers, before = movers[: next_try.searchers], walker.meter.work
         found = self._rebuilt(chain.current.plan, movers, next_try)
-        self._overrun *= (walker.meter.work - before) / self._work(len(movers), next_try.width)
-        self._overrun = max(self._overrun, 1)
+        spent = walker.meter.work - before
+        self._overrun = max(spent / self._estimate(len(movers), next_try.width), 1)
         if not found or next_try.is_anew:
             self._chain = found and _Chain(found, found)
             return found
