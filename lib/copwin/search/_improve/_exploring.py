@@ -27,7 +27,7 @@ from ._walk import Walker
 
 _NEAR = 0.03  # A plan that is this share below the best newcomer counts 1 / e.
 _REMEMBERED = 200  # outcomes of each source
-_REBUILDING = 5  # its weight, where the other sources have 1
+_REBUILDING, _FRONTS = 5, 4  # their weights, where the other sources have 1
 _FORESIGHT, _LEAST_SCALE = 1.2, 2e7  # Rebuilding expects this many times the work done so far.
 _MIXER_SHARE = 0.06
 _PARTS_SHARE = 0.3
@@ -130,7 +130,7 @@ class Explorer:
             yield _Job("seed", shortest, partial(self._once, untried[0]))
         yield _Job("detour", shortest, self._detour, delay=3)  # First plans are a better bet.
         if not walker.target.still:
-            yield _Job("front", shortest, self._front)
+            yield _Job("front", shortest, self._front, weight=_FRONTS, delay=_FRONTS)
         if mixer:  # The relaxation's first paths are poor.
             yield _Job("mixed", shortest, lambda heat: self._once(mixer().mixed(), heat), delay=4)
         scale = max(_FORESIGHT * self._spent, _LEAST_SCALE)
