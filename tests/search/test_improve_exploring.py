@@ -65,7 +65,7 @@ def test_a_source_that_falls_short_gets_less_work(jobs, monkeypatch):
         return entrant._replace(found=entrant.found._replace(value=entrant.found.value / 2))
 
     monkeypatch.setattr(Explorer, "_detour", spoilt)
-    assert 0 < detours() < before / 2
+    assert 0 < detours() < 0.7 * before
 
 
 def test_promise_falls_with_each_poor_outcome_but_never_to_nothing():

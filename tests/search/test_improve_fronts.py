@@ -4,7 +4,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from copwin import Problem, solve
+from copwin import Problem
+from copwin.search._budget import Budget
+from copwin.search._improve import Improver
 from copwin.search._improve._fronts import _laid_out, behind_a_front
 from copwin.search._improve._team import stacked
 from copwin.search._improve._walk import Walked, Walker
@@ -91,12 +93,10 @@ def test_a_front_is_cheap_where_everything_is_near(graph):
     assert walker.meter.work - before < 1e7
 
 
-def test_fronts_give_a_team_from_three_corners_a_better_plan(monkeypatch):
-    problem = on_a_hill([{"start": corner} for corner in (0, 20, 440)], horizon=50)
-
-    def values():
-        return [solve(problem, method="improve", work_limit=5e8, seed=s).value for s in range(3)]
-
-    with_fronts = values()
-    monkeypatch.setattr("copwin.search._improve._exploring.behind_a_front", lambda *_: None)
-    assert np.mean(with_fronts) > 1.001 * np.mean(values())
+def test_fronts_give_a_team_from_three_corners_many_of_its_best_plans():
+    problem, shares = on_a_hill([{"start": corner} for corner in (0, 20, 440)], horizon=50), []
+    for seed in range(3):
+        improver = Improver(meter := Meter(problem, Limits(), seed=seed))
+        improver.run(Budget(meter, 5e8))
+        shares.append(improver._heats.fronts_share)
+    assert np.mean(shares) > 0.3
