@@ -44,10 +44,6 @@ class Budget:
     def lasts(self) -> bool:
         return not self._meter.must_stop() and self.used < 1  # Others may work in that check.
 
-    def anew(self) -> "Budget":
-        """As much again, from now."""
-        return Budget(self._meter, self.work, self.seconds)
-
     def part(self, share: float) -> "Budget":
         return Budget(self._meter, share * self.work, max(share, 1e-9) * self.seconds)
 

@@ -94,12 +94,13 @@ class Heats:
         return sum(leaders) / max(len(leaders), 1)
 
     def first(self, plan: Places, budget: Budget) -> Entrant | None:
+        """It gets the whole budget afresh, whatever it took to make the plan. So does a front."""
         anneal = self._annealing.untimed if self.sketches else self._annealing.anneal
-        found = anneal(self._walker.team, plan, budget.anew())
+        found = anneal(self._walker.team, plan, budget.part(1))
         return found and Entrant(found)
 
     def with_front(self, plan: Places, budget: Budget) -> Entrant | None:
-        found = self._annealing.timed(self._walker.team, plan, budget.anew(), _FRONT_FROM)
+        found = self._annealing.timed(self._walker.team, plan, budget.part(1), _FRONT_FROM)
         return found and Entrant(found, has_front=True)
 
     def promoted(self, level: int, budget: Budget) -> Entrant | None:
