@@ -80,21 +80,63 @@ def hills(searchers=1, horizon=40):
     return Problem("grid:20x20", searchers=[{"start": 0}] * searchers, **keys)
 
 
-@pytest.mark.parametrize("searchers", [1, 3])
-def test_where_no_proof_is_near_it_keeps_up_with_each_method_alone(searchers):
-    problem = hills(searchers)
+@pytest.mark.parametrize(("searchers", "horizon"), [(1, 60), (3, 40)])
+def test_where_no_proof_is_near_it_keeps_up_with_each_method_alone(searchers, horizon):
+    problem = hills(searchers, horizon)
     default = solve(problem, work_limit=6e8)
     assert default.value > 0.975 * solve(problem, method="improve", work_limit=6e8).value
     assert default.upper_bound < 1.03 * solve(problem, method="branch", work_limit=6e8).upper_bound
 
 
-def test_a_proof_that_is_near_gets_nearly_all_the_work():
+@pytest.mark.parametrize(("grace", "others_begin"), [(1e9, False), (2e8, True)])
+def test_the_others_wait_a_while_for_a_proof_that_is_near(monkeypatch, grace, others_begin):
+    monkeypatch.setattr(_portfolio, "_LONGEST_HEAD_START", 1e8)
+    monkeypatch.setattr(_portfolio, "_LONGEST_NEAR_A_PROOF", grace)
     keys = {"prior": {60: 1}, "pod": 0.9, "motion": {"stay": 0.9}, "horizon": 19}
     problem = Problem("king:11x11", start=0, **keys)
     default, alone = solve(problem), solve(problem, method="sweep")
     assert (default.status, default.value) == ("optimal", pytest.approx(alone.value, abs=1e-8))
-    assert alone.work > 1e8
+    assert 2e8 < alone.work < 1e9
+    assert (default.work > alone.work) == others_begin
     assert default.work < 1.5 * alone.work
+
+
+def test_the_others_do_not_wait_for_a_proof_that_is_far(monkeypatch):
+    monkeypatch.setattr(_portfolio, "_LONGEST_HEAD_START", 1e8)
+    began = []
+
+    def take_turns(portfolio, whole, *, searching):
+        began.append(portfolio._meter.work)
+        portfolio._meter.stop("work")
+
+    monkeypatch.setattr(_portfolio._Portfolio, "_take_turns", take_turns)
+    solve(hills(1, horizon=60), work_limit=4e9)
+    assert 1e8 <= began[0] < 5e8
+
+
+def test_a_debt_of_the_search_is_not_repaid_in_crumbs(monkeypatch):
+    meter = _meter.Meter(team_problem(), _meter.Limits(work=1e9))
+    portfolio, rounds = _portfolio._Portfolio(meter, 1), []
+    monkeypatch.setattr(portfolio, "_take_turns", lambda whole, searching: rounds.append(whole))
+    portfolio._search_turn = _portfolio.Budget(meter, 9e8)
+    meter.spend(10**9 - 10**4)
+    portfolio._between_searches()
+    assert len(rounds) == 1
+
+
+def test_costly_cuts_do_not_keep_the_others_from_their_turn(monkeypatch):
+    """With a still target each state's cuts take all their rounds."""
+    prior = np.exp(-((np.indices((19, 19)) - 9) ** 2).sum(axis=0) / 8).ravel()
+    problem = Problem("king:19x19", start=160, prior=prior, pod=0.9, motion={"stay": 1}, horizon=60)
+    visits = []
+
+    def visit(portfolio):
+        visits.append(portfolio._meter.work)
+
+    monkeypatch.setattr(_portfolio._Portfolio, "_between_searches", visit)
+    visits.append(solve(problem, work_limit=1e9).work)
+    assert visits[-1] >= 1e9
+    assert np.diff(visits).max() < 4e8
 
 
 def test_under_a_limit_a_proof_that_takes_most_of_it_is_still_found():

@@ -17,7 +17,7 @@ from ..problem import Core
 from ._budget import Budget, growing_rounds
 from ._meter import BYTES_PER_GB, Meter
 from ._method import EVERY_KEY, Method
-from ._shares import Record, has_stalled, shares
+from ._shares import Record, has_stalled, is_near_a_proof, shares
 
 if TYPE_CHECKING:
     from ._improve import Improver
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 _FIRST_ROUND, _LAST_WITHIN = 1e7, 12.0
 _ROUND_BESIDE_SEARCH, _LAST_BESIDE_SEARCH = 3e7, 6.0
 _HEAD_START, _LONGEST_HEAD_START, _HEAD_START_SHARE = 1e8, 3e9, 1 / 12
+_LONGEST_NEAR_A_PROOF = 3e10
 # A turn is saved up until it is worth loading a part for.
 _LEAST_TURN = 2e7
 _FIRST_PLANS = 2e6
@@ -52,11 +53,17 @@ def _pass_work(core: Core) -> float:
     return core.horizon * (moves + core.motions[0].nnz + 5 * len(core.prior))
 
 
-def _head_start(meter: Meter) -> float:
-    """The sweep finds good plans by itself, so it may have longer, unless a gap would do."""
-    if meter.core.extensions or meter.limits.gap > 0:
-        return _HEAD_START
-    return min(max(_HEAD_START, _HEAD_START_SHARE * meter.work_left), _LONGEST_HEAD_START)
+def _head_starts(meter: Meter) -> tuple[Budget, Budget]:
+    """How long the exact search runs alone in any case, and how long if it is near a proof.
+
+    The sweep finds good plans by itself, so it may have longer, unless a gap would do.
+    """
+    sure = near = _HEAD_START
+    if not meter.core.extensions and meter.limits.gap <= 0:
+        sure = min(max(sure, _HEAD_START_SHARE * meter.work_left), _LONGEST_HEAD_START)
+        near = _LONGEST_NEAR_A_PROOF
+    most, seconds = meter.work_left / 4, meter.limits.seconds / 6
+    return Budget(meter, min(sure, most), seconds), Budget(meter, min(near, most), seconds)
 
 
 class _Portfolio:
@@ -66,6 +73,7 @@ class _Portfolio:
         self._search, self._plans, self._fall = Record(), Record(), inf
         self._saved = 0.0  # work, for the improver and the relaxation
         self._search_turn: Budget | None = None
+        self._grace = Budget(meter, 0)  # Near a proof, the others' first turns wait so long.
 
     @cached_property
     def _improver(self) -> "Improver":
@@ -91,8 +99,8 @@ class _Portfolio:
             pass_work = self._relaxation.round_work  # on the part that is in reach
         if _LEAST_PASSES * pass_work <= _FIRST_ROUND:
             self._rounds = growing_rounds(meter, _ROUND_BESIDE_SEARCH, _LAST_BESIDE_SEARCH)
-            head_start = min(_head_start(meter), meter.work_left / 4)
-            if self._host(Budget(meter, head_start, limits.seconds / 6), gigabytes=0):
+            head_start, self._grace = _head_starts(meter)
+            if self._host(head_start, gigabytes=0):
                 return
             # It lacked memory.
             self._rounds = growing_rounds(meter, _ROUND_BESIDE_SEARCH, _LAST_BESIDE_SEARCH)
@@ -125,9 +133,12 @@ class _Portfolio:
 
     def _between_searches(self) -> None:
         meter = self._meter
+        if self._grace.used < 1 and is_near_a_proof(meter):
+            return
         if self._search_turn and self._search_turn.used >= 1:
             self._search.note(meter.least_offered)
-            debt = self._search_turn.overdrawn  # One of its steps can outlast a short round.
+            # One of its steps can outlast a short round. It cannot repay more than is left.
+            debt = min(self._search_turn.overdrawn, meter.work_left)
             for whole in self._rounds:
                 self._take_turns(whole, searching=True)
                 self._search_turn, meter.least_offered = whole.rest(reserve=debt), inf
@@ -139,6 +150,7 @@ class _Portfolio:
     def _take_turns(self, whole: Budget, *, searching: bool) -> None:
         """Give the improver and the relaxation their shares of a round."""
         meter = self._meter
+        self._grace = Budget(meter, 0)
         search = self._search if searching else None
         self._saved += whole.work * sum(shares(meter, search, self._plans, self._fall))
         if searching and self._saved < _LEAST_TURN:

@@ -40,12 +40,21 @@ class Record:
             self.pace = max(self.fall, _FADING * earlier)
 
 
+def is_near_a_proof(meter: Meter) -> bool:
+    """Whether the gap is worth only a few of the plan's mean searches."""
+    return meter.gap * _searches(meter) <= _PROVABLE_SEARCHES
+
+
+def _searches(meter: Meter) -> int:
+    return len(meter.core.searchers) * meter.core.horizon
+
+
 def shares(meter: Meter, search: Record | None, plans: Record, fall: float) -> tuple[float, float]:
     """The shares of the improver and the relaxation. The exact search, if any, gets the rest.
 
     `fall` is what the relaxation has lately gained.
     """
-    value, searches = max(meter.value, 1e-300), len(meter.core.searchers) * meter.core.horizon
+    value, searches = max(meter.value, 1e-300), _searches(meter)
     whole_gap = min(max(meter.upper_bound / value - 1, 1e-9), 1e9)
     gap = min(whole_gap, _WIDEST_GAP)
     cap = min(_CAP, gap / 4)

@@ -214,5 +214,5 @@ class Pass:
                 logged(cut, scratch.patch, first, last) if logged else cut(first, last, None, None)
             )
 
-        ended = self.workers.run(task, layer.vertex, 2 * work, by_vertex=False)
+        ended = self.workers.run(task, layer.vertex, 2 * work, by_vertex=False, rounds=rounds.last)
         return children.layer if ended else None

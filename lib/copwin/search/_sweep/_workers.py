@@ -17,7 +17,8 @@ from ._memory import pool_size
 from ._patch import Patch, new_patch
 from ._rivals import new_pool
 
-# A task is at most this long, so that progress is reported. Less work is not worth a thread.
+# A task is at most this long, so that progress is reported and the default method's other parts
+# get their turns. Less work than the second is not worth a thread.
 _TASK_WORK, _THREAD_WORK = 300_000_000, 300_000
 _TASKS_PER_THREAD = 16
 _CALL_WORK = 30_000
@@ -88,9 +89,14 @@ class Workers:
             self._free.put(scratch)
         return work + _CALL_WORK, ended
 
-    def run(self, task: Task, vertex: Integers, state_work: int, *, by_vertex: bool) -> bool:
-        """Call `task(scratch, first, last)` to cover all states. False if a limit came first."""
-        states, most = len(vertex), max(1, _TASK_WORK // state_work)
+    def run(
+        self, task: Task, vertex: Integers, state_work: int, *, by_vertex: bool, rounds: int = 1
+    ) -> bool:
+        """Call `task(scratch, first, last)` to cover all states. False if a limit came first.
+
+        A hard state may take `rounds` times the usual work.
+        """
+        states, most = len(vertex), max(1, _TASK_WORK // (rounds * state_work))
         least = most
         apply: Callable[..., Iterator[tuple[int, bool]]] = map
         if self._threads and states * state_work > _THREAD_WORK:
