@@ -101,7 +101,13 @@ def test_the_others_wait_a_while_for_a_proof_that_is_near(monkeypatch, grace, ot
     assert default.work < 1.5 * alone.work
 
 
-def test_the_others_do_not_wait_for_a_proof_that_is_far(monkeypatch):
+NEARLY_SURE = Problem(
+    "grid:6x6", start=0, prior="uniform", pod=0.9, motion={"stay": 0.8}, horizon=150
+)
+
+
+@pytest.mark.parametrize("problem", [hills(1, horizon=60), NEARLY_SURE])
+def test_the_others_do_not_wait_for_a_proof_that_is_far(monkeypatch, problem):
     monkeypatch.setattr(_portfolio, "_LONGEST_HEAD_START", 1e8)
     began = []
 
@@ -110,14 +116,19 @@ def test_the_others_do_not_wait_for_a_proof_that_is_far(monkeypatch):
         portfolio._meter.stop("work")
 
     monkeypatch.setattr(_portfolio._Portfolio, "_take_turns", take_turns)
-    solve(hills(1, horizon=60), work_limit=4e9)
+    solve(problem, work_limit=4e9)
     assert 1e8 <= began[0] < 5e8
 
 
 def test_a_debt_of_the_search_is_not_repaid_in_crumbs(monkeypatch):
     meter = _meter.Meter(team_problem(), _meter.Limits(work=1e9))
     portfolio, rounds = _portfolio._Portfolio(meter, 1), []
-    monkeypatch.setattr(portfolio, "_take_turns", lambda whole, searching: rounds.append(whole))
+
+    def take_turns(whole, *, searching):
+        rounds.append(whole)
+        meter.spend(int(0.9 * whole.work))
+
+    monkeypatch.setattr(portfolio, "_take_turns", take_turns)
     portfolio._search_turn = _portfolio.Budget(meter, 9e8)
     meter.spend(10**9 - 10**4)
     portfolio._between_searches()

@@ -137,12 +137,12 @@ class _Portfolio:
             return
         if self._search_turn and self._search_turn.used >= 1:
             self._search.note(meter.least_offered)
-            # One of its steps can outlast a short round. It cannot repay more than is left.
-            debt = min(self._search_turn.overdrawn, meter.work_left)
+            debt = self._search_turn.overdrawn  # One of its steps can outlast a short round.
             for whole in self._rounds:
                 self._take_turns(whole, searching=True)
                 self._search_turn, meter.least_offered = whole.rest(reserve=debt), inf
-                if (debt := debt - whole.rest().work) <= 0:
+                # No more can be repaid than is left, or the last round would repeat many times.
+                if (debt := min(debt, meter.work_left) - whole.rest().work) <= 0:
                     break
             if meter.closed:
                 meter.stop("gap")

@@ -16,6 +16,7 @@ _CAP = 0.02
 _PLANS_WORTH = 4  # A better plan is worth more than a bound that is better by as much.
 _PLANS_HOPE, _BOUND_HOPE, _PROOF_HOPE = 0.015, 0.02, 0.18
 _WIDEST_GAP, _PROVABLE_SEARCHES = 0.3, 5
+_INFORMATIVE = 0.9
 # Plans improve in jumps, so one turn without a gain says little.
 _FADING, _FIRST_PACE, _LEAST_PLANS_PER_BOUND = 0.3, 0.01, 3.4
 _TURNS_AHEAD = 2
@@ -41,8 +42,13 @@ class Record:
 
 
 def is_near_a_proof(meter: Meter) -> bool:
-    """Whether the gap is worth only a few of the plan's mean searches."""
-    return meter.gap * _searches(meter) <= _PROVABLE_SEARCHES
+    """Whether the gap is worth only a few of the plan's mean searches.
+
+    A plan that finds nearly everything has such a gap to the trivial bound, which says nothing.
+    """
+    trivial_gap = meter.core.reward[0] - meter.value
+    is_informative = meter.upper_bound - meter.value < _INFORMATIVE * trivial_gap
+    return is_informative and meter.gap * _searches(meter) <= _PROVABLE_SEARCHES
 
 
 def _searches(meter: Meter) -> int:

@@ -82,7 +82,7 @@ def solve(
         time_limit: In seconds, compilation aside.
         node_limit: Partial plans generated.
         backtrack_limit: Dead ends.
-        work_limit: A count of arithmetic, about nanoseconds, with which a run repeats exactly.
+        work_limit: A count of arithmetic, about nanoseconds. With it, a run on one thread repeats.
         memory_limit: In GB.
         threads: For "auto", "sweep" and "branch".
         width: For "beam", which it implies: the partial plans that it keeps, 100 by default.

@@ -17,9 +17,10 @@ from ._memory import pool_size
 from ._patch import Patch, new_patch
 from ._rivals import new_pool
 
-# A task is at most this long, so that progress is reported and the default method's other parts
-# get their turns. Less work than the second is not worth a thread.
+# A task is at most this long, so that progress is reported. Less work is not worth a thread.
 _TASK_WORK, _THREAD_WORK = 300_000_000, 300_000
+# A task of hard states may be longer, but must leave time for the default method's other parts.
+_MOST_OF_A_LIMIT = 1 / 8
 _TASKS_PER_THREAD = 16
 _CALL_WORK = 30_000
 
@@ -61,7 +62,9 @@ class Workers:
     def __init__(
         self, watch: Watch, problem: Classic, model: Model, threads: int, pool_bytes: float
     ) -> None:
-        self.watch, self._meter = watch, watch.meter
+        self.watch, self._meter, limits = watch, watch.meter, watch.meter.limits
+        limit = min(limits.work, 1e9 * limits.seconds)
+        self._longest_task = max(_TASK_WORK, _MOST_OF_A_LIMIT * limit)
         self.scratches = [Scratch(problem, model, pool_bytes) for _ in range(threads)]
         self._threads = ThreadPoolExecutor(threads) if threads > 1 else None
         self._free: SimpleQueue[Scratch] = SimpleQueue()
@@ -96,7 +99,8 @@ class Workers:
 
         A hard state may take `rounds` times the usual work.
         """
-        states, most = len(vertex), max(1, _TASK_WORK // (rounds * state_work))
+        task_work = int(min(_TASK_WORK, self._longest_task / rounds))
+        states, most = len(vertex), max(1, task_work // state_work)
         least = most
         apply: Callable[..., Iterator[tuple[int, bool]]] = map
         if self._threads and states * state_work > _THREAD_WORK:
