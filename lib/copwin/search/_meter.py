@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._compiling import clock, is_compiling
 from .._errors import InputError
-from ..problem import Classic, Problem, expected_time, plan_paths
+from ..problem import Classic, Core, Problem, expected_time, plan_paths
 from ._result import Incumbent, Progress, Result, StopReason, relative_gap
 
 if TYPE_CHECKING:
@@ -69,9 +69,10 @@ class Meter:
         limits: Limits,
         progress: Callable[[Progress], None] | None = None,
         seed: int = 0,
+        core: Core | None = None,  # `problem.core`, if it is at hand
     ) -> None:
         self.problem, self.limits, self.seed = problem, limits, seed
-        self.core = problem.core
+        self.core = core or problem.core
         self.cuts: Mapping[str, tuple[int, ...]] = {}
         self.nodes = self.backtracks = self._work = 0
         self.value, self.upper_bound = -inf, float(self.core.reward[0])
@@ -315,7 +316,7 @@ class Meter:
         stopped_by = self.stopped_by if self.stopped_by == "interrupt" or not proved else None
         firsts = zip(self.core.searchers, self.plan[:, 0].tolist(), strict=True)
         starts = tuple(problem.vertices[searcher.start_before(state)] for searcher, state in firsts)
-        paths, alone = plan_paths(problem, self.plan), len(starts) == 1
+        paths, alone = plan_paths(problem, self.plan, self.core), len(starts) == 1
         detection, detection_after_done = self._detection(self.plan)
         return Result(
             **self._standing(),

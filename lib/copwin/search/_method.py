@@ -50,11 +50,14 @@ class Method:
     delegate: "Callable[[Core], Method] | None" = None
     """For one that only chooses among others: the method that runs, and alone is compiled."""
 
-    def refusal(self, problem: Problem) -> str | None:
-        """What it cannot take of a problem, if anything, to follow "cannot solve"."""
+    def refusal(self, problem: Problem, core: Core | None = None) -> str | None:
+        """What it cannot take of a problem, if anything, to follow "cannot solve".
+
+        `core` is `problem.core`, if it is at hand.
+        """
         if self.needs_lattice and not lattice_shape(problem.graph):
             return "a problem whose graph is not a lattice (`grid`, `king`, `torus` or an area)"
-        unknown = [word for word in problem.core.extensions if word not in self.takes]
+        unknown = [word for word in (core or problem.core).extensions if word not in self.takes]
         return f"a problem with {', '.join(unknown)}" if unknown else None
 
     @property

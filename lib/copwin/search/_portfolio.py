@@ -133,9 +133,9 @@ class _Portfolio:
 
     def _between_searches(self) -> None:
         meter = self._meter
-        if self._grace.used < 1 and is_near_a_proof(meter):
-            return
         if self._search_turn and self._search_turn.used >= 1:
+            if self._grace.used < 1 and is_near_a_proof(meter):
+                return
             self._search.note(meter.least_offered)
             debt = self._search_turn.overdrawn  # One of its steps can outlast a short round.
             for whole in self._rounds:

@@ -121,13 +121,13 @@ def solve(
     if not solver.counts_work and min(limits.work, limits.backtracks) < inf:
         raise InputError(f"the method {name} counts no work or backtracks; give it a time limit")
     core = problem.core
-    if refusal := solver.refusal(problem):
+    if refusal := solver.refusal(problem, core):
         raise InputError(f"the method {name} cannot solve {refusal}; the default can")
     with within("initial"):
         first = None if initial is None else plan_states(problem, initial, core)
     solver = solver.delegate(core) if solver.delegate else solver
     solver.warm_up()
-    meter = Meter(problem, limits, progress, seed)
+    meter = Meter(problem, limits, progress, seed, core)
     if first is not None:
         meter.offer(core.value(first), first)
     if proof is not None:
