@@ -9,7 +9,7 @@ import pytest
 from copwin import Problem, solve
 from copwin.search._budget import Budget
 from copwin.search._improve import Improver
-from copwin.search._improve._exploring import Explorer, Record
+from copwin.search._improve._exploring import Explorer, SourceRecord
 from copwin.search._meter import Limits, Meter
 
 
@@ -69,7 +69,7 @@ def test_a_source_that_falls_short_gets_less_work(jobs, monkeypatch):
 
 
 def test_promise_falls_with_each_poor_outcome_but_never_to_nothing():
-    record = Record()
+    record = SourceRecord()
     assert record.promise(1) == 1
     record.values.extend([1, 0.97, 0])
     assert record.promise(1) == pytest.approx((2 + np.exp(-1)) / 4)

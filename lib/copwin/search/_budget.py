@@ -5,7 +5,8 @@ from math import inf
 
 from ._meter import Meter
 
-ROUND_GROWTH, _FAR_OFF = 3, 1000
+ROUND_GROWTH = 3
+_FAR_OFF = 1000  # rounds of the present length
 # On a quick machine a budget should still last until the time limit.
 _MOST_WORK_PER_SECOND = 1.5e9
 

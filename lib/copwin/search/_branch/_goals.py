@@ -17,8 +17,9 @@ _LEAP, _TELLING, _HOPE = 100, 0.5, 2
 # A pass settles for a higher goal once it has taken so many times the work of the last; a proof,
 # so many times what was expected.
 _OVERRUN, _PROOF_OVERRUN = 12, 30
-# Or once it has taken this share of what the limits allowed when it began or last did so.
-_PATIENT_ROOM, _PROOF_ROOM = 0.6, 0.9
+# Or once only this share is left of what the limits allowed when it began or last did so, whoever
+# took the rest. A proof may go on to the second share, until it has had twice the work expected.
+_RESERVE, _LEAST_RESERVE = 0.4, 0.1
 _OUT_OF_REACH = 1e15
 
 
@@ -27,7 +28,7 @@ class Goals:
         self.proved = self._top = root_bound
         self.goal = -inf  # While it is below the incumbent, the pass is a proof.
         self.spent = 0.0  # by this pass
-        self._patience, self._root_work = inf, root_work
+        self._patience, self._reserve, self._root_work = inf, 0.0, root_work
         self._passes: list[tuple[float, float]] = []  # the depth and the work of each
 
     def _depth(self, goal: float) -> float:
@@ -53,9 +54,12 @@ class Goals:
         depth, whole = self._depth(self.proved), self._depth(value)
         last = self._passes[-1][1] if self._passes else self._root_work
         proof, self.spent = self.expected_work(value), 0.0
+        self._reserve = _RESERVE * affordable
         is_telling = depth >= _TELLING * whole and last >= self._root_work / 2
         if is_telling and proof < inf and proof <= min(_LEAP * last, _HOPE * affordable):
-            self.goal, self._patience = -inf, min(_PROOF_OVERRUN * proof, _PROOF_ROOM * affordable)
+            self.goal, self._patience = -inf, _PROOF_OVERRUN * proof
+            spare = max(affordable - 2 * proof, _LEAST_RESERVE * affordable)
+            self._reserve = min(self._reserve, spare)
             return
         room = _ROOM * affordable / last
         growth = _GROWTH if room > _LAST_GROWTH else max(room, _LEAST_GROWTH)
@@ -68,14 +72,14 @@ class Goals:
         if depth < _TELLING * whole:
             deeper = min(deeper, 1.1 * _TELLING * whole - depth)
         self.goal = self._top - (depth + deeper) ** 2
-        self._patience = min(_OVERRUN * max(last, self._root_work), _PATIENT_ROOM * affordable)
+        self._patience = _OVERRUN * max(last, self._root_work)
 
     def note(self, work: float, value: float, affordable: float) -> None:
         """Count the work of the pass, and raise its goal if it takes far too long."""
         self.spent += work
-        if self.spent > self._patience:
+        if self.spent > self._patience or affordable < self._reserve:
             self.goal = (max(self.goal, value) + self.proved) / 2
-            self._patience = self.spent + min(self.spent, _PATIENT_ROOM * affordable)
+            self._patience, self._reserve = 2 * self.spent, _RESERVE * affordable
 
     def end_pass(self) -> None:
         if self._depth(self.goal) > self._depth(self.proved):

@@ -35,7 +35,7 @@ _JOB_WORK = 100_000
 
 
 @dataclass
-class Record:
+class SourceRecord:
     """How a source has done."""
 
     jobs: int = 0
@@ -63,7 +63,7 @@ class Explorer:
     ) -> None:
         self._walker, self._seeds, self._annealing, self._heats = walker, seeds, annealing, heats
         self._rebuilding = Rebuilding(walker, annealing, spare_bytes)
-        self._records: dict[str, Record] = defaultdict(Record)
+        self._records: dict[str, SourceRecord] = defaultdict(SourceRecord)
         self._tried: set[bytes] = set()
 
     def run(self, budget: Budget, to_mix: Sequence[Places], most: Budget | None = None) -> None:
