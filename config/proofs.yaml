@@ -6,4 +6,4 @@ search:
   problems: ["literature:*"]
 
 proofs:
-  skip: [lejeune-j15-t15, lejeune-j15-t20, royset-sato-n9-j15-t15]
+  skip: [lejeune-j15-t20, royset-sato-n9-j15-t15]
