@@ -51,6 +51,10 @@ class Limits:
         """Whether a count can end the solve, which then repeats exactly."""
         return self.counts_nodes or self.work < inf
 
+    def work_left(self, work: float = 0, seconds: float = 0) -> float:
+        """About how much work they allow after so much. A unit takes about a nanosecond."""
+        return min(self.work - work, 1e9 * (self.seconds - seconds))
+
 
 class Meter:
     """Keeps a solve's best plan and least bound, counts its effort, and says when it must stop.
@@ -108,8 +112,7 @@ class Meter:
 
     @property
     def work_left(self) -> float:
-        """About how much work the limits still allow. A unit takes about a nanosecond."""
-        return min(self.limits.work - self.work, 1e9 * (self.limits.seconds - self.seconds))
+        return self.limits.work_left(self.work, self.seconds)
 
     @property
     def affordable(self) -> float:

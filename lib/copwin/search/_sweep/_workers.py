@@ -62,9 +62,9 @@ class Workers:
     def __init__(
         self, watch: Watch, problem: Classic, model: Model, threads: int, pool_bytes: float
     ) -> None:
-        self.watch, self._meter, limits = watch, watch.meter, watch.meter.limits
-        limit = min(limits.work, 1e9 * limits.seconds)
-        self._longest_task = max(_TASK_WORK, _MOST_OF_A_LIMIT * limit)
+        self.watch, self._meter = watch, watch.meter
+        # Of the whole limit, so that the tasks do not depend on the clock.
+        self._longest_task = max(_TASK_WORK, _MOST_OF_A_LIMIT * self._meter.limits.work_left())
         self.scratches = [Scratch(problem, model, pool_bytes) for _ in range(threads)]
         self._threads = ThreadPoolExecutor(threads) if threads > 1 else None
         self._free: SimpleQueue[Scratch] = SimpleQueue()
