@@ -2,10 +2,13 @@
 
 Each group has a Python of its own, and two run at a time. Under Wine, a worker of pytest-xdist that
 had run hundreds of tests could allocate no more, and which tests a worker gets is a matter of luck.
+A Python under Wine can also hang, though seldom. So a group that passes its time limit is ended and
+run once more. One that fails is never repeated.
 """
 
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 GROUPS = [  # the longest first
@@ -25,15 +28,31 @@ LEFT_OUT = (
     "in_any_form or function_that_fails or exported_file or global_generators"
     " or (any_way_of_writing_tracks and not -0)"
 )
+GROUP_SECONDS = 600
+STACKS_AFTER_SECONDS = 300  # in one test, so that a hang shows where it is
+
+
+def exit_code(group):
+    """None if the group hangs."""
+    options = ["--quiet", "-p", "no:cacheprovider", "-k", f"not ({LEFT_OUT})"]
+    options += ["-o", f"faulthandler_timeout={STACKS_AFTER_SECONDS}", *sys.argv[1:]]
+    command = [sys.executable, "-m", "pytest", *options, *(f"tests/{p}" for p in group.split())]
+    # A pipe would stay open for as long as any child of the tests lived.
+    with tempfile.TemporaryFile() as log:
+        try:
+            done = subprocess.run(command, stdout=log, stderr=log, timeout=GROUP_SECONDS)
+            code, heading = done.returncode, group
+        except subprocess.TimeoutExpired:
+            code, heading = None, f"{group}: HUNG, and was ended after {GROUP_SECONDS} s"
+        log.seek(0)
+        sys.stdout.buffer.write(f"\n{heading}\n".encode() + log.read())
+    sys.stdout.flush()
+    return code
 
 
 def passes(group):
-    options = "--quiet", "-p", "no:cacheprovider", "-k", f"not ({LEFT_OUT})", *sys.argv[1:]
-    command = [sys.executable, "-m", "pytest", *options, *(f"tests/{p}" for p in group.split())]
-    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    sys.stdout.buffer.write(f"\n{group}\n".encode() + done.stdout)
-    sys.stdout.flush()
-    return done.returncode == 0
+    code = exit_code(group)
+    return (exit_code(group) if code is None else code) == 0
 
 
 if __name__ == "__main__":
