@@ -22,6 +22,7 @@ from copwin.search._relaxation._regions import Region, split
 
 def new_cut(problem, memory, resolution):
     cut = Cut(setting_of(Meter(problem, Limits())), problem.core, np.random.default_rng(0))
+    list(cut.set_up())
     cut.set_resolution(resolution)
     list(cut.forward()), list(cut.backward())
     cut.steer(0.0, 0.0)
@@ -82,6 +83,7 @@ def test_a_cut_is_its_formula_to_within_the_allowance(memory, radius):
         problem, resolution = small_problem(seed, radius=radius), 2.5 + 2 * seed
         cut, x = new_cut(problem, memory, resolution), np.random.default_rng(seed).random((4, 4))
         cut.meetings[:, :-1] = x = 0.01 + x**2
+        x[0, 3] *= radius  # No look reaches it, so the cut takes it as 0.
         bound, exact = bound_of(cut), slow_cut(problem.core, x, resolution, memory)
         assert exact <= bound <= exact * (1 + 1e-4), seed
 

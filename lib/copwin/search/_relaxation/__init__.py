@@ -11,6 +11,7 @@ the work does. Nothing is unrolled in time but tables of numbers, so this fits m
 network would not. docs/default.md has the argument for rounding.
 
     _windows.py     the searchers' graph, and its walks of k moves
+    _cone.py        the target's states that a search can have touched by each step
     _chain.py       the target's mass by level of the count, and the slopes that it can expect
     _discounts.py   what a walk gives up
     _paths.py       the longest paths, and the near-longest ones toward which x moves
@@ -48,7 +49,7 @@ _OVERFLOW = 0.0015  # of the bound: what the mass past the last level may add to
 _LEAST_ROUNDS = 30  # in a turn that it shares with the improver
 # After these rounds the bound seldom falls faster than this power of the work.
 _TELLING_ROUNDS, _STEEPEST_FALL = 4, 0.6
-_WIDEST_HAZARD = 5.0
+_WIDEST_HAZARD, _FINER = 5.0, 1.03
 _MOST_MEMORY = 8
 _KEPT_PLANS = 100
 
@@ -121,7 +122,7 @@ class Relaxation:
         """Work on the region with the highest bound, and split it once its x has settled."""
         core = self._meter.core
         self._cut = cut = Cut(setting_of(self._meter), core, self._random)
-        yield cut.setup_work
+        yield from cut.set_up()
         hazard = -log(max(1 - cut.top_chance, 0.2))
         cut.set_resolution(LEVELS * hazard / _WIDEST_HAZARD)
         regions = [region := Region(inf, cut.meetings)]
@@ -180,7 +181,7 @@ class Relaxation:
             self._drawn.append(cut.drawn.copy())
         # A finer count is better, until too much mass passes its last level.
         lost = cut.overflow * (1 - cut.top_chance) ** (LEVELS / cut.resolution)
-        factor = 1.03 if lost < _OVERFLOW * cut.estimate else 1 / 1.03
+        factor = _FINER if lost < _OVERFLOW * cut.estimate else 1 / _FINER
         cut.set_resolution(factor * cut.resolution)
         region.rounds += 1
 

@@ -15,7 +15,8 @@ from ...problem import Core
 from .._cuts._lines import LEVELS, Lines
 from .._improve._team import Places, stacked
 from .._kernels._lanes import if_above, load, load_from, multiply_add, splat, store, total
-from .._kernels._rows import Floats, Rows, Singles, gather_line
+from .._kernels._rows import Floats, Integers, Rows, Singles, gather_line
+from ._cone import Cone
 
 # Less than this in a lane is dropped, before it becomes subnormal and slow.
 FAINT = 1e-24
@@ -25,7 +26,9 @@ _LEAST_RISE = 0.003
 class Chain(NamedTuple):
     """A table that changes with the step has one part for each, and any other a single part."""
 
-    prior: Floats
+    within: Integers  # by step: how many states are in the cone
+    first: Integers  # by step: where those begin, in `entering` and in a table of masses
+    entering: Singles  # at level 0
     incoming: Rows  # by part and state
     outgoing: Rows
     remaining: Floats  # [part, state]: the sum of a row of `outgoing`
@@ -35,7 +38,9 @@ class Chain(NamedTuple):
     visibility: Floats
 
 
-def chain_of(core: Core, states: Places, spots: Places) -> Chain:
+def chain_of(core: Core, cone: Cone, spots: Places) -> Chain:
+    """Its `entering` is still to be filled in."""
+    states = cone.states[: cone.within[-1]]
     motions = [motion[states][:, states] for motion in core.motions]
     number = np.full(core.spots + 1, len(spots), np.int32)
     number[spots] = np.arange(len(spots))
@@ -46,7 +51,9 @@ def chain_of(core: Core, states: Places, spots: Places) -> Chain:
     incoming, outgoing = stacked([motion.T.tocsr() for motion in motions]), stacked(motions)
     reward = core.reward
     return Chain(
-        core.prior[states],
+        cone.within,
+        cone.within.cumsum() - cone.within,
+        np.zeros(cone.within.sum(), np.float32),
         incoming._replace(weight=incoming.weight.astype(np.float32)),
         outgoing._replace(weight=outgoing.weight.astype(np.float32)),
         np.array([motion.sum(axis=1) for motion in motions], float),
@@ -60,7 +67,7 @@ def chain_of(core: Core, states: Places, spots: Places) -> Chain:
 @view
 def motion_after(chain: Chain, step: int) -> int:
     """Where the rows of the motion after `step` begin."""
-    return step % len(chain.remaining) * len(chain.prior)
+    return step % len(chain.remaining) * chain.remaining.shape[1]
 
 
 @view
@@ -98,14 +105,21 @@ def forward(
     first: int,
     last: int,
 ) -> tuple[float, float]:
-    """Write the `masses` that arrive after each of these steps.
+    """Write the `masses` that arrive at each of these steps. `spare` carries those that leave.
 
     Returns the steps' part of the constant, and the mass whose count passes the last level.
     """
-    size, constant, overflow, before = len(chain.prior), 0.0, 0.0, load(lines.constant, 0)
+    constant, overflow, before = 0.0, 0.0, load(lines.constant, 0)
+    level_zero = load(lines.edges, 1) - load_from(lines.edges, LEVELS - 1)
+    if first == 0:
+        spare[:] = 0.0
     for step in range(first, last):
-        spots, expected, base = spots_at(chain, step), meetings[step], step * size
-        for state in range(size):
+        spots, expected, base = spots_at(chain, step), meetings[step], chain.first[step]
+        rows, entering = motion_after(chain, max(step - 1, 0)), chain.entering[base:]
+        for state in range(chain.within[step]):
+            mass = gather_line(chain.incoming, rows + state, spare, level_zero * entering[state])
+            store(masses, base + state, if_above(mass, FAINT, mass, 0.0))
+        for state in range(chain.within[step]):
             rise = expected[np.uint32(spots[state])] * lines.resolution
             mass = risen(lines, masses, base + state, rise)
             store(spare, state, mass * chain.kept[step])
@@ -115,10 +129,6 @@ def forward(
                 far = load_from(lines.constant, whole + 1) - before
                 constant += total(load(masses, base + state) * multiply_add(far, part, near))
                 overflow += total(load(masses, base + state) - mass)
-        rows = motion_after(chain, step)
-        for state in range(size if step + 1 < len(chain.kept) else 0):
-            mass = gather_line(chain.incoming, rows + state, spare, splat(spare, 0.0))
-            store(masses, base + size + state, if_above(mass, FAINT, mass, 0.0))
     return constant, overflow
 
 
@@ -139,12 +149,12 @@ def step_back(
         lines.edges,
         chain.remaining[step % len(chain.remaining)],
     )
-    for state in range(len(spots)):
+    for state in range(chain.within[step]):
         onward = gather_line(chain.outgoing, rows + state, later, splat(now, 0.0)) * kept
         mean = multiply_add(load(final, 0), max(0.0, 1 - kept * remaining[state]), onward)
         store(now, state, if_above(mean, FAINT, mean, 0.0))
     # In a loop of its own, since a shifted read stalls on a line that has just been written.
-    for state in range(len(spots)):
+    for state in range(chain.within[step]):
         rise = expected[np.uint32(spots[state])] * lines.resolution
         if rise > _LEAST_RISE:
             whole, part = _split(rise)

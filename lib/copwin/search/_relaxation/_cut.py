@@ -12,6 +12,7 @@ from .._improve._setting import Setting
 from .._kernels._lanes import LINE_BYTES, lane_array
 from .._meter import CHUNK_WORK
 from ._chain import FAINT, chain_of, forward
+from ._cone import cone_of, entering
 from ._discounts import discount_windows, new_trail
 from ._paths import Paths, add_paths, backward
 from ._regions import Region
@@ -22,20 +23,20 @@ _CALL_WORK = 15_000
 _FEWEST_DRAWS, _MOST_DRAWS, _DRAWING_SHARE = 8, 1000, 0.15
 
 
-def _chain_work(setting: Setting, core: Core) -> int:
-    """Of one step of one pass over the target's states."""
-    return int(len(setting.states) * (3 + 0.7 * core.motions[0].nnz / len(core.prior)))
+def _state_work(core: Core) -> float:
+    """For one of the target's states, in one step of one pass."""
+    return 3 + 0.7 * core.motions[0].nnz / len(core.prior)
 
 
 def least_cost(setting: Setting, core: Core) -> tuple[float, float]:
-    """About the work of a round, and the bytes, with a memory of one move."""
+    """About the most work of a round, and the bytes, with a memory of one move."""
     team, states = setting.team, len(setting.states)
     rows = len(team.reach)
     moves = int(np.diff(team.moves.start)[team.reach].sum())
     spots = min(core.spots, rows * int(np.diff(team.looks.start).max()))
     tracks = 0 if core.places is None else 16 * states + 4 * spots
-    step_bytes = LINE_BYTES * states + 4 * (2 * rows + moves + spots) + tracks
-    step_work = 2 * _chain_work(setting, core) + moves + rows * len(team.looks.index) / team.rows
+    step_bytes = LINE_BYTES * states + 4 * (states + 2 * rows + moves + spots) + tracks
+    step_work = 2 * states * _state_work(core) + moves + rows * len(team.looks.index) / team.rows
     return core.horizon * step_work, (core.horizon + 10) * step_bytes
 
 
@@ -50,14 +51,16 @@ class Cut:
         spots = team.seen_from(team.reach)
         self._rows, self._spots = team, spots
         self._team, self._horizon, self._unit = team.size, core.horizon, float(core.reward[0])
-        self.graph, self._chain = graph_of(team, spots), chain_of(core, states, spots)
+        self._core, self.graph = core, graph_of(team, spots)
+        self._cone = cone_of(core, self.graph, states, spots)
+        self._chain = chain_of(core, self._cone, spots)
         self.top_chance = max(
             float(self.graph.looks.weight.max(initial=0) * core.visibility.max()), 1e-9
         )
         self.meetings = np.zeros((core.horizon, len(spots) + 1), np.float32)
-        self._masses = lane_array(core.horizon * len(states) + 2, dtype=np.float32)[1:]
-        self._masses[: len(states), 0] = self._chain.prior
-        self._rng, self._chain_work = rng_from(random), _chain_work(setting, core)
+        self._masses = lane_array(len(self._chain.entering) + 2, dtype=np.float32)[1:]
+        self._rng = rng_from(random)
+        self._step_works = (self._cone.within * _state_work(core)).astype(np.int64)
         self._rounding = cut_rounding(core.horizon, self._chain.incoming, self._chain.outgoing)
         self._flushed = FAINT * LEVELS * len(self._masses) * (1 + team.size * core.horizon) ** 2
         self._constant = self._length = self._unsearched = self.overflow = 0.0
@@ -66,9 +69,16 @@ class Cut:
         self._allowed[-1] = self.graph.ends
         self.drawn = team.past.copy()
         self.work, self._has_moved = 0, False
-        self.setup_work = self.remember(1) + self.spend(
-            3e6 + 100 * self._chain_work + self._chain.spot.size * 30
-        )
+
+    def set_up(self) -> Iterator[int]:
+        """It comes before all else."""
+        chain, core = self._chain, self._core
+        pass_work = len(self._cone.states) * _state_work(core)
+        yield self.remember(1) + self.spend(4e6 + 150 * pass_work + chain.spot.size * 30)
+        kept = np.append(1, chain.kept[:-1]).cumprod()
+        for first, share, mass in zip(chain.first, kept, entering(core, self._cone), strict=True):
+            chain.entering[first : first + len(mass)] = share * mass
+            yield self.spend(pass_work)
 
     @property
     def memory(self) -> int:
@@ -117,7 +127,7 @@ class Cut:
     def remember(self, memory: int) -> int:
         self._windows = windows = windows_of(self.graph, memory)
         self._counts = count_windows(self.graph, memory)
-        columns, states, spots = self._horizon + 1, len(self._chain.prior), self.meetings.shape[1]
+        columns, states, spots = self._horizon + 1, int(self._cone.within[-1]), self.meetings.shape[1]
         self._paths = Paths(
             allowed=self._allowed,
             gains=np.zeros((columns, len(self.graph.ends)), np.float32),
@@ -142,10 +152,10 @@ class Cut:
     def forward(self) -> Iterator[int]:
         self._constant = self.overflow = 0.0
         arrays = self._chain, self._lines, self.meetings, self._masses, self._paths.slopes[0]
-        for first, last in self._spans(self._horizon, self._chain_work):
+        for first, last in self._spans(self._horizon, self._step_works[-1]):
             constant, overflow = forward(*arrays, first, last)
             self._constant, self.overflow = self._constant + constant, self.overflow + overflow
-            yield self.spend((last - first) * self._chain_work)
+            yield self.spend(self._step_works[first:last].sum())
 
     def discount(self, negligible: float) -> Iterator[int]:
         """Mass is left behind if it could take less than this share off a mean gain."""
@@ -159,7 +169,7 @@ class Cut:
         arrays = self.graph, self._windows, *target, self._trail, self._paths.discounts
         least, stage = negligible * self._mean_gain, (self._horizon - 1, 0)
         while stage[0] >= 0:
-            step, row, work = discount_windows(*arrays, least, *stage, self._chain_work, CHUNK_WORK)
+            step, row, work = discount_windows(*arrays, least, *stage, self._step_works, CHUNK_WORK)
             stage = step, row
             yield self.spend(work)
 
@@ -167,7 +177,7 @@ class Cut:
         graph, windows = self.graph, self._windows
         arrays = graph, windows, self._chain, self._lines, self.meetings, self._masses, self._paths
         looks = graph.looks.start[graph.within] + 2.0 * windows.states[graph.within]
-        works = self._chain_work + 0.6 * self._counts + looks
+        works = np.append(0, self._step_works) + 0.6 * self._counts + looks
         length_of_x = 0.0
         for first, last in reversed(self._spans(self._horizon + 1, works[-1])):
             length_of_x += backward(*arrays, first, last)
@@ -177,7 +187,7 @@ class Cut:
             np.maximum.reduceat(firsts, windows.states[: self._team]).sum(dtype=float)
         )
         self.x_shortfall = self._length - length_of_x
-        self.round_work = float(works.sum()) + self._horizon * self._chain_work
+        self.round_work = float(works.sum() + self._step_works.sum())
         if not self._has_moved:
             self._unsearched = self._length
 

@@ -63,7 +63,7 @@ def _set_out(
         chance = looks.weight[look] * chain.visibility[step]
         for entry in entries_at(occupants, part + looks.index[look]):
             state = as_int(occupants.index[entry])
-            mass = load(masses, step * len(chain.prior) + state) * chance
+            mass = load(masses, chain.first[step] + state) * chance
             if total(mass * load(plain, state)) * lines.top_chance > least:
                 trail.states[0, count] = state
                 count += 1
@@ -174,7 +174,7 @@ def discount_windows(
     least: float,
     step: int,
     row: int,
-    step_work: int,
+    step_works: Integers,
     budget: int,
 ) -> tuple[int, int, int]:
     """Go on from a row of a step, toward the first step. Returns where it stopped, and the work."""
@@ -183,7 +183,7 @@ def discount_windows(
         if row == 0:
             later, now = trail.plain[(step + 1) % depths], trail.plain[step % depths]
             step_back(chain, lines, meetings, line_zero, later, now, step)
-            work += step_work
+            work += step_works[step]
         work += 20 + 4 * _set_out(graph, chain, lines, masses, trail, row, step, least)
         out = discounts[step + 1]
         work += _discount_row(graph, windows, chain, lines, meetings, trail, out, row, step, least)

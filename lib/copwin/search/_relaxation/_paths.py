@@ -52,8 +52,8 @@ def backward(
         if column:
             later, now = paths.slopes[column % 2], paths.slopes[step % 2]
             step_back(chain, lines, meetings, lines.slope, later, now, step)
-            for state, spot in enumerate(spots_at(chain, step)):
-                mass = load(masses, step * len(chain.prior) + state)
+            for state, spot in enumerate(spots_at(chain, step)[: chain.within[step]]):
+                mass = load(masses, chain.first[step] + state)
                 part = total(mass * load(now, state))
                 worth[np.uint32(spot)] += part
                 gained += part * meetings[step, np.uint32(spot)]
