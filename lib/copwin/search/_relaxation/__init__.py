@@ -42,6 +42,7 @@ from ._regions import Region, split
 _PACE = 0.6
 _PLANS_SHARE, _PLANS_ROUNDS = 0.8, 8  # x begins as this share of a plan, worth so many rounds
 _PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 13, 26
+_PLAIN_TRIAL, _LEAST_PLAIN_FALL = 2, 0.01
 _ROUND_AFTER_SPLIT, _ROUND_AFTER_MEMORY = 4, 40
 _STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 2, 8
 _NEGLIGIBLE = 2e-3  # of a mean gain
@@ -49,7 +50,7 @@ _OVERFLOW = 0.0015  # of the bound: what the mass past the last level may add to
 _LEAST_ROUNDS = 30  # in a turn that it shares with the improver
 # After these rounds the bound seldom falls faster than this power of the work.
 _TELLING_ROUNDS, _STEEPEST_FALL = 4, 0.6
-_WIDEST_HAZARD, _FINER = 5.0, 1.03
+_WIDEST_HAZARD = 5.0
 _MOST_MEMORY = 8
 _KEPT_PLANS = 100
 
@@ -126,12 +127,7 @@ class Relaxation:
         hazard = -log(max(1 - cut.top_chance, 0.2))
         cut.set_resolution(LEVELS * hazard / _WIDEST_HAZARD)
         regions = [region := Region(inf, cut.meetings)]
-        for number in range(_PLAIN_ROUNDS):
-            yield from self._round(region)
-            self.bound = region.bound = min(region.bound, cut.bound)
-            if number == 0 and self._first_plan is not None:
-                region.rounds = _PLANS_ROUNDS
-                yield cut.begin_at(self._first_plan, _PLANS_SHARE)
+        yield from self._plain_rounds(region)
         yield from self._round(region, discounted=True)
         while True:
             began, first = cut.work, region.rounds
@@ -163,6 +159,22 @@ class Relaxation:
                 yield from self._round(region, discounted=True)
             self.bound = region.bound
 
+    def _plain_rounds(self, region: Region) -> Iterator[int]:
+        """Cuts without discounts are cheap, and bring x near its place."""
+        cut = self._cut
+        for number in range(_PLAIN_ROUNDS):
+            yield from self._round(region)
+            self.bound = region.bound = min(region.bound, cut.bound)
+            if number == 0:
+                unsearched = cut.bound
+                if self._first_plan is not None:
+                    region.rounds = _PLANS_ROUNDS
+                    yield cut.begin_at(self._first_plan, _PLANS_SHARE)
+            elif number == _PLAIN_TRIAL and region.bound > (1 - _LEAST_PLAIN_FALL) * unsearched:
+                # With good ground to spare the best x is spread thin, and 0 is nearer to it.
+                region.meetings[:], region.rounds = 0, 0
+                return
+
     def _round(self, region: Region, *, discounted: bool = False) -> Iterator[int]:
         """Make a cut and move x. The cut is a bound if it has new discounts."""
         cut = self._cut
@@ -181,7 +193,7 @@ class Relaxation:
             self._drawn.append(cut.drawn.copy())
         # A finer count is better, until too much mass passes its last level.
         lost = cut.overflow * (1 - cut.top_chance) ** (LEVELS / cut.resolution)
-        factor = _FINER if lost < _OVERFLOW * cut.estimate else 1 / _FINER
+        factor = 1.03 if lost < _OVERFLOW * cut.estimate else 1 / 1.03
         cut.set_resolution(factor * cut.resolution)
         region.rounds += 1
 

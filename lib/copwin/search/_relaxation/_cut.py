@@ -16,7 +16,7 @@ from ._cone import cone_of, entering
 from ._discounts import discount_windows, new_trail
 from ._paths import Paths, add_paths, backward
 from ._regions import Region
-from ._windows import count_windows, graph_of, windows_of
+from ._windows import count_windows, graph_of, rows_in_time, windows_of
 
 _COARSEST, _FINEST = 0.01, 10.0
 _CALL_WORK = 15_000
@@ -65,8 +65,10 @@ class Cut:
         self._flushed = FAINT * LEVELS * len(self._masses) * (1 + team.size * core.horizon) ** 2
         self._constant = self._length = self._unsearched = self.overflow = 0.0
         self.x_shortfall = self.drawn_shortfall = 0.0  # of their lengths, from the longest paths'
-        self._allowed = np.ones((core.horizon + 1, len(self.graph.ends)), bool)
-        self._allowed[-1] = self.graph.ends
+        self._in_time = rows_in_time(self.graph, core.horizon)
+        self._allowed = self._in_time.copy()
+        by_column = zip(self._allowed, self.graph.within, strict=True)
+        self._allowed_share = [np.count_nonzero(rows[:count]) / count for rows, count in by_column]
         self.drawn = team.past.copy()
         self.work, self._has_moved = 0, False
 
@@ -104,8 +106,8 @@ class Cut:
         self._lines = lines_for(self.top_chance, resolution)
 
     def enter(self, region: Region) -> None:
-        self.meetings, self._allowed[:] = region.meetings, True
-        for column, rows in (*region.fences, (self._horizon, self.graph.ends)):
+        self.meetings, self._allowed[:] = region.meetings, self._in_time
+        for column, rows in region.fences:
             self._allowed[column] &= rows
 
     def begin_at(self, plan: Plan, share: float) -> int:
@@ -166,10 +168,12 @@ class Cut:
             self.meetings,
             self._masses,
         )
-        arrays = self.graph, self._windows, *target, self._trail, self._paths.discounts
+        arrays = self.graph, self._windows, *target, self._trail, self._allowed
         least, stage = negligible * self._mean_gain, (self._horizon - 1, 0)
         while stage[0] >= 0:
-            step, row, work = discount_windows(*arrays, least, *stage, self._step_works, CHUNK_WORK)
+            step, row, work = discount_windows(
+                *arrays, self._paths.discounts, least, *stage, self._step_works, CHUNK_WORK
+            )
             stage = step, row
             yield self.spend(work)
 
@@ -177,9 +181,9 @@ class Cut:
         graph, windows = self.graph, self._windows
         arrays = graph, windows, self._chain, self._lines, self.meetings, self._masses, self._paths
         looks = graph.looks.start[graph.within] + 2.0 * windows.states[graph.within]
-        works = np.append(0, self._step_works) + 0.6 * self._counts + looks
+        works = np.append(0, self._step_works) + (0.6 * self._counts + looks) * self._allowed_share
         length_of_x = 0.0
-        for first, last in reversed(self._spans(self._horizon + 1, works[-1])):
+        for first, last in reversed(self._spans(self._horizon + 1, works.max())):
             length_of_x += backward(*arrays, first, last)
             yield self.spend(works[first:last].sum())
         firsts = self._paths.longest[0, : windows.states[self._team]]

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from ..._jit import as_int, inlined, kernel
 from .._cuts._lines import Lines
 from .._kernels._lanes import lane_array, load, multiply_add, splat, store, total
-from .._kernels._rows import Floats, Indices, Integers, Singles, entries_at
+from .._kernels._loops import rolled
+from .._kernels._rows import Floats, Indices, Integers, Singles, entries_at, gather_one
 from ._chain import Chain, motion_after, risen, spots_at, step_back
 from ._windows import Graph, Windows
 
@@ -61,8 +62,8 @@ def _set_out(
     plain, part = trail.plain[step % len(trail.plain)], step % len(chain.spot) * len(trail.chance)
     for look in entries_at(looks, row):
         chance = looks.weight[look] * chain.visibility[step]
-        for entry in entries_at(occupants, part + looks.index[look]):
-            state = as_int(occupants.index[entry])
+        for entry in entries_at(occupants, part + as_int(looks.index[rolled(look)])):
+            state = as_int(occupants.index[rolled(entry)])
             mass = load(masses, chain.first[step] + state) * chance
             if total(mass * load(plain, state)) * lines.top_chance > least:
                 trail.states[0, count] = state
@@ -81,7 +82,7 @@ def _move_on(
     spots, next_spots, met = spots_at(chain, step), spots_at(chain, step + 1), trail.met[depth + 1]
     outgoing, rows, count, work = chain.outgoing, motion_after(chain, step), 0, 0
     for position in range(trail.length[depth]):
-        state = trail.states[depth, position]
+        state = trail.states[depth, rolled(position)]
         spot = np.uint32(spots[state])
         share = chain.kept[step] * (1 - trail.chance[spot])
         if share > 0:
@@ -89,7 +90,7 @@ def _move_on(
                 risen(lines, before, position + 1, meetings[step, spot] * lines.resolution) * share
             )
             for flow in entries_at(outgoing, rows + state):
-                head = outgoing.index[flow]
+                head = outgoing.index[rolled(flow)]
                 if not trail.entry[head]:
                     listed[count] = head
                     count += 1
@@ -100,7 +101,7 @@ def _move_on(
                 work += 3
     plain, kept = trail.plain[(step + 1) % len(trail.plain)], 0
     for position in range(count):
-        state, mass = listed[position], load(after, position + 1)
+        state, mass = listed[rolled(position)], load(after, position + 1)
         trail.entry[state], amount = 0, total(mass * load(plain, state)) * lines.top_chance
         if amount > least:
             met[np.uint32(next_spots[state])] += amount
@@ -125,37 +126,44 @@ def _discount_row(
     least: float,
 ) -> int:
     """Follow the mass that has set out from a row down the tree of its walks. Returns the work."""
-    looks, depth, work = graph.looks, 0, 0
+    looks, depth, work, first_window = graph.looks, 0, 0, windows.first[windows.memory]
     trail.walk[0], trail.last_walk[0] = root, root + 1
     while depth >= 0:
         walk = trail.walk[depth]
         if walk == trail.last_walk[depth]:
-            for state in trail.states[depth, : trail.length[depth]]:
-                trail.met[depth, spots_at(chain, step + depth)[state]] = 0.0
+            spots = spots_at(chain, step + depth)
+            for position in range(trail.length[depth] if depth else 0):
+                trail.met[depth, np.uint32(spots[trail.states[depth, rolled(position)]])] = 0.0
             depth -= 1
             continue
         trail.walk[depth], row, discount = walk + 1, windows.row[walk], trail.discount[depth]
         scale = chain.visibility[step + depth] / lines.top_chance if depth else 0.0
-        for look in entries_at(looks, row):
-            discount += scale * looks.weight[look] * trail.met[depth, looks.index[look]]
-            work += 4
-        if depth == windows.memory:
-            out[walk - windows.first[depth]] = discount
-        elif step + depth + 1 < len(chain.kept) and trail.length[depth]:
+        if depth:
+            discount += scale * gather_one(looks, row, trail.met[depth])
+        look_work = 2 + 2 * as_int(looks.start[row + 1] - looks.start[row])
+        work += look_work
+        if step + depth + 1 < len(chain.kept) and trail.length[depth]:
             for look in entries_at(looks, row):
-                trail.chance[looks.index[look]] = scale * looks.weight[look]
+                trail.chance[looks.index[rolled(look)]] = scale * looks.weight[look]
             work += _move_on(chain, lines, meetings, trail, depth, step + depth, least)
             for look in entries_at(looks, row):
-                trail.chance[looks.index[look]] = 0.0
+                trail.chance[looks.index[rolled(look)]] = 0.0
             depth += 1
             trail.walk[depth], trail.discount[depth] = windows.children[walk], discount
-            trail.last_walk[depth] = windows.children[walk + 1]
+            trail.last_walk[depth] = high = windows.children[walk + 1]
+            if depth == windows.memory:  # Most walks are windows, so they get a short loop.
+                met, scale = trail.met[depth], chain.visibility[step + depth] / lines.top_chance
+                for leaf in range(windows.children[walk], high):
+                    again = gather_one(looks, windows.row[rolled(leaf)], met)
+                    out[np.uint32(leaf - first_window)] = discount + scale * again
+                    work += look_work
+                trail.walk[depth] = high
         else:  # Nothing more can be met, so all the windows below have this discount.
             low, high = walk, walk + 1
             for _ in range(depth, windows.memory):
                 low, high = as_int(windows.children[low]), as_int(windows.children[high])
             for window in range(low, high):
-                out[window - windows.first[windows.memory]] = discount
+                out[np.uint32(rolled(window) - first_window)] = discount
             work += 10 + (high - low) // 3
     return work
 
@@ -170,6 +178,7 @@ def discount_windows(
     meetings: Singles,
     masses: Singles,
     trail: Trail,
+    allowed: NDArray[np.bool_],
     discounts: Singles,
     least: float,
     step: int,
@@ -184,8 +193,15 @@ def discount_windows(
             later, now = trail.plain[(step + 1) % depths], trail.plain[step % depths]
             step_back(chain, lines, meetings, line_zero, later, now, step)
             work += step_works[step]
-        work += 20 + 4 * _set_out(graph, chain, lines, masses, trail, row, step, least)
-        out = discounts[step + 1]
-        work += _discount_row(graph, windows, chain, lines, meetings, trail, out, row, step, least)
-        step, row = (step, row + 1) if row + 1 < graph.within[step + 1] else (step - 1, 0)
+        out, rows = discounts[step + 1], graph.within[step + 1]
+        while row < rows:
+            if allowed[step + 1, row]:
+                work += 20 + 4 * _set_out(graph, chain, lines, masses, trail, row, step, least)
+                work += _discount_row(
+                    graph, windows, chain, lines, meetings, trail, out, row, step, least
+                )
+            row += 1
+            if work >= budget and row < rows:
+                return step, row, work
+        step, row = step - 1, 0
     return step, row, work

@@ -60,10 +60,12 @@ def backward(
         onward, longest = paths.longest[column + 1], paths.longest[column]
         discounts = paths.discounts[column]
         for row in range(graph.within[column]):
+            if not paths.allowed[column, row]:
+                for state in range(windows.states[row], windows.states[row + 1]):
+                    longest[rolled(state)] = -np.inf
+                continue
             gain = np.float32(gather_one(graph.looks, row, worth) * chain.visibility[step])
             paths.gains[column, row] = gain
-            if not paths.allowed[column, row]:
-                gain = np.float32(-np.inf)
             for state in range(windows.states[row], windows.states[row + 1]):
                 best = np.float32(-np.inf)
                 for window in range(starts[state], starts[state + np.uint32(1)]):

@@ -62,6 +62,16 @@ def graph_of(team: Team, spots: Places) -> Graph:
     )
 
 
+def rows_in_time(graph: Graph, horizon: int) -> NDArray[np.bool_]:
+    """By column, the rows from which an end is no further than the moves that are left."""
+    rows = len(graph.ends)
+    back = rows_of(sparse.csr_array(graph.moves[::-1], (rows, rows)).T.tocsr())
+    order, depths = spread(back.start, back.index, np.flatnonzero(graph.ends), horizon)
+    last_column = np.full(rows, -1)
+    last_column[order] = horizon - depths
+    return np.arange(horizon + 1)[:, None] <= last_column
+
+
 def count_windows(graph: Graph, memory: int) -> NDArray[np.float64]:
     """By column, how many windows a searcher may be at the start of."""
     rows = len(graph.ends)
