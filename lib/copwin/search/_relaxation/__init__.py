@@ -41,10 +41,10 @@ from ._regions import Region, split
 # Bolder steps chase one hill after another, and settle much later.
 _PACE = 0.6
 _PLANS_SHARE, _PLANS_ROUNDS = 0.8, 8  # x begins as this share of a plan, worth so many rounds
-_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 13, 26
+_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 16, 26
 _PLAIN_TRIAL, _LEAST_PLAIN_FALL = 2, 0.01
 _ROUND_AFTER_SPLIT, _ROUND_AFTER_MEMORY = 4, 40
-_STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 2, 8
+_STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 3, 8
 _NEGLIGIBLE = 2e-3  # of a mean gain
 _OVERFLOW = 0.0015  # of the bound: what the mass past the last level may add to it
 _LEAST_ROUNDS = 30  # in a turn that it shares with the improver

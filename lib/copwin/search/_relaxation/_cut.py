@@ -20,7 +20,7 @@ from ._windows import count_windows, graph_of, rows_in_time, windows_of
 
 _COARSEST, _FINEST = 0.01, 10.0
 _CALL_WORK = 15_000
-_FEWEST_DRAWS, _MOST_DRAWS, _DRAWING_SHARE = 8, 1000, 0.15
+_FEWEST_DRAWS, _MOST_DRAWS, _DRAWING_SHARE = 8, 1000, 0.08
 
 
 def _state_work(core: Core) -> float:
