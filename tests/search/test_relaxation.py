@@ -14,7 +14,8 @@ from copwin.search._cuts._lines import LEVELS, lines_for, shares_of_line_zero
 from copwin.search._improve._setting import setting_of
 from copwin.search._improve._walk import Walker
 from copwin.search._meter import Limits, Meter
-from copwin.search._relaxation import Relaxation
+from copwin.search._relaxation import Relaxation, _cut
+from copwin.search._relaxation._cone import Cone
 from copwin.search._relaxation._cut import Cut
 from copwin.search._relaxation._paths import next_noise
 from copwin.search._relaxation._regions import Region, split
@@ -86,6 +87,57 @@ def test_a_cut_is_its_formula_to_within_the_allowance(memory, radius):
         x[0, 3] *= radius  # No look reaches it, so the cut takes it as 0.
         bound, exact = bound_of(cut), slow_cut(problem.core, x, resolution, memory)
         assert exact <= bound <= exact * (1 + 1e-4), seed
+
+
+@pytest.mark.parametrize("cases", [mixes, variant_mixes])
+def test_the_cone_and_the_rows_in_time_change_no_cut(cases, monkeypatch):
+    def everything(core, graph, states, spots):
+        return Cone(states, np.full(core.horizon, len(states)))
+
+    def any_row_until_the_end(graph, horizon):
+        return np.vstack([np.ones((horizon, len(graph.ends)), bool), graph.ends])
+
+    fewer_states = fewer_rows = 0
+    for seed, _, problem, _, _ in cases(200):
+        quick = new_cut(problem, 1 + seed % 3, 4)
+        with monkeypatch.context() as patch:
+            patch.setattr(_cut, "cone_of", everything)
+            patch.setattr(_cut, "rows_in_time", any_row_until_the_end)
+            slow = new_cut(problem, 1 + seed % 3, 4)
+        for _ in range(3):
+            bound_of(quick), bound_of(slow)
+            assert quick.estimate == pytest.approx(slow.estimate, rel=1e-5, abs=1e-12), seed
+            if slow.estimate > -np.inf:
+                slow.steer(0.5, 2.0)
+                quick.meetings[:] = slow.meetings
+        fewer_states += quick._cone.within.sum() < slow._cone.within.sum()
+        fewer_rows += quick._allowed.sum() < slow._allowed.sum()
+    assert fewer_states > 30
+    assert fewer_rows > 5
+
+
+@pytest.mark.parametrize(("pace", "within"), [(0, [2, 3, 4, 5]), (2, [2, 4, 6, 8])])
+def test_the_cone_grows_as_fast_as_the_searcher_or_the_target_moves(pace, within):
+    onward = np.eye(12)[(np.arange(12) + pace) % 12] + np.eye(12)[np.arange(12) - pace]
+    keys = {"prior": "uniform", "pod": 0.5, "horizon": 4, "start": 0}
+    motion = np.triu(np.tril(onward, 2), -2)
+    problem = Problem("path:12", motion=motion / motion.sum(axis=1)[:, None], **keys)
+    cone = new_cut(problem, 1, 4)._cone
+    matter = set(cone.states)
+    entered = [sorted(cone.states[:count]) for count in cone.within]
+    assert entered == [sorted(matter & set(range(count))) for count in within]
+    assert {*range(5)} <= matter
+
+
+def test_with_good_ground_to_spare_the_first_discounts_are_taken_where_x_is_zero():
+    keys = {"prior": "uniform", "pod": 0.8, "motion": {"stay": 0.5}, "horizon": 20}
+    problem = Problem("king:41x41", start=840, **keys)
+    relaxation = Relaxation(meter := Meter(problem, Limits()))
+    Walker(meter).offer(setting_of(meter).team.past)
+    relaxation.begin_turn()
+    while relaxation._cuts < 4:
+        relaxation.advance()
+    assert relaxation.bound == pytest.approx(bound_of(new_cut(problem, 1, 4), 2e-3), rel=1e-4)
 
 
 def test_a_sure_searcher_who_remembers_everything_is_bounded_by_the_optimum():

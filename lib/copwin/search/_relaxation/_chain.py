@@ -110,8 +110,8 @@ def forward(
     Returns the steps' part of the constant, and the mass whose count passes the last level.
     """
     constant, overflow, before = 0.0, 0.0, load(lines.constant, 0)
-    level_zero = load(lines.edges, 1) - load_from(lines.edges, LEVELS - 1)
-    if first == 0:
+    level_zero = load_from(lines.edges, 2 * LEVELS - 1)  # a one, and then zeros
+    if first == 0:  # States outside the cone must send nothing.
         spare[:] = 0.0
     for step in range(first, last):
         spots, expected, base = spots_at(chain, step), meetings[step], chain.first[step]

@@ -1,7 +1,7 @@
 """The target's states that a search can have touched by each step.
 
 Outside this cone no count has risen and no look gains, whatever the plan. So the mass there is
-moved only once, and a cut takes it up as it enters. On a road network that is most of the work.
+moved only once, and a cut takes it up as it enters.
 """
 
 from collections.abc import Iterator
@@ -37,8 +37,8 @@ def cone_of(core: Core, graph: Graph, states: Places, spots: Places) -> Cone:
     # A last node leads to every state, so that one search finds all the steps.
     lengths, heads = np.append(np.ones(flows.nnz), first_seen + 1), np.arange(size)
     arrays = lengths, np.append(flows.indices, heads), np.append(flows.indptr, len(lengths))
-    links = sparse.csr_matrix(arrays, (size + 1, size + 1))
-    steps = dijkstra(links, indices=size)[:size] - 1
+    links = sparse.csr_matrix(arrays, (size + 1, size + 1))  # csgraph needs its 32-bit indices.
+    steps = dijkstra(links, indices=[size])[0, :size] - 1
     order = steps.argsort(kind="stable")
     return Cone(states[order], steps[order].searchsorted(np.arange(horizon), "right"))
 
