@@ -35,9 +35,10 @@ def cone_of(core: Core, graph: Graph, states: Places, spots: Places) -> Cone:
         first_seen = np.where(is_seen.any(axis=0), is_seen.argmax(axis=0), horizon)
     flows = sum(core.motions[1:], core.motions[0])[states][:, states]
     # A last node leads to every state, so that one search finds all the steps.
-    lengths, heads = np.append(np.ones(flows.nnz), first_seen + 1), np.arange(size)
-    arrays = lengths, np.append(flows.indices, heads), np.append(flows.indptr, len(lengths))
-    links = sparse.csr_matrix(arrays, (size + 1, size + 1))  # csgraph needs its 32-bit indices.
+    lengths = np.append(np.ones(flows.nnz), first_seen + 1).astype(float)
+    heads, starts = np.append(flows.indices, np.arange(size)), np.append(flows.indptr, len(lengths))
+    arrays = lengths, heads.astype(np.int32), starts.astype(np.int32)
+    links = sparse.csr_array(arrays, (size + 1, size + 1))
     steps = dijkstra(links, indices=[size])[0, :size] - 1
     order = steps.argsort(kind="stable")
     return Cone(states[order], steps[order].searchsorted(np.arange(horizon), "right"))
