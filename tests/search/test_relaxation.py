@@ -129,15 +129,24 @@ def test_the_cone_grows_as_fast_as_the_searcher_or_the_target_moves(pace, within
     assert {*range(5)} <= matter
 
 
-def test_with_good_ground_to_spare_the_first_discounts_are_taken_where_x_is_zero():
-    keys = {"prior": "uniform", "pod": 0.8, "motion": {"stay": 0.5}, "horizon": 20}
+@pytest.mark.parametrize("prior", ["uniform", {842: 1}])
+def test_x_goes_back_to_zero_only_with_good_ground_to_spare(prior):
+    keys = {"prior": prior, "pod": 0.8, "motion": {"stay": 0.5}, "horizon": 20}
     problem = Problem("king:41x41", start=840, **keys)
     relaxation = Relaxation(meter := Meter(problem, Limits()))
     Walker(meter).offer(setting_of(meter).team.past)
     relaxation.begin_turn()
     while relaxation._cuts < 4:
         relaxation.advance()
-    assert relaxation.bound == pytest.approx(bound_of(new_cut(problem, 1, 4), 2e-3), rel=1e-4)
+    at_zero = bound_of(new_cut(problem, 1, 4), 2e-3)
+    assert (relaxation.bound == pytest.approx(at_zero, rel=1e-4)) == (prior == "uniform")
+
+
+def test_a_region_keeps_to_the_ends():
+    cut = new_cut(small_problem(0, end=[0]), 1, 4)
+    before = bound_of(cut)
+    cut.enter(Region(np.inf, cut.meetings))
+    assert bound_of(cut) == before < bound_of(new_cut(small_problem(0), 1, 4))
 
 
 def test_a_sure_searcher_who_remembers_everything_is_bounded_by_the_optimum():

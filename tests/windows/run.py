@@ -3,7 +3,7 @@
 Each group has a Python of its own, and two run at a time. Under Wine, a worker of pytest-xdist that
 had run hundreds of tests could allocate no more, and which tests a worker gets is a matter of luck.
 A Python under Wine can also hang, though seldom. So a group that passes its time limit is ended and
-run once more. One that fails is never repeated.
+run once more. It stops at its first failure, so that no failure is hidden by a later hang.
 """
 
 import subprocess
@@ -34,7 +34,7 @@ STACKS_AFTER_SECONDS = 300  # in one test, so that a hang shows where it is
 
 def exit_code(group):
     """None if the group hangs."""
-    options = ["--quiet", "-p", "no:cacheprovider", "-k", f"not ({LEFT_OUT})"]
+    options = ["--quiet", "--exitfirst", "-p", "no:cacheprovider", "-k", f"not ({LEFT_OUT})"]
     options += ["-o", f"faulthandler_timeout={STACKS_AFTER_SECONDS}", *sys.argv[1:]]
     command = [sys.executable, "-m", "pytest", *options, *(f"tests/{p}" for p in group.split())]
     # A pipe would stay open for as long as any child of the tests lived.
