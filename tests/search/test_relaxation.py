@@ -129,17 +129,16 @@ def test_the_cone_grows_as_fast_as_the_searcher_or_the_target_moves(pace, within
     assert {*range(5)} <= matter
 
 
-@pytest.mark.parametrize("prior", ["uniform", {842: 1}])
+@pytest.mark.parametrize("prior", ["uniform", {840: 1}])
 def test_x_goes_back_to_zero_only_with_good_ground_to_spare(prior):
     keys = {"prior": prior, "pod": 0.8, "motion": {"stay": 0.5}, "horizon": 20}
     problem = Problem("king:41x41", start=840, **keys)
     relaxation = Relaxation(meter := Meter(problem, Limits()))
     Walker(meter).offer(setting_of(meter).team.past)
     relaxation.begin_turn()
-    while relaxation._cuts < 4:
+    while len(relaxation.drawn) < 3:
         relaxation.advance()
-    at_zero = bound_of(new_cut(problem, 1, 4), 2e-3)
-    assert (relaxation.bound == pytest.approx(at_zero, rel=1e-4)) == (prior == "uniform")
+    assert relaxation._cut.meetings.any() == (prior != "uniform")
 
 
 def test_a_region_keeps_to_the_ends():

@@ -160,13 +160,13 @@ class _Portfolio:
         improver, relaxation = self._improver, self._relaxation
         self._plans.least = min(self._plans.least, -meter.value)  # The search may have gained.
         if meter.proof or not relaxation.is_afforded(both.work):
-            improver.run(both.rest(), is_early=whole.is_early)
+            improver.run(both.rest(), relaxation.drawn, is_early=whole.is_early)
         elif self._threads > 1:
             # Where the search waits for them, they share the turn's work and so end sooner.
             self._side_by_side(both.rest(), 0.5 if searching else 1, whole.is_early)
         else:
             relaxation.run(both.rest(), self._share_for_bound)
-            improver.run(both.rest(), is_early=whole.is_early)
+            improver.run(both.rest(), relaxation.drawn, is_early=whole.is_early)
         self._plans.note(-meter.value)
         self._fall = relaxation.fall
 
@@ -185,7 +185,7 @@ class _Portfolio:
         meter, relaxation = self._meter, self._relaxation
         each = min(share * turn.work, (meter.limits.work - meter.work) / 2)
         relaxation.begin_turn()
-        deadline = meter.seconds + turn.seconds
+        deadline, drawn = meter.seconds + turn.seconds, relaxation.drawn
 
         def relax() -> int:
             spent = 0
@@ -195,7 +195,7 @@ class _Portfolio:
 
         with ThreadPoolExecutor(1) as pool:
             relaxing = pool.submit(relax)
-            self._improver.run(Budget(meter, each, turn.seconds), is_early=is_early)
+            self._improver.run(Budget(meter, each, turn.seconds), drawn, is_early=is_early)
             meter.spend(relaxing.result())
         meter.tighten(relaxation.bound)
 

@@ -9,7 +9,7 @@ any target     _timed.py: the annealer; _fields.py: what a change is worth; _edi
 a still one    _untimed.py: the annealer; _changes.py, _tours.py. Where the time of a search
                does not matter, a plan is a tour, and a change costs nothing for later steps
 _stills.py     a still target in place of a moving one, for a sketch
-_detours.py    a searcher sent to other ground
+_detours.py    a searcher sent to other ground; _mixing.py: a team from the paths of many plans
 _fronts.py     the same ground in another order
 _replies.py    a searcher's whole path anew; _prospects.py: its guide; _reroute.py: for several
                searchers in turn; _rebuilding.py: a search by such steps

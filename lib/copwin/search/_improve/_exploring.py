@@ -6,9 +6,9 @@ that can afford it. So a run with less work does much the same as one with more,
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from math import inf
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from ._annealing import LEAST_WALKS, Annealing
 from ._detours import loosened, redirected
 from ._fronts import behind_a_front
 from ._heats import Entrant, Heats
+from ._mixing import Mixer
 from ._rebuilding import Rebuilding, Try
 from ._seeds import Seeds
 from ._team import Places
@@ -28,6 +29,7 @@ _NEAR = 0.03  # A plan that is this share below the best newcomer counts 1 / e.
 _REMEMBERED = 200  # outcomes of each source
 _REBUILDING, _FRONTS = 5, 4  # their weights, where the other sources have 1
 _FORESIGHT, _LEAST_SCALE = 1.2, 2e7  # Rebuilding expects this many times the work done so far.
+_MIXER_SHARE, _MIXER_DELAY, _LARGE_TEAM = 0.06, 4, 8
 _PARTS_SHARE = 0.3
 _JOB_WORK = 100_000
 
@@ -64,17 +66,18 @@ class Explorer:
         self._records: dict[str, SourceRecord] = defaultdict(SourceRecord)
         self._tried: set[bytes] = set()
 
-    def run(self, budget: Budget, most: Budget | None = None) -> None:
-        """Begin jobs while the budget lasts.
+    def run(self, budget: Budget, to_mix: Sequence[Places], most: Budget | None = None) -> None:
+        """Begin jobs while the budget lasts. The paths of `to_mix` may make a good team.
 
         Without `most`, a job that does not fit waits for a later round. With it, such jobs are
         passed over; but a newcomer, which may be far better than the rest, need only fit in `most`.
         """
-        meter = self._walker.meter
+        walker, meter = self._walker, self._walker.meter
+        mixer = cache(partial(Mixer, walker, to_mix, _MIXER_SHARE * budget.work))
         while budget.lasts and not meter.closed:
             left = (most or budget).rest()
             job = self._refinement(budget.rest().work if most else inf)
-            job = job or self._newcomer(left.work if most else inf)
+            job = job or self._newcomer(left.work if most else inf, mixer if to_mix else None)
             if not job or job.work > left.work:
                 return
             self._do(job, Budget(meter, job.work, left.seconds))
@@ -105,7 +108,7 @@ class Explorer:
             return _Job(f"heat {level}", heats.length(level), partial(heats.promoted, level), level)
         return None
 
-    def _newcomer(self, room: float) -> _Job | None:
+    def _newcomer(self, room: float, mixer: Callable[[], Mixer] | None) -> _Job | None:
         """From the source that is most behind its share."""
         heats = self._heats
 
@@ -114,32 +117,40 @@ class Explorer:
             share = job.weight * record.promise(heats.best_newcomer)
             return (record.spent + job.delay * job.work) / share
 
-        fitting = (job for job in self._sources(room) if job.work <= room)
+        fitting = (job for job in self._sources(room, mixer) if job.work <= room)
         job = min(fitting, key=due, default=None)
         # The very first heat is a trial of sketches, on the best first plan.
         if job and job.source != "rebuilt" and heats.wants_a_trial and heats.trial_work <= room:
             return _Job("seed", heats.trial_work, self._trial)
         return job
 
-    def _sources(self, room: float) -> Iterator[_Job]:
+    def _sources(self, room: float, mixer: Callable[[], Mixer] | None) -> Iterator[_Job]:
         walker, annealing, shortest = self._walker, self._annealing, self._heats.shortest
         if untried := [s for s in self._seeds.best_first() if s.tobytes() not in self._tried]:
-            yield _Job("seed", shortest, partial(self._seed, untried[0]))
+            yield _Job("seed", shortest, partial(self._once, untried[0]))
         yield _Job("detour", shortest, self._detour, delay=3)  # First plans are a better bet.
         if not walker.target.still:
             yield _Job("front", shortest, self._front, weight=_FRONTS, delay=_FRONTS)
+        if mixer:  # The relaxation's first paths are poor, and a small team is better rebuilt.
+            delay = _MIXER_DELAY * max(1, _LARGE_TEAM / walker.team.size)
+            yield _Job("mixed", shortest, partial(self._mixed, mixer), delay=delay)
         scale = max(_FORESIGHT * self._spent, _LEAST_SCALE)
         if not annealing.is_enough and (next_try := self._rebuilding.next_try(scale, room)):
             run = partial(self._rebuilt, next_try)
             yield _Job("rebuilt", next_try.work, run, weight=_REBUILDING, delay=0.5)
 
-    def _seed(self, plan: Places, budget: Budget) -> Entrant | None:
+    def _once(self, plan: Places, budget: Budget) -> Entrant | None:
+        if plan.tobytes() in self._tried:
+            return None
         self._tried.add(plan.tobytes())
         return self._heats.first(plan, budget)
 
     def _trial(self, budget: Budget) -> Entrant | None:
         self._tried.add((plan := self._seeds.best.plan).tobytes())
         return self._heats.trial(plan, budget)
+
+    def _mixed(self, mixer: Callable[[], Mixer], budget: Budget) -> Entrant | None:
+        return self._once(mixer().mixed(), budget)
 
     def _detour(self, budget: Budget) -> Entrant | None:
         return self._heats.first(redirected(self._walker, self._heats.any_winner()), budget)

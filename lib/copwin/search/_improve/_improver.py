@@ -1,5 +1,6 @@
 """Spends a budget of work on better plans: first plans, exploring, and then one long anneal."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,7 @@ from ._annealing import LEAST_WALKS, Annealing
 from ._exploring import Explorer
 from ._heats import Heats
 from ._seeds import Seeds
+from ._team import Places
 from ._view import room_for
 from ._walk import Walker
 
@@ -57,8 +59,8 @@ class Improver:
     def _explorer(self) -> Explorer:
         return Explorer(self._walker, self._seeds, self._annealing, self._heats, self._spare_bytes)
 
-    def run(self, budget: Budget, *, is_early: bool = False) -> None:
-        """Spend the budget on one whole schedule.
+    def run(self, budget: Budget, to_mix: Sequence[Places] = (), *, is_early: bool = False) -> None:
+        """Spend the budget on one whole schedule. The paths of `to_mix` may make a good team.
 
         An early run, which a longer one is to follow, only explores, and may leave work unspent.
         """
@@ -75,9 +77,9 @@ class Improver:
             return
         self._choose_annealer(meter.work_left if is_early else work)
         if not is_early:
-            self._explore_and_anneal(budget.rest())
+            self._explore_and_anneal(budget.rest(), to_mix)
         elif self._seeds.are_all_made or self._annealing.needs_new_paths:
-            self._explorer.run(budget.rest())
+            self._explorer.run(budget.rest(), to_mix)
         if is_all and not meter.must_stop():
             meter.stop("work")  # What is left would not score one more plan.
 
@@ -90,13 +92,13 @@ class Improver:
             cramped = room_for(self._walker, work) < 2 * len(core.searchers) * core.horizon
             annealing.is_untimed = bool(timeless or cramped)
 
-    def _explore_and_anneal(self, budget: Budget) -> None:
+    def _explore_and_anneal(self, budget: Budget, to_mix: Sequence[Places]) -> None:
         walker, heats, annealing = self._walker, self._heats, self._annealing
         afforded = budget.work / heats.shortest
         share = _MOST_EXPLORING * afforded / (afforded + _FEW_HEATS)
         share = max(share, _NEEDED_EXPLORING) if annealing.needs_new_paths else share
         share = min(share, _TOUR_EXPLORING) if annealing.is_enough else share
-        self._explorer.run(budget.part(share), budget.part(share + _OVERRUN * (1 - share)))
+        self._explorer.run(budget.part(share), to_mix, budget.part(share + _OVERRUN * (1 - share)))
         if heats.sketches and not annealing.is_untimed and budget.work > LEAST_WALKS * walker.work:
             annealing.untimed(walker.team, annealing.best.plan, budget.rest().part(_SKETCH_SHARE))
         if (rest := budget.rest()).work > walker.work and rest.lasts:

@@ -20,6 +20,7 @@ network would not. docs/default.md has the argument for rounding.
 """
 
 from bisect import bisect
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cache
 from math import inf, log
@@ -30,6 +31,7 @@ from ...problem import Plan
 from .._budget import ROUND_GROWTH, Budget
 from .._cuts._lines import LEVELS
 from .._improve._setting import setting_of
+from .._improve._team import Places
 from .._meter import BYTES_PER_GB, Meter, toy_meter
 from ._cut import Cut, least_cost
 from ._paths import next_noise
@@ -50,6 +52,7 @@ _LEAST_ROUNDS = 30  # in a turn that it shares with the improver
 _TELLING_ROUNDS, _STEEPEST_FALL = 4, 0.6
 _WIDEST_HAZARD = 5.0
 _MOST_MEMORY = 8
+_KEPT_PLANS = 100
 
 
 class Relaxation:
@@ -60,7 +63,7 @@ class Relaxation:
         self._room = meter.limits.gigabytes * BYTES_PER_GB
         self.round_work, self._least_bytes = least_cost(setting_of(meter), meter.core)
         self._random = np.random.default_rng(meter.random.integers(2**63))
-        self._cuts = 0
+        self._drawn: deque[Places] = deque(maxlen=_KEPT_PLANS)
         self._history = [(0, inf)]  # the work at which the bound fell, and to what
         self._first_plan: Plan | None = None
         self._work_left, self._wanted = inf, 0.0  # of this turn; and for one more bound
@@ -70,6 +73,11 @@ class Relaxation:
     def bytes(self) -> float:
         """What it will take, apart from an eighth of the limit for a longer memory."""
         return self._least_bytes if self._least_bytes < self._room / 2 else 0
+
+    @property
+    def drawn(self) -> list[Places]:
+        """A plan that steered each of the last rounds. Later rounds leave the list alone."""
+        return [*self._drawn]
 
     @property
     def fall(self) -> float:
@@ -104,7 +112,7 @@ class Relaxation:
             self._work_left = pace * (now - used)
             if self._work_left < self._wanted:
                 return
-            if self._cuts >= _TELLING_ROUNDS and meter.work_left < inf:
+            if len(self._drawn) >= _TELLING_ROUNDS and meter.work_left < inf:
                 done = self._work / (self._work + self._work_left)
                 if self.bound * done**_STEEPEST_FALL > meter.upper_bound:
                     return
@@ -182,7 +190,7 @@ class Relaxation:
         if cut.estimate > -inf:
             yield cut.steer(_PACE / (region.rounds + 2), region.noise)
             region.noise = next_noise(region.noise, cut.drawn_shortfall, cut.x_shortfall)
-            self._cuts += 1
+            self._drawn.append(cut.drawn.copy())
         # A finer count is better, until too much mass passes its last level.
         lost = cut.overflow * (1 - cut.top_chance) ** (LEVELS / cut.resolution)
         factor = 1.03 if lost < _OVERFLOW * cut.estimate else 1 / 1.03

@@ -69,6 +69,7 @@ class Cut:
         self._allowed = self._in_time.copy()
         by_column = zip(self._allowed, self.graph.within, strict=True)
         self._allowed_share = [np.count_nonzero(rows[:count]) / count for rows, count in by_column]
+        self.drawn = team.past.copy()
         self.work, self._has_moved = 0, False
 
     def set_up(self) -> Iterator[int]:
@@ -137,6 +138,7 @@ class Cut:
             longest=np.zeros((columns + 1, len(windows.windows) - 1), np.float32),
             slopes=lane_array(2, states + 2, dtype=np.float32),
             worth=np.zeros(spots),
+            drawn=self.drawn,
         )
         self._trail = new_trail(memory, states, spots)
         return self.spend(200_000 + 40 * len(windows.head) + self._counts.sum())

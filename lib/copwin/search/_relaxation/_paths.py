@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from ..._jit import as_int, kernel
 from .._cuts._lines import Lines
 from .._improve._edits import RngState, below
+from .._improve._team import Places
 from .._kernels._lanes import load, total
 from .._kernels._loops import rolled
 from .._kernels._rows import Floats, Singles, entries_at, gather_one
@@ -28,6 +29,7 @@ class Paths(NamedTuple):
     longest: Singles  # by state, with its first row's gain; a last column is 0
     slopes: Singles  # [step % 2, state, level]
     worth: Floats  # by spot
+    drawn: Places  # [searcher, column]: the last paths that were drawn, in the team's rows
 
 
 @kernel
@@ -103,6 +105,7 @@ def add_paths(
                     best, chosen = length, window
             row, state = windows.tail[chosen], as_int(windows.head[chosen])
             low, high, gain = starts[state], starts[state + 1], paths.gains[column, row]
+            paths.drawn[origin, column] = graph.source[row]
             lengths += gain - paths.discounts[column, chosen]
             if gain > 0:
                 # Mass that a later look meets again is counted there.

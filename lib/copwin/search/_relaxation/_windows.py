@@ -18,6 +18,7 @@ class Graph(NamedTuple):
     looks: Rows  # from a row to the spots that any row sees, numbered from 0
     ends: NDArray[np.bool_]
     within: Integers  # by the number of moves: how many rows they reach
+    source: Integers  # by row: the team's
 
 
 class Windows(NamedTuple):
@@ -57,6 +58,7 @@ def graph_of(team: Team, spots: Places) -> Graph:
         rows_of(team.look_matrix[source][:, spots]),
         team.moves.ends[source],
         depths.searchsorted(np.arange(team.horizon + 1), "right"),
+        source,
     )
 
 
