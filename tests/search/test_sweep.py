@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from search_oracle import awkward_problem, best_gain, roomy_problem, solved, thesis_problem
 
-from copwin import Problem, score, solve
+from copwin import Problem, score, solve, verify_proof
 from copwin.search._greedy import offer_greedy_plan
 from copwin.search._kernels._watch import Watch
 from copwin.search._meter import Limits, Meter
@@ -106,6 +106,37 @@ def test_scouts_keep_the_proof(monkeypatch):
         assert proved
         assert meter.value == pytest.approx(optimum, abs=1e-9)
         assert meter.upper_bound >= optimum - 1e-12
+
+
+def rough_hill(seed, stay, horizon):
+    hill = 0.1 + np.exp(-((np.indices((10, 10)) - 5) ** 2).sum(axis=0) / 4)
+    prior = hill * np.random.default_rng(seed).uniform(0.7, 1.3, hill.shape)
+    keys = {"prior": prior, "pod": 0.8, "motion": {"stay": stay}, "horizon": horizon}
+    return Problem("king:10x10", start=1, **keys)
+
+
+def test_a_pass_that_makes_no_progress_gives_way_to_cuts(monkeypatch):
+    problem = rough_hill(0, stay=1, horizon=14)
+    assert solve(problem, method="sweep", work_limit=4e8).status == "optimal"
+    monkeypatch.setattr(_effort, "_PLAIN_WORK", np.inf)
+    assert solve(problem, method="sweep", work_limit=4e8).gap > 0.02
+
+
+def test_beginning_again_with_cuts_keeps_the_optimum_and_its_proof(monkeypatch, tmp_path):
+    stalls, file = [], tmp_path / "a.proof"
+
+    def has_stalled(effort, *_):
+        stalls.append(effort.plain_bound < np.inf)
+        return stalls[-1]
+
+    monkeypatch.setattr(_effort.Effort, "has_stalled", has_stalled)
+    monkeypatch.setattr("copwin.search._sweep._TIGHT_DMEAN", np.inf)
+    for problem in (rough_hill(seed, 1 - seed / 20, horizon=11) for seed in range(10)):
+        optimum = solve(problem, bound="dmean", order="td").value
+        result = solve(problem, method="sweep", proof=file)
+        assert (result.status, result.value) == ("optimal", pytest.approx(optimum, abs=1e-9))
+        assert optimum - 1e-12 <= verify_proof(problem, file).upper_bound <= optimum + 1e-6
+    assert sum(stalls) >= 5
 
 
 def test_a_pass_that_settles_for_a_bound_does_not_claim_a_proof(monkeypatch):

@@ -20,6 +20,7 @@ run would have to compile the improver too.
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache
+from math import inf
 
 from .._greedy import offer_greedy_plan
 from .._kernels._rows import model_of
@@ -74,6 +75,8 @@ class _Sweep:
             tight = _TIGHT_DMEAN + _TIGHT_DMEAN_PER_POD * self.model.top_pod
             if dmean >= tight * meter.value:
                 self.add_cuts()
+            else:
+                self.effort = replace(self.effort, plain_bound=dmean)
         width = _FIRST_WIDTH
         while not meter.must_stop():
             if self.effort.lines:
@@ -83,9 +86,12 @@ class _Sweep:
             attempt = self.new_pass(_WIDE if provable else width)
             if attempt.run(self.root):
                 return
-            if attempt.lacked_memory and not meter.must_stop():
-                meter.stop("memory")
             width *= 8
+            if attempt.has_stalled:
+                self.add_cuts()
+                width = _FIRST_WIDTH
+            elif attempt.lacked_memory and not meter.must_stop():
+                meter.stop("memory")
 
     def add_symmetries(self) -> None:
         proof = self.meter.proof
@@ -99,6 +105,7 @@ class _Sweep:
 
     def add_cuts(self) -> None:
         meter, problem = self.meter, self.crop.problem
+        self.effort = replace(self.effort, plain_bound=inf)
         needed, spare = len(self.workers.scratches) * patch_bytes(problem), self.effort.spare_bytes
         if needed <= spare / 2 and self.model.top_pod > 0:
             meter.spend(_SETUP_WORK)

@@ -1,7 +1,7 @@
 """How hard a pass tries. Nothing here affects what is proved, only how soon."""
 
 from dataclasses import dataclass, replace
-from math import log1p
+from math import inf, log1p
 
 from .._cuts._lines import LEVELS, Lines, lines_for
 from .._cuts._tighten import Rounds
@@ -21,6 +21,8 @@ _TRUST, _TRUST_IN_CUTS = 0.6, 0.9
 # A layer this small takes all its rounds, since its x is passed down to many states.
 _FEW_STATES, _FEW_STATES_ROUNDS = 16, 16
 _STEEPEST_GROWTH, _LAYER_SHARE = 2.2, 0.25
+# A pass without cuts may stall after this much work, if its layers still grow so fast.
+_PLAIN_WORK, _STALLING_GROWTH = 1e8, 2
 _LAST_WIDTH, _NARROWING = 4096, 0.72
 _MOVES_PER_SCOUT, _MOVES_PER_SCOUT_OF_CUTS, _FEWEST_SCOUTED = 100, 12, 1200
 # Cuts gain far more from a good incumbent than dominance does.
@@ -48,6 +50,7 @@ class Effort:
     spare_bytes: float
     symmetries: Symmetries
     lines: Lines | None = None  # with none, there are no cuts
+    plain_bound: float = inf  # the root's, while a pass may still give way to one with cuts
 
     def at_width(self, width: int) -> "Effort":
         return replace(self, width=width)
@@ -72,7 +75,12 @@ class Effort:
         """
         width = open_moves // (_MOVES_PER_SCOUT_OF_CUTS if self.lines else _MOVES_PER_SCOUT)
         worthwhile = open_moves >= _FEWEST_SCOUTED and width <= self.width // 8
-        return replace(self, width=width, lines=None) if worthwhile else None
+        return replace(self, width=width, lines=None, plain_bound=inf) if worthwhile else None
+
+    def has_stalled(self, value: float, ceiling: float, growth: float, work: float) -> bool:
+        """Whether cuts would do better. `work` is the solve's, with that of the next layer."""
+        is_half_open = 2 * ceiling > value + self.plain_bound
+        return is_half_open and growth > _STALLING_GROWTH and work > _PLAIN_WORK
 
     def affordable_moves(self, count: int, made: int, room: float) -> int:
         """How many of `count` moves to keep open, with room for so many more states in all.

@@ -38,7 +38,7 @@ class Pass:
         self.polisher = polisher
         self.workers, self.crop, self.model, self.effort = workers, crop, model, effort
         self.meter = meter = workers.watch.meter
-        self.lacked_memory = False
+        self.lacked_memory = self.has_stalled = False
         self._backpointers = Backpointers(effort.symmetries)
         self._dropped = -inf  # the highest ceiling of an open move not taken
         self._floor = -inf  # once a proof is out of reach, the bound that the pass aims for
@@ -64,11 +64,19 @@ class Pass:
             self._certify(layer)
             self._scout(layer)
             self.polisher.catch_up(self.effort.polish_scale)
+            if self._stalls(layer):
+                self.has_stalled = True
+                return False
             self._ration(layer)
         # With one search left dmean is exact, so this closes all of the last layer.
         self.complete_best(layer)
         self._certify(layer)
         return max(self._ceiling(layer), self._floor) <= self.meter.value * (1 + RELATIVE_TOLERANCE)
+
+    def _stalls(self, layer: Layer) -> bool:
+        meter, (count, highest) = self.meter, survey(layer.ceilings, self._cutoff)
+        ceiling, work = max(self._dropped, highest), meter.own_work + count * self._state_work
+        return self.effort.has_stalled(meter.value, ceiling, count / self._made, work)
 
     def _ration(self, layer: Layer) -> None:
         """If the limits leave no room to end the pass, settle for a bound that it can prove."""
