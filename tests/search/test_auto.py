@@ -109,6 +109,7 @@ NEARLY_SURE = Problem(
 @pytest.mark.parametrize("problem", [hills(1, horizon=60), NEARLY_SURE])
 def test_the_others_do_not_wait_for_a_proof_that_is_far(monkeypatch, problem):
     monkeypatch.setattr(_portfolio, "_LONGEST_HEAD_START", 1e8)
+    monkeypatch.setattr(_portfolio, "_HEAD_START_PASSES", 1)
     began = []
 
     def take_turns(portfolio, whole, *, searching):
@@ -118,6 +119,21 @@ def test_the_others_do_not_wait_for_a_proof_that_is_far(monkeypatch, problem):
     monkeypatch.setattr(_portfolio._Portfolio, "_take_turns", take_turns)
     solve(problem, work_limit=4e9)
     assert 1e8 <= began[0] < 5e8
+
+
+@pytest.mark.parametrize(("horizon", "has_one"), [(15, True), (40, False)])
+def test_the_search_has_a_head_start_only_if_that_affords_many_passes(
+    monkeypatch, horizon, has_one
+):
+    began = []
+
+    def take_turns(portfolio, whole, *, searching):
+        began.append(portfolio._meter.work)
+        portfolio._meter.stop("work")
+
+    monkeypatch.setattr(_portfolio._Portfolio, "_take_turns", take_turns)
+    solve(hills(8, horizon), work_limit=1e9)
+    assert (began[0] >= 1e8) == has_one
 
 
 def test_a_debt_of_the_search_is_not_repaid_in_crumbs(monkeypatch):
