@@ -109,7 +109,6 @@ NEARLY_SURE = Problem(
 @pytest.mark.parametrize("problem", [hills(1, horizon=60), NEARLY_SURE])
 def test_the_others_do_not_wait_for_a_proof_that_is_far(monkeypatch, problem):
     monkeypatch.setattr(_portfolio, "_LONGEST_HEAD_START", 1e8)
-    monkeypatch.setattr(_portfolio, "_HEAD_START_PASSES", 1)
     began = []
 
     def take_turns(portfolio, whole, *, searching):
@@ -121,9 +120,11 @@ def test_the_others_do_not_wait_for_a_proof_that_is_far(monkeypatch, problem):
     assert 1e8 <= began[0] < 5e8
 
 
-@pytest.mark.parametrize(("horizon", "has_one"), [(15, True), (40, False)])
-def test_the_search_has_a_head_start_only_if_that_affords_many_passes(
-    monkeypatch, horizon, has_one
+@pytest.mark.parametrize(
+    ("horizon", "limit", "has_one"), [(15, 1e9, True), (40, 1e9, False), (40, 1e10, True)]
+)
+def test_a_short_limit_leaves_a_head_start_to_the_smallest_problems(
+    monkeypatch, horizon, limit, has_one
 ):
     began = []
 
@@ -132,7 +133,7 @@ def test_the_search_has_a_head_start_only_if_that_affords_many_passes(
         portfolio._meter.stop("work")
 
     monkeypatch.setattr(_portfolio._Portfolio, "_take_turns", take_turns)
-    solve(hills(8, horizon), work_limit=1e9)
+    solve(hills(8, horizon), work_limit=limit)
     assert (began[0] >= 1e8) == has_one
 
 

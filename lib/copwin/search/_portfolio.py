@@ -29,9 +29,7 @@ if TYPE_CHECKING:
 _FIRST_ROUND, _LAST_WITHIN = 1e7, 12.0
 _ROUND_BESIDE_SEARCH, _LAST_BESIDE_SEARCH = 3e7, 6.0
 _HEAD_START, _LONGEST_HEAD_START, _HEAD_START_SHARE = 1e8, 3e9, 1 / 12
-_LONGEST_NEAR_A_PROOF = 3e10
-# A head start of fewer passes seldom ends in a proof, and the others make more of its work.
-_HEAD_START_PASSES = 700
+_LONGEST_NEAR_A_PROOF, _HEAD_START_PASSES = 3e10, 700
 # A turn is saved up until it is worth loading a part for.
 _LEAST_TURN = 2e7
 _FIRST_PLANS = 2e6
@@ -55,20 +53,21 @@ def _pass_work(core: Core) -> float:
     return core.horizon * (moves + core.motions[0].nnz + 5 * len(core.prior))
 
 
-def _may_run_long_alone(meter: Meter) -> bool:
-    """The sweep finds good plans by itself, so it may, unless a gap would do."""
-    return not meter.core.extensions and meter.limits.gap <= 0
-
-
-def _head_start_work(meter: Meter) -> float:
-    longest = _LONGEST_HEAD_START if _may_run_long_alone(meter) else _HEAD_START
-    return min(max(_HEAD_START, _HEAD_START_SHARE * meter.work_left), longest)
+def _most_pass_work_for_a_head_start(meter: Meter) -> float:
+    """One of few passes seldom ends in a proof, and a short limit cannot spare it."""
+    spare = max(_HEAD_START, _HEAD_START_SHARE * meter.work_left)
+    return min(_FIRST_ROUND / _LEAST_PASSES, spare / _HEAD_START_PASSES)
 
 
 def _head_starts(meter: Meter) -> tuple[Budget, Budget]:
-    """How long the exact search runs alone in any case, and how long if it is near a proof."""
-    sure = _head_start_work(meter)
-    near = _LONGEST_NEAR_A_PROOF if _may_run_long_alone(meter) else sure
+    """How long the exact search runs alone in any case, and how long if it is near a proof.
+
+    The sweep finds good plans by itself, so it may have longer, unless a gap would do.
+    """
+    sure = near = _HEAD_START
+    if not meter.core.extensions and meter.limits.gap <= 0:
+        sure = min(max(sure, _HEAD_START_SHARE * meter.work_left), _LONGEST_HEAD_START)
+        near = _LONGEST_NEAR_A_PROOF
     most, seconds = meter.work_left / 4, meter.limits.seconds / 6
     return Budget(meter, min(sure, most), seconds), Budget(meter, min(near, most), seconds)
 
@@ -101,7 +100,7 @@ class _Portfolio:
     def run(self) -> None:
         meter, limits = self._meter, self._meter.limits
         pass_work = _pass_work(meter.core)
-        small = min(_FIRST_ROUND / _LEAST_PASSES, _head_start_work(meter) / _HEAD_START_PASSES)
+        small = _most_pass_work_for_a_head_start(meter)
         if pass_work > small:
             self._improver.run(Budget(meter, 0), is_early=True)
             pass_work = self._relaxation.round_work  # on the part that is in reach
