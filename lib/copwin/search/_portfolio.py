@@ -54,7 +54,7 @@ def _pass_work(core: Core) -> float:
 
 
 def _most_pass_work_for_a_head_start(meter: Meter) -> float:
-    """One of few passes seldom ends in a proof, and a short limit cannot spare it."""
+    """A head start of few passes seldom ends in a proof, and a short limit cannot spare it."""
     spare = max(_HEAD_START, _HEAD_START_SHARE * meter.work_left)
     return min(_FIRST_ROUND / _LEAST_PASSES, spare / _HEAD_START_PASSES)
 

@@ -78,7 +78,7 @@ class Effort:
         return replace(self, width=width, lines=None, plain_bound=inf) if worthwhile else None
 
     def has_stalled(self, value: float, ceiling: float, growth: float, work: float) -> bool:
-        """Whether cuts would do better. `work` is the solve's, with that of the next layer."""
+        """Whether cuts would do better. `work` is the sweep's, with that of the next layer."""
         is_half_open = 2 * ceiling > value + self.plain_bound
         return is_half_open and growth > _STALLING_GROWTH and work > _PLAIN_WORK
 
