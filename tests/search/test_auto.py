@@ -101,6 +101,18 @@ def test_the_others_wait_a_while_for_a_proof_that_is_near(monkeypatch, grace, ot
     assert default.work < 1.5 * alone.work
 
 
+def work_before_the_others(monkeypatch, problem, limit):
+    began = []
+
+    def take_turns(portfolio, whole, *, searching):
+        began.append(portfolio._meter.work)
+        portfolio._meter.stop("work")
+
+    monkeypatch.setattr(_portfolio._Portfolio, "_take_turns", take_turns)
+    solve(problem, work_limit=limit)
+    return began[0]
+
+
 NEARLY_SURE = Problem(
     "grid:6x6", start=0, prior="uniform", pod=0.9, motion={"stay": 0.8}, horizon=150
 )
@@ -109,15 +121,7 @@ NEARLY_SURE = Problem(
 @pytest.mark.parametrize("problem", [hills(1, horizon=60), NEARLY_SURE])
 def test_the_others_do_not_wait_for_a_proof_that_is_far(monkeypatch, problem):
     monkeypatch.setattr(_portfolio, "_LONGEST_HEAD_START", 1e8)
-    began = []
-
-    def take_turns(portfolio, whole, *, searching):
-        began.append(portfolio._meter.work)
-        portfolio._meter.stop("work")
-
-    monkeypatch.setattr(_portfolio._Portfolio, "_take_turns", take_turns)
-    solve(problem, work_limit=4e9)
-    assert 1e8 <= began[0] < 5e8
+    assert 1e8 <= work_before_the_others(monkeypatch, problem, 4e9) < 5e8
 
 
 @pytest.mark.parametrize(
@@ -126,15 +130,7 @@ def test_the_others_do_not_wait_for_a_proof_that_is_far(monkeypatch, problem):
 def test_a_short_limit_leaves_a_head_start_to_the_smallest_problems(
     monkeypatch, horizon, limit, has_one
 ):
-    began = []
-
-    def take_turns(portfolio, whole, *, searching):
-        began.append(portfolio._meter.work)
-        portfolio._meter.stop("work")
-
-    monkeypatch.setattr(_portfolio._Portfolio, "_take_turns", take_turns)
-    solve(hills(8, horizon), work_limit=limit)
-    assert (began[0] >= 1e8) == has_one
+    assert (work_before_the_others(monkeypatch, hills(8, horizon), limit) >= 1e8) == has_one
 
 
 def test_a_debt_of_the_search_is_not_repaid_in_crumbs(monkeypatch):

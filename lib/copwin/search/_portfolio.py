@@ -53,10 +53,14 @@ def _pass_work(core: Core) -> float:
     return core.horizon * (moves + core.motions[0].nnz + 5 * len(core.prior))
 
 
+def _spare_work(meter: Meter) -> float:
+    """What the limits can spare for a head start."""
+    return max(_HEAD_START, _HEAD_START_SHARE * meter.work_left)
+
+
 def _most_pass_work_for_a_head_start(meter: Meter) -> float:
     """A head start of few passes seldom ends in a proof, and a short limit cannot spare it."""
-    spare = max(_HEAD_START, _HEAD_START_SHARE * meter.work_left)
-    return min(_FIRST_ROUND / _LEAST_PASSES, spare / _HEAD_START_PASSES)
+    return min(_FIRST_ROUND / _LEAST_PASSES, _spare_work(meter) / _HEAD_START_PASSES)
 
 
 def _head_starts(meter: Meter) -> tuple[Budget, Budget]:
@@ -66,7 +70,7 @@ def _head_starts(meter: Meter) -> tuple[Budget, Budget]:
     """
     sure = near = _HEAD_START
     if not meter.core.extensions and meter.limits.gap <= 0:
-        sure = min(max(sure, _HEAD_START_SHARE * meter.work_left), _LONGEST_HEAD_START)
+        sure = min(_spare_work(meter), _LONGEST_HEAD_START)
         near = _LONGEST_NEAR_A_PROOF
     most, seconds = meter.work_left / 4, meter.limits.seconds / 6
     return Budget(meter, min(sure, most), seconds), Budget(meter, min(near, most), seconds)
