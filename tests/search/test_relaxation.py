@@ -8,7 +8,7 @@ import pytest
 from general_oracle import mixes, variant_mixes
 
 from copwin import Problem, solve
-from copwin.problem import plan_states
+from copwin.problem import Tracks, plan_states
 from copwin.search._budget import Budget
 from copwin.search._cuts._lines import LEVELS, lines_for, shares_of_line_zero
 from copwin.search._improve._setting import setting_of
@@ -91,7 +91,7 @@ def test_a_cut_is_its_formula_to_within_the_allowance(memory, radius):
 
 @pytest.mark.parametrize("cases", [mixes, variant_mixes])
 def test_the_cone_and_the_rows_in_time_change_no_cut(cases, monkeypatch):
-    def everything(core, graph, states, spots):
+    def everything(core, graph, in_time, states, spots):
         return Cone(states, np.full(core.horizon, len(states)))
 
     def any_row_until_the_end(graph, horizon):
@@ -129,16 +129,45 @@ def test_the_cone_grows_as_fast_as_the_searcher_or_the_target_moves(pace, within
     assert {*range(5)} <= matter
 
 
-@pytest.mark.parametrize("prior", ["uniform", {840: 1}])
-def test_x_goes_back_to_zero_only_with_good_ground_to_spare(prior):
-    keys = {"prior": prior, "pod": 0.8, "motion": {"stay": 0.5}, "horizon": 20}
-    problem = Problem("king:41x41", start=840, **keys)
-    relaxation = Relaxation(meter := Meter(problem, Limits()))
-    Walker(meter).offer(setting_of(meter).team.past)
-    relaxation.begin_turn()
-    while len(relaxation.drawn) < 3:
-        relaxation.advance()
-    assert relaxation._cut.meetings.any() == (prior != "uniform")
+def test_a_track_is_left_out_if_no_searcher_could_meet_it_and_end_in_time():
+    tracks = Tracks(np.array([[7, 7, 7, 1, 7, 7], [7, 7, 7, 7, 7, 3]]), np.array([0.3, 0.7]))
+    keys = {"motion": {"tracks": tracks}, "pod": 1, "horizon": 6, "start": 0}
+    assert new_cut(Problem("path:9", **keys), 1, 4).all_in_reach == pytest.approx(1, rel=1e-4)
+    homing = new_cut(Problem("path:9", end=[0], **keys), 1, 4)
+    assert homing.all_in_reach == pytest.approx(0.3, rel=1e-4)
+
+
+@pytest.mark.parametrize("cases", [mixes, variant_mixes])
+def test_the_mass_that_enters_the_cone_bounds_every_plan(cases):
+    informative = 0
+    for seed, _, problem, _, values in cases(300):
+        bound = new_cut(problem, 1, 4).all_in_reach
+        assert bound >= values.max(), seed
+        informative += bound < 0.99 * problem.core.reward[0]
+    assert informative > 30
+
+
+def first_cut(problem):
+    cut = new_cut(problem, 1, 4)
+    list(cut.forward()), list(cut.backward())
+    return cut
+
+
+def test_x_spreads_over_each_steps_rows_by_a_power_of_their_gains():
+    keys = {"prior": [2, 1, 0.001, 2], "pod": 0.5, "motion": {"stay": 1}, "visibility": [1, 0.5]}
+    cut = first_cut(Problem("path:4", searchers=[{"start": 1}] * 2, horizon=2, **keys))
+    cut.meetings[:, :-1] = 1
+    cut.spread(0.25, 2)
+    by_step = np.array([[4, 1, 0, 0], [4, 1, 0, 4]]) / [[5], [9]] * [[1], [0.5]]
+    assert cut.meetings[:, :-1] == pytest.approx(0.75 + 0.25 * 2 * by_step)
+
+
+def test_the_best_rows_are_trusted_only_if_a_path_can_keep_up_with_them():
+    keys = {"pod": 0.5, "horizon": 8, "start": 2}
+    still = Problem("path:5", prior="uniform", motion={"stay": 1}, **keys)
+    leaping = Problem("path:5", prior={0: 1}, motion=np.eye(5)[::-1], **keys)
+    assert first_cut(still).trust_in_best_rows() == pytest.approx(1)
+    assert first_cut(leaping).trust_in_best_rows() < 0.3
 
 
 def test_a_region_keeps_to_the_ends():
@@ -214,15 +243,6 @@ def test_it_gives_up_on_a_bound_that_it_cannot_beat_in_time():
     meter = Meter(meter.problem, meter.limits)
     Relaxation(meter).run(Budget(meter, 1e8))
     assert meter.work > 8e7
-
-
-def test_x_can_begin_as_a_share_of_a_plans_meetings():
-    keys = {"prior": "uniform", "pod": 0.5, "motion": {"stay": 0.5}, "visibility": [1, 0.5, 1]}
-    problem = Problem("path:4", searchers=[{"start": 1}] * 2, horizon=3, **keys)
-    cut = Cut(setting_of(Meter(problem, Limits())), problem.core, np.random.default_rng(0))
-    cut.begin_at(np.array([[1, 2, 3], [1, 0, 0]]), 0.8)
-    meetings = [[0, 2, 0, 0], [0.5, 0, 0.5, 0], [1, 0, 0, 1]]
-    assert cut.meetings[:, :-1] == pytest.approx(0.8 * np.array(meetings))
 
 
 def test_its_fall_is_that_of_the_last_two_thirds_of_its_work():

@@ -195,7 +195,6 @@ class _Portfolio:
         """The relaxation reports only at the end, so that a run with a work limit still repeats."""
         meter, relaxation = self._meter, self._relaxation
         each = min(share * turn.work, (meter.limits.work - meter.work) / 2)
-        relaxation.begin_turn()
         deadline, drawn = meter.seconds + turn.seconds, relaxation.drawn
 
         def relax() -> int:

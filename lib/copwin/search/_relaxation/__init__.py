@@ -14,7 +14,7 @@ network would not. docs/default.md has the argument for rounding.
     _cone.py        the target's states that a search can have touched by each step
     _chain.py       the target's mass by level of the count, and the slopes that it can expect
     _discounts.py   what a walk gives up
-    _paths.py       the longest paths, and the near-longest ones toward which x moves
+    _paths.py       the longest paths, and the what x moves toward
     _regions.py     a lone searcher's plans, split by where it is at one step
     _cut.py         one cut, in pieces; this file chooses x, the resolution and the memory
 """
@@ -27,7 +27,6 @@ from math import inf, log
 
 import numpy as np
 
-from ...problem import Plan
 from .._budget import ROUND_GROWTH, Budget
 from .._cuts._lines import LEVELS
 from .._improve._setting import setting_of
@@ -37,13 +36,13 @@ from ._cut import Cut, least_cost
 from ._paths import next_noise
 from ._regions import Region, split
 
-# Any x gives a true bound, so these affect speed alone. Round k moves x by `_PACE / (k + 2)`.
-# Bolder steps chase one hill after another, and settle much later.
-_PACE = 0.6
-_PLANS_SHARE, _PLANS_ROUNDS = 0.8, 8  # x begins as this share of a plan, worth so many rounds
-_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 16, 26
-_PLAIN_TRIAL, _LEAST_PLAIN_FALL = 2, 0.01
-_ROUND_AFTER_SPLIT, _ROUND_AFTER_MEMORY = 4, 40
+# Any x gives a true bound, so these affect speed alone. Round k moves x by `pace / (k + 2)`.
+# Bolder steps toward paths chase one hill after another, and settle much later.
+_PACE, _PLAIN_PACE = 0.42, 0.8
+_FEWEST_PLAIN_ROUNDS, _MOST_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 4, 16, 26
+_LEAST_TRUST = 0.3
+_FIRST_POWER, _POWER_STEP = 6, 2
+_ROUND_AFTER_SPLIT = 4
 _STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 3, 8
 _NEGLIGIBLE = 2e-3  # of a mean gain
 _OVERFLOW = 0.0015  # of the bound: what the mass past the last level may add to it
@@ -52,6 +51,7 @@ _LEAST_ROUNDS = 30  # in a turn that it shares with the improver
 _TELLING_ROUNDS, _STEEPEST_FALL = 4, 0.6
 _WIDEST_HAZARD = 5.0
 _MOST_MEMORY = 8
+_THIRD_MOVE_GAIN = 0.02  # of the bound: the most that it tends to gain. Later moves gain less.
 _KEPT_PLANS = 100
 
 
@@ -59,15 +59,19 @@ class Relaxation:
     """Lowers `bound` for as long as it is given work. It sets itself up in its first run."""
 
     def __init__(self, meter: Meter) -> None:
-        self._meter, self.bound, self._work = meter, inf, 0
+        self._meter, self._work = meter, 0
+        self._by_cuts = self._all_in_reach = inf  # two bounds
         self._room = meter.limits.gigabytes * BYTES_PER_GB
         self.round_work, self._least_bytes = least_cost(setting_of(meter), meter.core)
         self._random = np.random.default_rng(meter.random.integers(2**63))
         self._drawn: deque[Places] = deque(maxlen=_KEPT_PLANS)
-        self._history = [(0, inf)]  # the work at which the bound fell, and to what
-        self._first_plan: Plan | None = None
+        self._history = [(0, inf)]  # the work at which the cuts' bound fell, and to what
         self._work_left, self._wanted = inf, 0.0  # of this turn; and for one more bound
         self._pieces = self._rounds()
+
+    @property
+    def bound(self) -> float:
+        return min(self._by_cuts, self._all_in_reach)
 
     @property
     def bytes(self) -> float:
@@ -81,22 +85,18 @@ class Relaxation:
 
     @property
     def fall(self) -> float:
-        """Of the bound, while the work last grew as a round's does. Infinity if that is unknown."""
+        """Of the cuts' bound, while the work last grew as a round's does. Infinity if unknown."""
         then = self._history[bisect(self._history, (self._work / ROUND_GROWTH, inf)) - 1][1]
-        return then - self.bound if then < inf else inf
+        return then - self._by_cuts if then < inf else inf
 
     def is_afforded(self, work: float) -> bool:
         return self.bytes > 0 and _LEAST_ROUNDS * self.round_work < work
 
-    def begin_turn(self) -> None:
-        """x begins at the best plan. That is read here, as another thread may soon replace it."""
-        self._first_plan, self._work_left = self._meter.plan, inf
-
     def advance(self) -> int:
         """Do a little more, and return the work. It leaves the meter alone, so any thread may."""
         self._work += (work := next(self._pieces))
-        if self.bound < self._history[-1][1]:
-            self._history.append((self._work, self.bound))
+        if self._by_cuts < self._history[-1][1]:
+            self._history.append((self._work, self._by_cuts))
         return work
 
     def run(self, budget: Budget, share: Callable[[], float] = lambda: 1) -> None:
@@ -106,7 +106,6 @@ class Relaxation:
         limit it also gives up if that much work cannot beat the best bound.
         """
         meter, before = self._meter, self._work
-        self.begin_turn()
         while budget.lasts and (used := budget.used) < (now := share()):
             pace = (self._work - before) / used if self._work > before else budget.work
             self._work_left = pace * (now - used)
@@ -114,7 +113,7 @@ class Relaxation:
                 return
             if len(self._drawn) >= _TELLING_ROUNDS and meter.work_left < inf:
                 done = self._work / (self._work + self._work_left)
-                if self.bound * done**_STEEPEST_FALL > meter.upper_bound:
+                if self._by_cuts * done**_STEEPEST_FALL > meter.upper_bound:
                     return
             meter.spend(self.advance())
             meter.tighten(self.bound)
@@ -126,6 +125,7 @@ class Relaxation:
         yield from cut.set_up()
         hazard = -log(max(1 - cut.top_chance, 0.2))
         cut.set_resolution(LEVELS * hazard / _WIDEST_HAZARD)
+        self._all_in_reach = cut.all_in_reach
         regions = [region := Region(inf, cut.meetings)]
         yield from self._plain_rounds(region)
         yield from self._round(region, discounted=True)
@@ -139,7 +139,7 @@ class Relaxation:
                 and self._work_left > self._discount_work + 3 * cut.round_work
             ):
                 yield from self._round(region)  # Old discounts will do to steer x.
-            yield from self._remember_more(region, len(regions))
+            yield from self._remember_more(len(regions))
             yield from self._round(region, discounted=True)
             has_room = (len(regions) + 1) * region.meetings.nbytes < self._room / 16
             is_highest = region is max(regions, key=_bound)
@@ -157,22 +157,25 @@ class Relaxation:
             while (highest := max(regions, key=_bound)) is not region:
                 cut.enter(region := highest)
                 yield from self._round(region, discounted=True)
-            self.bound = region.bound
+            self._by_cuts = region.bound
 
     def _plain_rounds(self, region: Region) -> Iterator[int]:
-        """Cuts without discounts are cheap, and bring x near its place."""
+        """Cuts without discounts are cheap, and bring x near its place.
+
+        Paths crowd onto one hill at a time, while each step's best rows cover all the hills at
+        once. So x moves toward those rows, as far as a path could keep up with them.
+        """
         cut = self._cut
-        for number in range(_PLAIN_ROUNDS):
-            yield from self._round(region)
-            self.bound = region.bound = min(region.bound, cut.bound)
-            if number == 0:
-                unsearched = cut.bound
-                if self._first_plan is not None:
-                    region.rounds = _PLANS_ROUNDS
-                    yield cut.begin_at(self._first_plan, _PLANS_SHARE)
-            elif number == _PLAIN_TRIAL and region.bound > (1 - _LEAST_PLAIN_FALL) * unsearched:
-                # With good ground to spare the best x is spread thin, and 0 is nearer to it.
-                region.meetings[:], region.rounds = 0, 0
+        for number in range(_MOST_PLAIN_ROUNDS):
+            yield from cut.forward()
+            yield from cut.backward()
+            self._by_cuts = region.bound = min(region.bound, cut.bound)
+            if cut.estimate == -inf:
+                return
+            trust, rate = cut.trust_in_best_rows(), _PLAIN_PACE / (number + 2)
+            yield cut.spread(trust * rate, _FIRST_POWER + _POWER_STEP * number)
+            yield from self._steer(region, (1 - trust) * rate)
+            if trust < _LEAST_TRUST and region.rounds >= _FEWEST_PLAIN_ROUNDS:
                 return
 
     def _round(self, region: Region, *, discounted: bool = False) -> Iterator[int]:
@@ -186,9 +189,14 @@ class Relaxation:
         yield from cut.backward()
         if discounted:
             region.bound = min(region.bound, cut.bound)
-            self.bound = self.bound if region.fences else region.bound
+            self._by_cuts = self._by_cuts if region.fences else region.bound
+        yield from self._steer(region, _PACE / (region.rounds + 2))
+
+    def _steer(self, region: Region, rate: float) -> Iterator[int]:
+        """End a round: move x toward drawn paths, and adjust the noise and the resolution."""
+        cut = self._cut
         if cut.estimate > -inf:
-            yield cut.steer(_PACE / (region.rounds + 2), region.noise)
+            yield cut.steer(rate, region.noise)
             region.noise = next_noise(region.noise, cut.drawn_shortfall, cut.x_shortfall)
             self._drawn.append(cut.drawn.copy())
         # A finer count is better, until too much mass passes its last level.
@@ -197,16 +205,17 @@ class Relaxation:
         cut.set_resolution(factor * cut.resolution)
         region.rounds += 1
 
-    def _remember_more(self, region: Region, regions: int) -> Iterator[int]:
+    def _remember_more(self, regions: int) -> Iterator[int]:
         """Lengthen the memory once its discounts would be a small part of the work so far."""
         cut = self._cut
         if cut.memory < min(_MOST_MEMORY, self._meter.core.horizon - 1):
             growth, size = cut.cost_of_remembering()
             is_due = _WORK_PER_DISCOUNT * growth * self._discount_work * regions**0.5 < cut.work
             is_due &= growth * self._discount_work < self._work_left
+            if cut.memory > 1:  # Dearer rounds must not slow down a bound that is falling faster.
+                is_due &= self.fall < _THIRD_MOVE_GAIN / (cut.memory - 1) * self._by_cuts
             if is_due and size <= max(self._room / 8, self._least_bytes):
                 yield cut.remember(cut.memory + 1)
-                region.rounds = min(region.rounds, _ROUND_AFTER_MEMORY)
 
 
 def _bound(region: Region) -> float:

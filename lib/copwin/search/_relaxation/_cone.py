@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
@@ -22,16 +23,21 @@ class Cone(NamedTuple):
     within: Integers  # by step: how many have entered
 
 
-def cone_of(core: Core, graph: Graph, states: Places, spots: Places) -> Cone:
+def cone_of(
+    core: Core, graph: Graph, in_time: NDArray[np.bool_], states: Places, spots: Places
+) -> Cone:
     """A state enters when a searcher can first see it, or a step after one that leads to it."""
     horizon, size, looks = core.horizon, len(states), graph.looks
     row_steps = graph.within.searchsorted(np.arange(len(graph.ends)), "right") - 1
-    seen_at = np.full(core.spots + 1, horizon)
+    seen_at, seen_until = np.full(core.spots + 1, horizon), np.zeros(core.spots + 1, np.int64)
     np.minimum.at(seen_at, spots[looks.index], row_steps.repeat(np.diff(looks.start)))
     if core.places is None:
         first_seen = seen_at[states]
     else:
-        is_seen = seen_at[core.places[:, states]] <= np.arange(horizon)[:, None]
+        steps_in_time = in_time[1:].sum(axis=0)
+        np.maximum.at(seen_until, spots[looks.index], steps_in_time.repeat(np.diff(looks.start)))
+        places, steps = core.places[:, states], np.arange(horizon)[:, None]
+        is_seen = (seen_at[places] <= steps) & (steps < seen_until[places])
         first_seen = np.where(is_seen.any(axis=0), is_seen.argmax(axis=0), horizon)
     flows = sum(core.motions[1:], core.motions[0])[states][:, states]
     # A last node leads to every state, so that one search finds all the steps.

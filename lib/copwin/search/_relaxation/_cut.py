@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...problem import Core, Plan
+from ...problem import Core
 from .._cuts._layout import cut_rounding
 from .._cuts._lines import LEVELS, lines_for, shares_of_line_zero
 from .._improve._edits import rng_from
@@ -14,12 +14,13 @@ from .._meter import CHUNK_WORK
 from ._chain import FAINT, chain_of, forward
 from ._cone import cone_of, entering
 from ._discounts import discount_windows, new_trail
-from ._paths import Paths, add_paths, backward
+from ._paths import Paths, add_best_rows, add_paths, backward
 from ._regions import Region
 from ._windows import count_windows, graph_of, rows_in_time, windows_of
 
 _COARSEST, _FINEST = 0.01, 10.0
 _CALL_WORK = 15_000
+_TRUSTED_ERROR = 0.4  # of the shortfall of x
 _FEWEST_DRAWS, _MOST_DRAWS, _DRAWING_SHARE = 8, 1000, 0.08
 
 
@@ -49,10 +50,10 @@ class Cut:
     def __init__(self, setting: Setting, core: Core, random: np.random.Generator) -> None:
         team, states, _ = setting
         spots = team.seen_from(team.reach)
-        self._rows, self._spots = team, spots
         self._team, self._horizon, self._unit = team.size, core.horizon, float(core.reward[0])
         self._core, self.graph = core, graph_of(team, spots)
-        self._cone = cone_of(core, self.graph, states, spots)
+        self._in_time = rows_in_time(self.graph, core.horizon)
+        self._cone = cone_of(core, self.graph, self._in_time, states, spots)
         self._chain = chain_of(core, self._cone, spots)
         self.top_chance = max(
             float(self.graph.looks.weight.max(initial=0) * core.visibility.max()), 1e-9
@@ -65,7 +66,6 @@ class Cut:
         self._flushed = FAINT * LEVELS * len(self._masses) * (1 + team.size * core.horizon) ** 2
         self._constant = self._length = self._unsearched = self.overflow = 0.0
         self.x_shortfall = self.drawn_shortfall = 0.0  # of their lengths, from the longest paths'
-        self._in_time = rows_in_time(self.graph, core.horizon)
         self._allowed = self._in_time.copy()
         by_column = zip(self._allowed, self.graph.within, strict=True)
         self._allowed_share = [np.count_nonzero(rows[:count]) / count for rows, count in by_column]
@@ -81,6 +81,11 @@ class Cut:
         for first, share, mass in zip(chain.first, kept, entering(core, self._cone), strict=True):
             chain.entering[first : first + len(mass)] = share * mass
             yield self.spend(pass_work)
+
+    @property
+    def all_in_reach(self) -> float:
+        """A bound for a team that could find everything: the worth of the mass as it enters."""
+        return self._unit * (self._chain.entering.sum(dtype=float) * (1 + self._rounding) + FAINT)
 
     @property
     def memory(self) -> int:
@@ -109,16 +114,6 @@ class Cut:
         self.meetings, self._allowed[:] = region.meetings, self._in_time
         for column, rows in region.fences:
             self._allowed[column] &= rows
-
-    def begin_at(self, plan: Plan, share: float) -> int:
-        """Make x a share of a plan's meetings."""
-        rows = self._rows.rows_of(plan)[:, 1:].ravel()
-        seen = self._rows.look_matrix[rows][:, self._spots].tocoo()
-        steps = seen.row % self._horizon
-        chances = seen.data * self._chain.visibility[steps]
-        self.meetings[:], self._has_moved = 0, True
-        np.add.at(self.meetings, (steps, seen.col), share / self.top_chance * chances)
-        return self.spend(300_000 + 30 * seen.nnz + self.meetings.size / 4)
 
     def cost_of_remembering(self) -> tuple[float, float]:
         """For one move more: by what factor the windows grow, and the bytes."""
@@ -199,6 +194,20 @@ class Cut:
     @property
     def _mean_gain(self) -> float:
         return self._length / self._team / self._horizon
+
+    def trust_in_best_rows(self) -> float:
+        """Near 1 while x falls much further short of the longest paths than those do of them."""
+        best_rows = self._team * self._paths.gains.max(axis=1).sum(dtype=float)
+        error = max(best_rows - self._length, 0) / max(_TRUSTED_ERROR * self.x_shortfall, 1e-30)
+        return float(1 / (1 + error**3))
+
+    def spread(self, rate: float, power: int) -> int:
+        """Move x toward each step's best rows, whether or not any path joins them."""
+        self.meetings *= np.float32(1 - rate)
+        arrays = self.graph, self._chain, self._paths.gains, self.meetings
+        work = add_best_rows(*arrays, power, rate * self._team / self.top_chance)
+        self._has_moved = True
+        return self.spend(work + self.meetings.size / 2)
 
     def steer(self, rate: float, noise: float) -> int:
         """Move x toward paths that this share of a mean gain may lead astray at each step."""

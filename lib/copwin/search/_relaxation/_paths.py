@@ -1,4 +1,7 @@
-"""The searchers' longest paths through the windows, and near-longest ones drawn at random."""
+"""The searchers' longest paths through the windows, and the two ways in which x moves.
+
+It moves toward near-longest paths that are drawn at random, or toward each step's best rows.
+"""
 
 from typing import NamedTuple
 
@@ -18,6 +21,7 @@ from ._windows import Graph, Windows
 # The noise is a share of a mean gain. It is at most multiplied or divided by this in a round.
 FIRST_NOISE, _LEAST_NOISE, _MOST_NOISE, _NOISE_STEP = 1.5, 0.02, 6.0, 1.25
 _SHORTFALL_SHARE = 0.25
+_LEAST_ODDS = 0.003  # as a share of the best row's
 
 
 class Paths(NamedTuple):
@@ -114,6 +118,30 @@ def add_paths(
                 for look in entries_at(looks, row):
                     meetings[column - 1, looks.index[look]] += share * looks.weight[look]
     return lengths / draws
+
+
+@kernel
+def add_best_rows(
+    graph: Graph, chain: Chain, gains: Singles, meetings: Singles, power: int, weight: float
+) -> int:
+    """Share this weight among each step's rows, by a power of their gains. Returns the work."""
+    looks, cutoff, work = graph.looks, _LEAST_ODDS ** (1 / power), 0
+    for step in range(len(meetings)):
+        row_gains, top = gains[step + 1, : graph.within[step + 1]], np.float32(0)
+        for gain in row_gains:
+            top = gain if gain > top else top
+        odds, least = 0.0, cutoff * top
+        for gain in row_gains:
+            if gain > least:
+                odds += (gain / top) ** power
+        for row, gain in enumerate(row_gains):
+            if gain > least:
+                share = weight * chain.visibility[step] * (gain / top) ** power / odds
+                for look in entries_at(looks, row):
+                    meetings[step, looks.index[look]] += share * looks.weight[look]
+                work += 20 + as_int(looks.start[row + 1] - looks.start[row])
+        work += 2 * len(row_gains)
+    return work
 
 
 def next_noise(noise: float, drawn_shortfall: float, x_shortfall: float) -> float:
