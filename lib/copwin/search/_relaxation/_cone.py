@@ -36,8 +36,8 @@ def cone_of(
     else:
         steps_in_time = in_time[1:].sum(axis=0)
         np.maximum.at(seen_until, spots[looks.index], steps_in_time.repeat(np.diff(looks.start)))
-        places, steps = core.places[:, states], np.arange(horizon)[:, None]
-        is_seen = (seen_at[places] <= steps) & (steps < seen_until[places])
+        places, now = core.places[:, states], np.arange(horizon)[:, None]
+        is_seen = (seen_at[places] <= now) & (now < seen_until[places])
         first_seen = np.where(is_seen.any(axis=0), is_seen.argmax(axis=0), horizon)
     flows = sum(core.motions[1:], core.motions[0])[states][:, states]
     # A last node leads to every state, so that one search finds all the steps.
