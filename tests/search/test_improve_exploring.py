@@ -77,6 +77,16 @@ def test_promise_falls_with_each_poor_outcome_but_never_to_nothing():
     assert record.promise(1) == pytest.approx(1 / 201)
 
 
+def test_the_jobs_of_a_chain_count_as_its_last():
+    record = SourceRecord()
+    for value, goes_on in [(5, False), (1, False), (2, True), (3, True), (4, False), (6, True)]:
+        record.note(value, 10, goes_on=goes_on)
+    assert (list(record.values), record.jobs, record.spent) == ([5, 3, 3, 3, 6, 6], 6, 60)
+    for value in range(300):
+        record.note(value, 10, goes_on=True)
+    assert set(record.values) == {299}
+
+
 def test_a_team_that_keeps_apart_gets_new_paths_for_a_still_target_too():
     """Without them, tours that clash on these roads are mended to plans worth 0.43."""
     generated = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/generated.py"))

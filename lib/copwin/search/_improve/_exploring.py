@@ -41,6 +41,15 @@ class SourceRecord:
     jobs: int = 0
     spent: float = 0.0
     values: deque[float] = field(default_factory=lambda: deque(maxlen=_REMEMBERED))
+    chained: int = 0  # how many of the last jobs led up to one outcome
+
+    def note(self, value: float, work: float, *, goes_on: bool = False) -> None:
+        """The jobs of a chain share its latest outcome, or a chain that climbs would look poor."""
+        self.jobs, self.spent = self.jobs + 1, self.spent + work
+        self.chained = self.chained + 1 if goes_on else 1
+        self.values.append(value)
+        for back in range(2, min(self.chained, len(self.values)) + 1):
+            self.values[-back] = value
 
     def promise(self, best: float) -> float:
         """It begins with one perfect outcome, so that every source is tried again in time."""
@@ -55,6 +64,7 @@ class _Job(NamedTuple):
     level: int | None = 0  # of the heats, if its outcome enters them
     weight: float = 1
     delay: float = 1  # It waits as if its source had already done this many such jobs more.
+    goes_on: bool = False  # from its source's last job
 
 
 class Explorer:
@@ -92,8 +102,7 @@ class Explorer:
         with meter.drawing_from(record.jobs, *job.source.encode()):
             entrant = job.run(budget)
         meter.spend(_JOB_WORK)
-        record.jobs, record.spent = record.jobs + 1, record.spent + meter.work - before
-        record.values.append(entrant.legal_value if entrant else 0)
+        record.note(entrant.legal_value if entrant else 0, meter.work - before, goes_on=job.goes_on)
         if job.level is not None:
             self._heats.enter(job.level, entrant, meter.work - before)
 
@@ -136,8 +145,10 @@ class Explorer:
             yield _Job("mixed", shortest, partial(self._mixed, mixer), delay=delay)
         scale = max(_FORESIGHT * self._spent, _LEAST_SCALE)
         if not annealing.is_enough and (next_try := self._rebuilding.next_try(scale, room)):
-            run = partial(self._rebuilt, next_try)
-            yield _Job("rebuilt", next_try.work, run, weight=_REBUILDING, delay=0.5)
+            run, goes_on = partial(self._rebuilt, next_try), self._rebuilding.has_a_chain
+            yield _Job(
+                "rebuilt", next_try.work, run, weight=_REBUILDING, delay=0.5, goes_on=goes_on
+            )
 
     def _once(self, plan: Places, budget: Budget) -> Entrant | None:
         if plan.tobytes() in self._tried:

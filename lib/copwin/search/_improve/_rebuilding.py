@@ -54,6 +54,10 @@ class Rebuilding:
         # What the last try took, as a multiple of its estimate. Those for sorties run low.
         self._overrun = 2.0 if annealing.needs_new_paths else 1.0
 
+    @property
+    def has_a_chain(self) -> bool:
+        return self._chain is not None
+
     def _polish_work(self, searchers: int) -> float:
         walker = self._walker
         return max(_POLISH_WORK * searchers * walker.team.horizon, _POLISH_WALKS * walker.work)
