@@ -1,7 +1,7 @@
 """The improver: good plans for any problem at any size, by annealing.
 
 _improver.py   how a budget is spent; _exploring.py: which short job comes next
-_annealing.py  one schedule; _heats.py: many
+_annealing.py  one schedule; _heats.py: many; _shortlist.py: which plan gets a longer one
 as arrays      _setting.py, _team.py, _target.py
 first plans    _seeds.py, _walk.py, _lookahead.py, _spirals.py
 any target     _timed.py: the annealer; _fields.py: what a change is worth; _edits.py;

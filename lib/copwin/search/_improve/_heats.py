@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from .._budget import Budget
 from ._annealing import Annealing
+from ._shortlist import Shortlist
 from ._team import Places
 from ._walk import Walked, Walker, merit
 
@@ -19,7 +20,7 @@ _LONGER = 5
 _FOR_NEWCOMERS = 2.5  # times the work that each longer length gets
 _AHEAD = 2  # A length begins once the others have had the work of this many of its heats.
 _AGAIN = 0.3  # the chance that a length's own best plan is annealed again
-_LEADERS, _MOST_WAITING = 4, 20  # of each length
+_LEADERS = 4  # of each length
 _FRONT_FROM = 0.25  # of the schedule. The hottest part would melt a front.
 _TRIAL_LENGTH, _CLEAR_LEAD, _FAIR_SKETCH = 1.2, 0.025, 0.91
 
@@ -40,9 +41,9 @@ def _merit(entrant: Entrant) -> tuple[bool, float]:
 @dataclass
 class _Rung:
     length: float
+    waiting: Shortlist[Entrant]  # those that have not gone on
     spent: float = 0.0
-    leaders: list[Entrant] = field(default_factory=list)  # best last, as is the next
-    waiting: list[Entrant] = field(default_factory=list)  # those that have not gone on
+    leaders: list[Entrant] = field(default_factory=list)  # best last
 
 
 class Heats:
@@ -53,7 +54,7 @@ class Heats:
         searches = walker.team.size * walker.team.horizon
         self.shortest = max(_SHORTEST * searches, 1e6, _LEAST_WALKS * walker.work)
         self.trial_work = 2 * _TRIAL_LENGTH * self.shortest
-        self._rungs = [_Rung(self.shortest)]
+        self._rungs = [_Rung(self.shortest, Shortlist(walker.team))]
         self.sketch_lead: float | None = None  # as a share of the value
 
     def length(self, level: int) -> float:
@@ -73,9 +74,9 @@ class Heats:
         rung.spent += work
         if entrant and all(_merit(entrant) != _merit(each) for each in rung.leaders):
             rung.leaders = sorted([entrant, *rung.leaders], key=_merit)[-_LEADERS:]
-            rung.waiting = sorted([*rung.waiting, entrant], key=_merit)[-_MOST_WAITING:]
+            rung.waiting.add(entrant, entrant.found)
         if rung is self._rungs[-1]:
-            self._rungs.append(_Rung(_LONGER * rung.length))
+            self._rungs.append(_Rung(_LONGER * rung.length, Shortlist(self._walker.team)))
 
     @property
     def best_newcomer(self) -> float:

@@ -1,0 +1,78 @@
+"""The plans that wait for a longer heat. A plan loses rank if others like it have gone before.
+
+Otherwise all the long heats go to one ground, whose plans happen to look best after a short one.
+"""
+
+from collections import deque
+from dataclasses import dataclass
+from math import log1p
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from ...problem import entries_in
+from .._kernels._rows import Floats
+from ._team import Places, Team
+from ._walk import Walked
+
+_MOST_WAITING, _MOST_GONE = 60, 100
+_PENALTY = 0.015  # of the value, times the logarithm of one plus the plans like it
+_SHARPNESS = 8  # A plan whose ground has the cosine c with another's counts as c to this power.
+_PERIODS, _SLOTS = 3, 1024
+_SLOT_AND_SIGN = np.random.default_rng(0).integers(2 * _SLOTS, size=65_521, dtype=np.int16)
+
+Item = TypeVar("Item")
+
+
+def ground_of(team: Team, plan: Places) -> Floats:
+    """A unit vector for the rows that a plan passes by in each third of its time.
+
+    They are hashed into a few slots with random signs, which keeps the cosines about the same.
+    """
+    searches, moves = entries_in(team.move_matrix, plan[:, 1:].ravel())
+    periods = searches % team.horizon * _PERIODS // team.horizon
+    rows = team.move_matrix.indices[moves].astype(np.int64)
+    cells, counts = np.unique(rows * _PERIODS + periods, return_counts=True)
+    sums = np.bincount(_SLOT_AND_SIGN[cells % len(_SLOT_AND_SIGN)], np.sqrt(counts), 2 * _SLOTS)
+    ground = sums[:_SLOTS] - sums[_SLOTS:]
+    return ground / max(float(np.square(ground).sum()) ** 0.5, 1e-300)
+
+
+def _likeness(grounds: list[Floats] | deque[Floats], ground: Floats) -> Floats:
+    cosines = np.einsum("ij,j", np.array(grounds).reshape(-1, _SLOTS), ground)
+    return np.asarray(cosines**_SHARPNESS)
+
+
+@dataclass(eq=False)
+class _Entry(Generic[Item]):
+    item: Item
+    found: Walked
+    ground: Floats
+    alike: float  # about how many plans like it have gone
+
+    def rank(self) -> tuple[bool, float]:
+        return self.found.is_legal, self.found.value * (1 - _PENALTY * log1p(self.alike))
+
+
+class Shortlist(Generic[Item]):
+    def __init__(self, team: Team) -> None:
+        self._team = team
+        self._waiting: list[_Entry[Item]] = []
+        self._gone: deque[Floats] = deque(maxlen=_MOST_GONE)
+
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    def add(self, item: Item, found: Walked) -> None:
+        ground = ground_of(self._team, found.plan)
+        self._waiting.append(_Entry(item, found, ground, _likeness(self._gone, ground).sum()))
+        if len(self._waiting) > _MOST_WAITING:
+            self._waiting.remove(min(self._waiting, key=_Entry.rank))
+
+    def pop(self) -> Item:
+        self._waiting.remove(best := max(self._waiting, key=_Entry.rank))
+        self._gone.append(best.ground)
+        grounds = [each.ground for each in self._waiting]
+        for each, likeness in zip(self._waiting, _likeness(grounds, best.ground), strict=True):
+            each.alike += likeness
+        return best.item
