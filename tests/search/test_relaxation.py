@@ -11,6 +11,7 @@ from copwin import Problem, solve
 from copwin.problem import Tracks, plan_states
 from copwin.search._budget import Budget
 from copwin.search._cuts._lines import LEVELS, lines_for, shares_of_line_zero
+from copwin.search._improve import Improver
 from copwin.search._improve._setting import setting_of
 from copwin.search._improve._walk import Walker
 from copwin.search._meter import Limits, Meter
@@ -243,6 +244,19 @@ def test_it_gives_up_on_a_bound_that_it_cannot_beat_in_time():
     meter = Meter(meter.problem, meter.limits)
     Relaxation(meter).run(Budget(meter, 1e8))
     assert meter.work > 8e7
+
+
+def test_it_waits_for_a_longer_turn_if_the_gap_is_narrow():
+    keys = {"prior": "uniform", "pod": 0.5, "motion": {"stay": 0.5}, "horizon": 30}
+    relaxation = Relaxation(meter := Meter(Problem("grid:20x20", start=0, **keys), Limits()))
+    Improver(meter).run(Budget(meter, 0), is_early=True)
+    turn = 50 * relaxation.round_work
+    assert relaxation.is_afforded(turn)
+    meter.tighten(1.3 * meter.value)
+    assert not relaxation.is_afforded(turn)
+    assert relaxation.is_afforded(3 * turn)
+    relaxation.advance()
+    assert relaxation.is_afforded(turn)
 
 
 def test_its_fall_is_that_of_the_last_two_thirds_of_its_work():

@@ -18,7 +18,7 @@ _PLANS_HOPE, _BOUND_HOPE, _PROOF_HOPE = 0.015, 0.02, 0.18
 _WIDEST_GAP, _PROVABLE_SEARCHES = 0.3, 5
 _INFORMATIVE = 0.9
 # Plans improve in jumps, so one turn without a gain says little.
-_FADING, _FIRST_PACE, _LEAST_PLANS_PER_BOUND = 0.3, 0.01, 5
+_FADING, _FIRST_PACE, _LEAST_PLANS_PER_BOUND = 0.3, 0.01, 6
 _TURNS_AHEAD = 2
 # The search's least share; and that where the solve depends on it.
 _LEAST_FOR_SEARCH, _LEAST_IF_NEEDED = 0.01, 0.12

@@ -46,7 +46,7 @@ _ROUND_AFTER_SPLIT = 4
 _STEERING_PER_DISCOUNT, _WORK_PER_DISCOUNT = 3, 8
 _NEGLIGIBLE = 2e-3  # of a mean gain
 _OVERFLOW = 0.0015  # of the bound: what the mass past the last level may add to it
-_LEAST_ROUNDS = 30  # in a turn that it shares with the improver
+_LEAST_ROUNDS, _NARROW_GAP = 30, 0.25
 # After these rounds the bound seldom falls faster than this power of the work.
 _TELLING_ROUNDS, _STEEPEST_FALL = 4, 0.6
 _WIDEST_HAZARD = 5.0
@@ -90,7 +90,9 @@ class Relaxation:
         return then - self._by_cuts if then < inf else inf
 
     def is_afforded(self, work: float) -> bool:
-        return self.bytes > 0 and _LEAST_ROUNDS * self.round_work < work
+        """By a turn that it shares with the improver. To begin, a narrow gap needs more rounds."""
+        gap = 1 if self._work else min(max(self._meter.gap, _NARROW_GAP), 1)
+        return self.bytes > 0 and _LEAST_ROUNDS * self.round_work < gap * work
 
     def advance(self) -> int:
         """Do a little more, and return the work. It leaves the meter alone, so any thread may."""
