@@ -87,6 +87,20 @@ def test_the_jobs_of_a_chain_count_as_its_last():
     assert set(record.values) == {299}
 
 
+def test_only_rebuilding_makes_chains(jobs, monkeypatch):
+    chained, note = [], SourceRecord.note
+
+    def noting(record, *outcome, goes_on):
+        chained.append(goes_on)
+        note(record, *outcome, goes_on=goes_on)
+
+    monkeypatch.setattr(SourceRecord, "note", noting)
+    explore(uneven({"stay": 0.7}, horizon=25), [2e8])
+    sources = [source for (source, _), goes_on in zip(jobs, chained, strict=True) if goes_on]
+    assert set(sources) == {"rebuilt"}
+    assert len(sources) < [source for source, _ in jobs].count("rebuilt")
+
+
 def test_a_team_that_keeps_apart_gets_new_paths_for_a_still_target_too():
     """Without them, tours that clash on these roads are mended to plans worth 0.43."""
     generated = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/generated.py"))

@@ -13,7 +13,6 @@ from copwin.search._budget import Budget
 from copwin.search._cuts._lines import LEVELS, lines_for, shares_of_line_zero
 from copwin.search._improve import Improver
 from copwin.search._improve._setting import setting_of
-from copwin.search._improve._walk import Walker
 from copwin.search._meter import Limits, Meter
 from copwin.search._relaxation import Relaxation, _cut
 from copwin.search._relaxation._cone import Cone
@@ -134,8 +133,10 @@ def test_a_track_is_left_out_if_no_searcher_could_meet_it_and_end_in_time():
     tracks = Tracks(np.array([[7, 7, 7, 1, 7, 7], [7, 7, 7, 7, 7, 3]]), np.array([0.3, 0.7]))
     keys = {"motion": {"tracks": tracks}, "pod": 1, "horizon": 6, "start": 0}
     assert new_cut(Problem("path:9", **keys), 1, 4).all_in_reach == pytest.approx(1, rel=1e-4)
-    homing = new_cut(Problem("path:9", end=[0], **keys), 1, 4)
-    assert homing.all_in_reach == pytest.approx(0.3, rel=1e-4)
+    homing = Relaxation(Meter(Problem("path:9", end=[0], **keys), Limits()))
+    while homing.bound == np.inf:
+        homing.advance()
+    assert (homing.bound, homing.by_cuts) == (pytest.approx(0.3, rel=1e-4), np.inf)
 
 
 @pytest.mark.parametrize("cases", [mixes, variant_mixes])
@@ -169,6 +170,30 @@ def test_the_best_rows_are_trusted_only_if_a_path_can_keep_up_with_them():
     leaping = Problem("path:5", prior={0: 1}, motion=np.eye(5)[::-1], **keys)
     assert first_cut(still).trust_in_best_rows() == pytest.approx(1)
     assert first_cut(leaping).trust_in_best_rows() < 0.3
+
+
+def test_the_first_rounds_settle_sooner_for_spreading(monkeypatch):
+    def after_ten_rounds():
+        relaxation = Relaxation(Meter(problem, Limits()))
+        while len(relaxation.drawn) < 10:
+            relaxation.advance()
+        return relaxation.bound
+
+    prior = 0.3 + np.random.default_rng(0).random((6, 6)).repeat(5, 0).repeat(5, 1).ravel() ** 4
+    keys = {"prior": prior, "pod": 0.8, "motion": {"stay": 1}, "horizon": 150}
+    problem = Problem("king:30x30", start=465, **keys)
+    spread = after_ten_rounds()
+    monkeypatch.setattr(Cut, "trust_in_best_rows", lambda cut: 0)
+    assert spread < 0.9 * after_ten_rounds()
+
+
+@pytest.mark.parametrize(("fall", "is_longer"), [(np.inf, False), (0, True)])
+def test_a_memory_of_three_moves_waits_for_the_bound_to_level_off(fall, is_longer, monkeypatch):
+    monkeypatch.setattr(Relaxation, "fall", fall)
+    keys = {"prior": "uniform", "pod": 0.5, "motion": {"stay": 0.5}, "horizon": 12}
+    relaxation = Relaxation(meter := Meter(Problem("cycle:30", start=0, **keys), Limits()))
+    relaxation.run(Budget(meter, 1e8))
+    assert relaxation._cut.memory > 2 if is_longer else relaxation._cut.memory == 2
 
 
 def test_a_region_keeps_to_the_ends():
@@ -209,8 +234,6 @@ def test_every_plan_lies_in_one_region_and_below_its_bound():
 def test_the_bound_holds_however_long_it_runs(cases):
     for seed, _, problem, _, values in cases(40):
         relaxation = Relaxation(meter := Meter(problem, Limits(), seed=seed))
-        if seed % 2:
-            Walker(meter).offer(setting_of(meter).team.past)
         relaxation.run(Budget(meter, 3e7))
         assert values.max() <= relaxation.bound < np.inf, seed
 

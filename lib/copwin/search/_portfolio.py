@@ -187,7 +187,7 @@ class _Portfolio:
 
     def _has_stalled(self) -> bool:
         """The relaxation's fall counts as far as another like it would lower the best bound."""
-        behind = self._relaxation.bound - self._meter.upper_bound
+        behind = self._relaxation.by_cuts - self._meter.upper_bound
         fall = max(self._fall - behind, 0) if behind < inf else 0
         return has_stalled(self._meter, self._plans, fall)
 

@@ -102,7 +102,8 @@ class Explorer:
         with meter.drawing_from(record.jobs, *job.source.encode()):
             entrant = job.run(budget)
         meter.spend(_JOB_WORK)
-        record.note(entrant.legal_value if entrant else 0, meter.work - before, goes_on=job.goes_on)
+        value = entrant.legal_value if entrant else 0
+        record.note(value, meter.work - before, goes_on=job.goes_on and entrant is not None)
         if job.level is not None:
             self._heats.enter(job.level, entrant, meter.work - before)
 

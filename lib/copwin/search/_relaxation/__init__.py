@@ -14,7 +14,7 @@ network would not. docs/default.md has the argument for rounding.
     _cone.py        the target's states that a search can have touched by each step
     _chain.py       the target's mass by level of the count, and the slopes that it can expect
     _discounts.py   what a walk gives up
-    _paths.py       the longest paths, and the what x moves toward
+    _paths.py       the longest paths, and what x moves toward
     _regions.py     a lone searcher's plans, split by where it is at one step
     _cut.py         one cut, in pieces; this file chooses x, the resolution and the memory
 """
@@ -36,7 +36,7 @@ from ._cut import Cut, least_cost
 from ._paths import next_noise
 from ._regions import Region, split
 
-# Any x gives a true bound, so these affect speed alone. Round k moves x by `pace / (k + 2)`.
+# Any x gives a true bound, so these affect speed alone. Round k moves x about `pace / (k + 2)`.
 # Bolder steps toward paths chase one hill after another, and settle much later.
 _PACE, _PLAIN_PACE = 0.42, 0.8
 _FEWEST_PLAIN_ROUNDS, _MOST_PLAIN_ROUNDS, _ROUNDS_TO_SETTLE = 4, 16, 26
@@ -60,7 +60,7 @@ class Relaxation:
 
     def __init__(self, meter: Meter) -> None:
         self._meter, self._work = meter, 0
-        self._by_cuts = self._all_in_reach = inf  # two bounds
+        self.by_cuts = self._all_in_reach = inf
         self._room = meter.limits.gigabytes * BYTES_PER_GB
         self.round_work, self._least_bytes = least_cost(setting_of(meter), meter.core)
         self._random = np.random.default_rng(meter.random.integers(2**63))
@@ -71,7 +71,8 @@ class Relaxation:
 
     @property
     def bound(self) -> float:
-        return min(self._by_cuts, self._all_in_reach)
+        """The cuts' bound, or the mass in reach if that is less."""
+        return min(self.by_cuts, self._all_in_reach)
 
     @property
     def bytes(self) -> float:
@@ -87,7 +88,7 @@ class Relaxation:
     def fall(self) -> float:
         """Of the cuts' bound, while the work last grew as a round's does. Infinity if unknown."""
         then = self._history[bisect(self._history, (self._work / ROUND_GROWTH, inf)) - 1][1]
-        return then - self._by_cuts if then < inf else inf
+        return then - self.by_cuts if then < inf else inf
 
     def is_afforded(self, work: float) -> bool:
         """By a turn that it shares with the improver. To begin, a narrow gap needs more rounds."""
@@ -97,8 +98,8 @@ class Relaxation:
     def advance(self) -> int:
         """Do a little more, and return the work. It leaves the meter alone, so any thread may."""
         self._work += (work := next(self._pieces))
-        if self._by_cuts < self._history[-1][1]:
-            self._history.append((self._work, self._by_cuts))
+        if self.by_cuts < self._history[-1][1]:
+            self._history.append((self._work, self.by_cuts))
         return work
 
     def run(self, budget: Budget, share: Callable[[], float] = lambda: 1) -> None:
@@ -115,7 +116,7 @@ class Relaxation:
                 return
             if len(self._drawn) >= _TELLING_ROUNDS and meter.work_left < inf:
                 done = self._work / (self._work + self._work_left)
-                if self._by_cuts * done**_STEEPEST_FALL > meter.upper_bound:
+                if self.by_cuts * done**_STEEPEST_FALL > meter.upper_bound:
                     return
             meter.spend(self.advance())
             meter.tighten(self.bound)
@@ -159,7 +160,7 @@ class Relaxation:
             while (highest := max(regions, key=_bound)) is not region:
                 cut.enter(region := highest)
                 yield from self._round(region, discounted=True)
-            self._by_cuts = region.bound
+            self.by_cuts = region.bound
 
     def _plain_rounds(self, region: Region) -> Iterator[int]:
         """Cuts without discounts are cheap, and bring x near its place.
@@ -171,7 +172,7 @@ class Relaxation:
         for number in range(_MOST_PLAIN_ROUNDS):
             yield from cut.forward()
             yield from cut.backward()
-            self._by_cuts = region.bound = min(region.bound, cut.bound)
+            self.by_cuts = region.bound = min(region.bound, cut.bound)
             if cut.estimate == -inf:
                 return
             trust, rate = cut.trust_in_best_rows(), _PLAIN_PACE / (number + 2)
@@ -191,7 +192,7 @@ class Relaxation:
         yield from cut.backward()
         if discounted:
             region.bound = min(region.bound, cut.bound)
-            self._by_cuts = self._by_cuts if region.fences else region.bound
+            self.by_cuts = self.by_cuts if region.fences else region.bound
         yield from self._steer(region, _PACE / (region.rounds + 2))
 
     def _steer(self, region: Region, rate: float) -> Iterator[int]:
@@ -215,7 +216,7 @@ class Relaxation:
             is_due = _WORK_PER_DISCOUNT * growth * self._discount_work * regions**0.5 < cut.work
             is_due &= growth * self._discount_work < self._work_left
             if cut.memory > 1:  # Dearer rounds must not slow down a bound that is falling faster.
-                is_due &= self.fall < _THIRD_MOVE_GAIN / (cut.memory - 1) * self._by_cuts
+                is_due &= self.fall < _THIRD_MOVE_GAIN / (cut.memory - 1) * self.by_cuts
             if is_due and size <= max(self._room / 8, self._least_bytes):
                 yield cut.remember(cut.memory + 1)
 

@@ -26,7 +26,10 @@ class Cone(NamedTuple):
 def cone_of(
     core: Core, graph: Graph, in_time: NDArray[np.bool_], states: Places, spots: Places
 ) -> Cone:
-    """A state enters when a searcher can first see it, or a step after one that leads to it."""
+    """A state enters when a searcher can first see it, or a step after one that leads to it.
+
+    A track is not seen from a row that is too far from an end by then.
+    """
     horizon, size, looks = core.horizon, len(states), graph.looks
     row_steps = graph.within.searchsorted(np.arange(len(graph.ends)), "right") - 1
     seen_at, seen_until = np.full(core.spots + 1, horizon), np.zeros(core.spots + 1, np.int64)

@@ -85,7 +85,8 @@ class Cut:
     @property
     def all_in_reach(self) -> float:
         """A bound for a team that could find everything: the worth of the mass as it enters."""
-        return self._unit * (self._chain.entering.sum(dtype=float) * (1 + self._rounding) + FAINT)
+        entered = float(self._chain.entering.sum(dtype=float))
+        return self._unit * (entered * (1 + self._rounding) + FAINT)
 
     @property
     def memory(self) -> int:
@@ -196,7 +197,7 @@ class Cut:
         return self._length / self._team / self._horizon
 
     def trust_in_best_rows(self) -> float:
-        """Near 1 while x falls much further short of the longest paths than those do of them."""
+        """Near 1 while the longest paths come much nearer the best rows than x comes to them."""
         best_rows = self._team * self._paths.gains.max(axis=1).sum(dtype=float)
         error = max(best_rows - self._length, 0) / max(_TRUSTED_ERROR * self.x_shortfall, 1e-30)
         return float(1 / (1 + error**3))
