@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from copwin import Problem
-from copwin.search._improve._shortlist import Shortlist, ground_of
+from copwin.search._improve._shortlist import Entrant, Shortlist, ground_of
 from copwin.search._improve._team import Team
 from copwin.search._improve._walk import Walked
 
@@ -31,15 +31,17 @@ def test_hashed_grounds_have_about_the_cosines_of_the_full_ones():
 def order_of(*entries):
     """An entry is a name that begins with its direction, a value, and whether it is legal."""
     team = Team(Problem("path:21", start=10, horizon=9, **KEYS).core)
-    shortlist, order = Shortlist(team), []
+    shortlist, order, added = Shortlist(team), [], []
     for entry in entries:
         if entry == "pop":
             order.append(shortlist.pop())
         else:
             name, value, is_legal = entry
             path = 10 + (1 if name[0] == "e" else -1) * np.arange(1, 10)
-            shortlist.add(name, Walked(value, team.rows_of(path[None]), is_legal))
-    return order + [shortlist.pop() for _ in range(len(shortlist))]
+            shortlist.add(entrant := Entrant(Walked(value, team.rows_of(path[None]), is_legal)))
+            added.append((name, entrant))
+    order += [shortlist.pop() for _ in range(len(shortlist))]
+    return [name for popped in order for name, entrant in added if entrant is popped]
 
 
 def test_a_plan_on_new_ground_passes_slightly_better_ones_on_old_ground():

@@ -18,10 +18,11 @@ from .._budget import Budget
 from ._annealing import LEAST_WALKS, Annealing
 from ._detours import loosened, redirected
 from ._fronts import behind_a_front
-from ._heats import Entrant, Heats
+from ._heats import Heats
 from ._mixing import Mixer
 from ._rebuilding import Rebuilding, Try
 from ._seeds import Seeds
+from ._shortlist import Entrant
 from ._team import Places
 from ._walk import Walker
 
@@ -43,7 +44,7 @@ class SourceRecord:
     values: deque[float] = field(default_factory=lambda: deque(maxlen=_REMEMBERED))
     chained: int = 0  # how many of the last jobs led up to one outcome
 
-    def note(self, value: float, work: float, *, goes_on: bool = False) -> None:
+    def note(self, value: float, work: float, *, goes_on: bool) -> None:
         """The jobs of a chain share its latest outcome, or a chain that climbs would look poor."""
         self.jobs, self.spent = self.jobs + 1, self.spent + work
         self.chained = self.chained + 1 if goes_on else 1

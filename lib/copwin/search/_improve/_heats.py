@@ -6,13 +6,12 @@ parallel hyperparameter tuning", MLSys 2020.
 """
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from .._budget import Budget
 from ._annealing import Annealing
-from ._shortlist import Shortlist
+from ._shortlist import Entrant, Shortlist
 from ._team import Places
-from ._walk import Walked, Walker, merit
+from ._walk import Walker, merit
 
 _SHORTEST = 3.5e4  # for each search. A shorter anneal says little about where it began.
 _LEAST_WALKS = 4
@@ -25,15 +24,6 @@ _FRONT_FROM = 0.25  # of the schedule. The hottest part would melt a front.
 _TRIAL_LENGTH, _CLEAR_LEAD, _FAIR_SKETCH = 1.2, 0.025, 0.91
 
 
-class Entrant(NamedTuple):
-    found: Walked
-    has_front: bool = False  # If so it is never sketched, since a sketch ignores timing.
-
-    @property
-    def legal_value(self) -> float:
-        return self.found.value if self.found.is_legal else 0
-
-
 def _merit(entrant: Entrant) -> tuple[bool, float]:
     return merit(entrant.found)
 
@@ -41,7 +31,7 @@ def _merit(entrant: Entrant) -> tuple[bool, float]:
 @dataclass
 class _Rung:
     length: float
-    waiting: Shortlist[Entrant]  # those that have not gone on
+    waiting: Shortlist  # those that have not gone on
     spent: float = 0.0
     leaders: list[Entrant] = field(default_factory=list)  # best last
 
@@ -74,7 +64,7 @@ class Heats:
         rung.spent += work
         if entrant and all(_merit(entrant) != _merit(each) for each in rung.leaders):
             rung.leaders = sorted([entrant, *rung.leaders], key=_merit)[-_LEADERS:]
-            rung.waiting.add(entrant, entrant.found)
+            rung.waiting.add(entrant)
         if rung is self._rungs[-1]:
             self._rungs.append(_Rung(_LONGER * rung.length, Shortlist(self._walker.team)))
 

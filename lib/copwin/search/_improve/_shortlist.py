@@ -6,7 +6,7 @@ Otherwise all the long heats go to one ground, whose plans happen to look best a
 from collections import deque
 from dataclasses import dataclass
 from math import log1p
-from typing import Generic, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,14 @@ _SHARPNESS = 8  # A plan whose ground has the cosine c with another's counts as 
 _PERIODS, _SLOTS = 3, 1024
 _SLOT_AND_SIGN = np.random.default_rng(0).integers(2 * _SLOTS, size=65_521, dtype=np.int16)
 
-Item = TypeVar("Item")
+
+class Entrant(NamedTuple):
+    found: Walked
+    has_front: bool = False  # If so it is never sketched, since a sketch ignores timing.
+
+    @property
+    def legal_value(self) -> float:
+        return self.found.value if self.found.is_legal else 0
 
 
 def ground_of(team: Team, plan: Places) -> Floats:
@@ -44,35 +51,35 @@ def _likeness(grounds: list[Floats] | deque[Floats], ground: Floats) -> Floats:
 
 
 @dataclass(eq=False)
-class _Entry(Generic[Item]):
-    item: Item
-    found: Walked
+class _Entry:
+    entrant: Entrant
     ground: Floats
     alike: float  # about how many plans like it have gone
 
     def rank(self) -> tuple[bool, float]:
-        return self.found.is_legal, self.found.value * (1 - _PENALTY * log1p(self.alike))
+        found = self.entrant.found
+        return found.is_legal, found.value * (1 - _PENALTY * log1p(self.alike))
 
 
-class Shortlist(Generic[Item]):
+class Shortlist:
     def __init__(self, team: Team) -> None:
         self._team = team
-        self._waiting: list[_Entry[Item]] = []
+        self._waiting: list[_Entry] = []
         self._gone: deque[Floats] = deque(maxlen=_MOST_GONE)
 
     def __len__(self) -> int:
         return len(self._waiting)
 
-    def add(self, item: Item, found: Walked) -> None:
-        ground = ground_of(self._team, found.plan)
-        self._waiting.append(_Entry(item, found, ground, _likeness(self._gone, ground).sum()))
+    def add(self, entrant: Entrant) -> None:
+        ground = ground_of(self._team, entrant.found.plan)
+        self._waiting.append(_Entry(entrant, ground, _likeness(self._gone, ground).sum()))
         if len(self._waiting) > _MOST_WAITING:
             self._waiting.remove(min(self._waiting, key=_Entry.rank))
 
-    def pop(self) -> Item:
+    def pop(self) -> Entrant:
         self._waiting.remove(best := max(self._waiting, key=_Entry.rank))
         self._gone.append(best.ground)
         grounds = [each.ground for each in self._waiting]
         for each, likeness in zip(self._waiting, _likeness(grounds, best.ground), strict=True):
             each.alike += likeness
-        return best.item
+        return best.entrant

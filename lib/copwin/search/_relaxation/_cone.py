@@ -32,12 +32,12 @@ def cone_of(
     """
     horizon, size, looks = core.horizon, len(states), graph.looks
     row_steps = graph.within.searchsorted(np.arange(len(graph.ends)), "right") - 1
-    seen_at, seen_until = np.full(core.spots + 1, horizon), np.zeros(core.spots + 1, np.int64)
+    seen_at = np.full(core.spots + 1, horizon)
     np.minimum.at(seen_at, spots[looks.index], row_steps.repeat(np.diff(looks.start)))
     if core.places is None:
         first_seen = seen_at[states]
     else:
-        steps_in_time = in_time[1:].sum(axis=0)
+        seen_until, steps_in_time = np.zeros_like(seen_at), in_time[1:].sum(axis=0)
         np.maximum.at(seen_until, spots[looks.index], steps_in_time.repeat(np.diff(looks.start)))
         places, now = core.places[:, states], np.arange(horizon)[:, None]
         is_seen = (seen_at[places] <= now) & (now < seen_until[places])
