@@ -49,7 +49,8 @@ def test_the_jobs_depend_on_the_seed_and_not_on_the_rounds(jobs):
     assert 15 < len(in_rounds) < len(whole)
     assert in_rounds == whole[: len(in_rounds)]
     assert in_rounds != other_seed[: len(in_rounds)]
-    assert {"seed", "detour", "front", "rebuilt", "part", "heat 1"} <= dict(whole).keys()
+    sources = {"seed", "detour", "front", "rebuilt", "crossed", "mutated", "heat 1"}
+    assert sources <= dict(whole).keys()
 
 
 def test_a_source_that_falls_short_gets_less_work(jobs, monkeypatch):

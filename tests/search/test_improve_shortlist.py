@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from copwin import Problem
-from copwin.search._improve._shortlist import Entrant, Shortlist, ground_of
+from copwin.search._improve._grounds import ground_of
+from copwin.search._improve._shortlist import Entrant, Shortlist
 from copwin.search._improve._team import Team
 from copwin.search._improve._walk import Walked
 

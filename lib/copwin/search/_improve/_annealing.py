@@ -18,7 +18,6 @@ Annealer = TimedAnnealer | FollowingAnnealer | UntimedAnnealer
 # A sketch's share of an anneal, and the share of the timed schedule that it stands in for.
 _SKETCH_SHARE, _AFTER_SKETCH = 0.45, 0.4
 _MENDING_SHARE, _MENDING_FROM = 0.3, 0.7
-LEAST_WALKS = 10  # A useful anneal takes the work of this many walks.
 _TEMPERATURES = 100
 _CALL_WORK = 15_000
 

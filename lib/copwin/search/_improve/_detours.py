@@ -6,12 +6,11 @@ from scipy.sparse.csgraph import breadth_first_order
 from .._meter import Meter
 from ._setting import setting_of
 from ._stills import mean_mass
-from ._team import NOWHERE, Places, Team
+from ._team import NOWHERE, Places
 from ._walk import Walker
 
 _GREED = 5  # the power of its gain to which the odds of a place go
 _TO_NEW_GROUND = 0.65  # the chance that the ground which the searcher leaves counts as searched
-_REDIRECTED = 0.3  # the chance that a part which is set free is also sent elsewhere
 
 
 def any_movers(walker: Walker) -> list[int]:
@@ -32,19 +31,6 @@ def redirected(walker: Walker, plan: Places) -> Places:
     for who in any_movers(walker):
         redirect(walker.meter, route, who, _any_column(walker, who))
     return walker.finish(route).plan
-
-
-def loosened(walker: Walker, plan: Places) -> tuple[Team, Places]:
-    """Set one or two searchers free, the first from some step on. And a plan to go on from."""
-    team, random, movers = walker.team, walker.meter.random, any_movers(walker)
-    fixed = np.full(team.size, team.horizon)
-    fixed[movers] = 0
-    column = max(team.fixed[movers[0]], int(team.horizon * random.uniform(-0.8, 0.8)))
-    fixed[movers[0]] = column
-    if random.random() < _REDIRECTED:
-        redirect(walker.meter, plan := plan.copy(), movers[0], column)
-        plan = walker.finish(plan).plan
-    return team.holding(plan, fixed), plan
 
 
 def redirect(meter: Meter, route: Places, who: int, column: int) -> None:

@@ -15,11 +15,12 @@ from typing import NamedTuple
 import numpy as np
 
 from .._budget import Budget
-from ._annealing import LEAST_WALKS, Annealing
-from ._detours import loosened, redirected
+from ._annealing import Annealing
+from ._detours import any_movers, redirected
 from ._fronts import behind_a_front
 from ._heats import Heats
 from ._mixing import Mixer
+from ._population import Population
 from ._rebuilding import Rebuilding, Try
 from ._seeds import Seeds
 from ._shortlist import Entrant
@@ -31,7 +32,11 @@ _REMEMBERED = 200  # outcomes of each source
 _REBUILDING, _FRONTS = 5, 4  # their weights, where the other sources have 1
 _FORESIGHT, _LEAST_SCALE = 1.2, 2e7  # Rebuilding expects this many times the work done so far.
 _MIXER_SHARE, _MIXER_DELAY, _LARGE_TEAM = 0.06, 4, 8
-_PARTS_SHARE = 0.3
+# Children get up to this share of the work, and half of that after so many of the shortest heats.
+_BREEDING, _HALF_GROWN = 0.85, 40
+_MANY_FRONTS = 0.5  # of the leading places
+_POLISH_FROM = 0.4  # of the schedule
+_HOPELESS = 0.97  # A mutant below this share of its parent's value is not polished.
 _JOB_WORK = 100_000
 
 
@@ -75,6 +80,7 @@ class Explorer:
         self._walker, self._seeds, self._annealing, self._heats = walker, seeds, annealing, heats
         self._rebuilding = Rebuilding(walker, annealing, spare_bytes)
         self._records: dict[str, SourceRecord] = defaultdict(SourceRecord)
+        self._population = Population(walker)
         self._tried: set[bytes] = set()
 
     def run(self, budget: Budget, to_mix: Sequence[Places], most: Budget | None = None) -> None:
@@ -105,19 +111,35 @@ class Explorer:
         meter.spend(_JOB_WORK)
         value = entrant.legal_value if entrant else 0
         record.note(value, meter.work - before, goes_on=job.goes_on and entrant is not None)
+        for found in (entrant and entrant.found, self._annealing.best):
+            if found:
+                self._population.add(found)
         if job.level is not None:
             self._heats.enter(job.level, entrant, meter.work - before)
 
     def _refinement(self, room: float) -> _Job | None:
-        """An anneal of a part of the best plan, or a longer heat, if one is due."""
-        heats, for_parts = self._heats, _PARTS_SHARE * self._spent
-        length = max(heats.shortest, (for_parts * heats.shortest) ** 0.5)
-        is_due = self._records["part"].spent + 2 * length < for_parts and length <= room
-        if is_due and heats.fronts_share <= 1 / 2:  # A part that is set free would leave a front.
-            return _Job("part", length, self._part, level=None)
+        """A child of the population, or a longer heat, if one is due."""
+        heats = self._heats
+        if (child := self._child()) and child.work <= room:
+            return child
         if level := heats.next_level(room):
             return _Job(f"heat {level}", heats.length(level), partial(heats.promoted, level), level)
         return None
+
+    def _child(self) -> _Job | None:
+        """Their share grows with the work, since a young population has little to hand on."""
+        heats, spent = self._heats, self._spent
+        crossed, mutated = self._records["crossed"].spent, self._records["mutated"].spent
+        share = _BREEDING * spent / (spent + _HALF_GROWN * heats.shortest)
+        is_due = crossed + mutated + 2 * heats.shortest <= share * spent
+        # A child would leave its parents' fronts.
+        if not is_due or len(self._population) < 2 or heats.fronts_share > _MANY_FRONTS:
+            return None
+        is_team = self._walker.team.size > 1
+        is_mutant = (mutated < crossed or not is_team) and not self._annealing.is_enough
+        if is_mutant and (how := self._rebuilding.quick_try(spent)):
+            return _Job("mutated", how.work + heats.shortest, partial(self._mutated, how), None)
+        return _Job("crossed", heats.shortest, self._crossed, None) if is_team else None
 
     def _newcomer(self, room: float, mixer: Callable[[], Mixer] | None) -> _Job | None:
         """From the source that is most behind its share."""
@@ -176,9 +198,17 @@ class Explorer:
         found = self._rebuilding.advance(next_try)
         return found and Entrant(found)
 
-    def _part(self, budget: Budget) -> None:
-        walker, annealing = self._walker, self._annealing
-        free, plan = loosened(walker, annealing.best.plan)
-        work = max(budget.work * (1 - free.fixed.mean() / free.horizon), LEAST_WALKS * walker.work)
-        heat = Budget(walker.meter, work, budget.seconds)
-        annealing.anneal(free, plan, heat, sketched=self._heats.draw_sketched())
+    def _crossed(self, budget: Budget) -> Entrant | None:
+        return self._polished(self._population.crossed(), budget)
+
+    def _mutated(self, how: Try, budget: Budget) -> Entrant | None:
+        parent = self._population.any_parent()
+        found = self._rebuilding.rebuilt(parent.plan, any_movers(self._walker), how)
+        if not found or found.value < _HOPELESS * parent.value:
+            return None
+        return self._polished(found.plan, budget)
+
+    def _polished(self, child: Places, budget: Budget) -> Entrant | None:
+        heat = Budget(self._walker.meter, self._heats.shortest, budget.rest().seconds)
+        found = self._annealing.anneal(self._walker.team, child, heat, start=_POLISH_FROM)
+        return found and Entrant(found)

@@ -100,7 +100,8 @@ class Heats:
         before, has_front = leaders[-1] if is_again else self._rungs[level - 1].waiting.pop()
         if has_front:
             return self.with_front(before.plan, budget)
-        sketched = self.draw_sketched()
+        # The more that a sketch led in its trial, the more anneals begin with one.
+        sketched = walker.meter.random.random() < (self.sketch_lead or 0) / _CLEAR_LEAD
         found = self._annealing.anneal(walker.team, before.plan, budget, sketched=sketched)
         return found and Entrant(found)
 
@@ -108,10 +109,6 @@ class Heats:
     def sketches(self) -> bool:
         """Whether a still target stands in well enough for this one, as far as is known."""
         return (self.sketch_lead or 0) > -_CLEAR_LEAD
-
-    def draw_sketched(self) -> bool:
-        """Whether to begin an anneal with a sketch: the more often, the more that led."""
-        return self._walker.meter.random.random() < (self.sketch_lead or 0) / _CLEAR_LEAD
 
     @property
     def wants_a_trial(self) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from .._budget import Budget
 from .._crowding import rule_out_crowding
 from .._meter import BYTES_PER_GB, Meter
-from ._annealing import LEAST_WALKS, Annealing
+from ._annealing import Annealing
 from ._exploring import Explorer
 from ._heats import Heats
 from ._seeds import Seeds
@@ -26,6 +26,7 @@ _SKETCH_SHARE = 0.25
 _AFTER_EXPLORING = 0.38  # times its share: the hottest part of the last schedule, which is left out
 _SEEDS_SHARE = 0.5
 _SHORT_HORIZON = 30
+_LEAST_WALKS = 10  # A useful anneal takes the work of this many walks.
 
 
 class Improver:
@@ -68,7 +69,7 @@ class Improver:
         if meter.plan is not None and meter.must_stop():
             return
         is_all = work >= meter.limits.work - meter.work
-        will_anneal = work > LEAST_WALKS * self._walker.work and not is_early
+        will_anneal = work > _LEAST_WALKS * self._walker.work and not is_early
         self._seeds.grow(_SEEDS_SHARE * work if will_anneal else work, self._spare_bytes)
         if self._is_first_run:
             self._is_first_run = False
@@ -99,7 +100,7 @@ class Improver:
         share = max(share, _NEEDED_EXPLORING) if annealing.needs_new_paths else share
         share = min(share, _TOUR_EXPLORING) if annealing.is_enough else share
         self._explorer.run(budget.part(share), to_mix, budget.part(share + _OVERRUN * (1 - share)))
-        if heats.sketches and not annealing.is_untimed and budget.work > LEAST_WALKS * walker.work:
+        if heats.sketches and not annealing.is_untimed and budget.work > _LEAST_WALKS * walker.work:
             annealing.untimed(walker.team, annealing.best.plan, budget.rest().part(_SKETCH_SHARE))
         if (rest := budget.rest()).work > walker.work and rest.lasts:
             annealing.anneal(walker.team, annealing.best.plan, rest, start=_AFTER_EXPLORING * share)

@@ -112,8 +112,7 @@ class Mixer:
         paths = np.concatenate([self._plans[each - count] for each in half])
         hazards = self._hazards[(half[:, None] * team.size + np.arange(team.size)).ravel()]
         finds = -(-hazards).expm1()
-        roles = [(each.kind, tuple(each.starts), tuple(each.done)) for each in meter.core.searchers]
-        role = np.tile([roles.index(each) for each in roles], len(half))
+        role = np.tile(team.roles, len(half))
         taken, chosen = np.zeros(len(paths)), np.arange(team.size)
         for turn, who in enumerate(np.tile(meter.random.permutation(team.size), 2)):
             taken[chosen[who]] -= turn >= team.size

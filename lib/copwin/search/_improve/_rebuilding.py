@@ -21,6 +21,7 @@ from ._walk import Walked, Walker, merit
 
 # The beam is the widest of these that leaves work for so many tries, or else the narrowest.
 _WIDTHS, _MANY_TRIES = (512, 256, 128, 64, 32, 16), 25
+_QUICK_WIDTH = 32
 _WIDER_VIEW = 200  # A new path strays much further than an anneal of the same work.
 _POLISH_WORK, _POLISH_WALKS = 1.5e4, 6  # for each new search; and at least so many walks in all
 _POLISH_FROM = 0.4  # of the schedule
@@ -90,7 +91,7 @@ class Rebuilding:
         self._chain = chain = self._chain or _Chain(best, best)
         movers = random.permutation(size).tolist() if next_try.is_anew else any_movers(walker)
         movers, before = movers[: next_try.searchers], walker.meter.work
-        found = self._rebuilt(chain.current.plan, movers, next_try)
+        found = self.rebuilt(chain.current.plan, movers, next_try)
         spent = walker.meter.work - before
         self._overrun = max(spent / self._estimate(len(movers), next_try.width), 1)
         if not found or next_try.is_anew:
@@ -106,7 +107,14 @@ class Rebuilding:
             self._chain = None
         return chain.best
 
-    def _rebuilt(self, plan: Places, searchers: list[int], how: Try) -> Walked | None:
+    def quick_try(self, scale: float) -> Try | None:
+        """With a narrow beam. None if even that would pass the memory limit."""
+        if not self._reply_work:
+            return None
+        pair, width = min(self._walker.team.size, 2), min(max(self._reply_work), _QUICK_WIDTH)
+        return Try(self._work(pair, width), pair, False, width, scale)
+
+    def rebuilt(self, plan: Places, searchers: list[int], how: Try) -> Walked | None:
         walker, meter, gain = self._walker, self._walker.meter, self._annealing.mean_gain()
         target = in_view(walker, walker.team, plan, gain, _WIDER_VIEW * how.scale)
         rerouter = Rerouter(meter, walker.team, walker.apart, target, gain, how.width)

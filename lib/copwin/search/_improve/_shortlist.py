@@ -10,16 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...problem import entries_in
 from .._kernels._rows import Floats
-from ._team import Places, Team
+from ._grounds import SLOTS, ground_of
+from ._team import Team
 from ._walk import Walked
 
 _MOST_WAITING, _MOST_GONE = 60, 100
 _PENALTY = 0.015  # of the value, times the logarithm of one plus the plans like it
 _SHARPNESS = 8  # A plan whose ground has the cosine c with another's counts as c to this power.
-_PERIODS, _SLOTS = 3, 1024
-_SLOT_AND_SIGN = np.random.default_rng(0).integers(2 * _SLOTS, size=65_521, dtype=np.int16)
 
 
 class Entrant(NamedTuple):
@@ -31,22 +29,8 @@ class Entrant(NamedTuple):
         return self.found.value if self.found.is_legal else 0
 
 
-def ground_of(team: Team, plan: Places) -> Floats:
-    """A unit vector for the rows that a plan passes by in each third of its time.
-
-    They are hashed into a few slots with random signs, which keeps the cosines about the same.
-    """
-    searches, moves = entries_in(team.move_matrix, plan[:, 1:].ravel())
-    periods = searches % team.horizon * _PERIODS // team.horizon
-    rows = team.move_matrix.indices[moves].astype(np.int64)
-    cells, counts = np.unique(rows * _PERIODS + periods, return_counts=True)
-    sums = np.bincount(_SLOT_AND_SIGN[cells % len(_SLOT_AND_SIGN)], np.sqrt(counts), 2 * _SLOTS)
-    ground = sums[:_SLOTS] - sums[_SLOTS:]
-    return ground / max(float(np.square(ground).sum()) ** 0.5, 1e-300)
-
-
 def _likeness(grounds: list[Floats] | deque[Floats], ground: Floats) -> Floats:
-    cosines = np.einsum("ij,j", np.array(grounds).reshape(-1, _SLOTS), ground)
+    cosines = np.einsum("ij,j", np.array(grounds).reshape(-1, SLOTS), ground)
     return np.asarray(cosines**_SHARPNESS)
 
 

@@ -71,6 +71,9 @@ class Team:
         self.looks = stacked([kind.looks for kind in kinds])
         self.endings = self._endings(own)
         self.fixed = np.array([len(searcher.done) for searcher in core.searchers])
+        # Searchers with the same role can take each other's paths.
+        roles = [(each.kind, tuple(each.starts), tuple(each.done)) for each in core.searchers]
+        self.roles = np.array([roles.index(each) for each in roles])
         self.past = np.full((self.size, self.horizon + 1), NOWHERE, np.int32)
         self.past[:, 0] = np.arange(self.rows - self.size, self.rows)
         for path, searcher, first in zip(self.past, core.searchers, self.first_row, strict=True):
