@@ -49,7 +49,7 @@ def test_the_jobs_depend_on_the_seed_and_not_on_the_rounds(jobs):
     assert 15 < len(in_rounds) < len(whole)
     assert in_rounds == whole[: len(in_rounds)]
     assert in_rounds != other_seed[: len(in_rounds)]
-    sources = {"seed", "detour", "front", "rebuilt", "crossed", "mutated", "heat 1"}
+    sources = {"seed", "detour", "front", "rebuilt", "crossed", "mutated", "strayed", "heat 1"}
     assert sources <= dict(whole).keys()
 
 

@@ -34,7 +34,8 @@ _FORESIGHT, _LEAST_SCALE = 1.2, 2e7  # Rebuilding expects this many times the wo
 _MIXER_SHARE, _MIXER_DELAY, _LARGE_TEAM = 0.06, 4, 8
 # Children get up to this share of the work, and half of that after so many of the shortest heats.
 _BREEDING, _HALF_GROWN = 0.85, 40
-_MANY_FRONTS = 0.5  # of the leading places
+_CHILDREN = {"crossed": 4, "mutated": 2, "strayed": 1}  # their weights
+_MANY_FRONTS = 0.5  # of the leading places. A child would break its parents' fronts.
 _POLISH_FROM = 0.4  # of the schedule
 _HOPELESS = 0.97  # A mutant below this share of its parent's value is not polished.
 _JOB_WORK = 100_000
@@ -129,17 +130,21 @@ class Explorer:
     def _child(self) -> _Job | None:
         """Their share grows with the work, since a young population has little to hand on."""
         heats, spent = self._heats, self._spent
-        crossed, mutated = self._records["crossed"].spent, self._records["mutated"].spent
-        share = _BREEDING * spent / (spent + _HALF_GROWN * heats.shortest)
-        is_due = crossed + mutated + 2 * heats.shortest <= share * spent
-        # A child would leave its parents' fronts.
-        if not is_due or len(self._population) < 2 or heats.fronts_share > _MANY_FRONTS:
+        if len(self._population) < 2 or heats.fronts_share > _MANY_FRONTS:
             return None
-        is_team = self._walker.team.size > 1
-        is_mutant = (mutated < crossed or not is_team) and not self._annealing.is_enough
-        if is_mutant and (how := self._rebuilding.quick_try(spent)):
-            return _Job("mutated", how.work + heats.shortest, partial(self._mutated, how), None)
-        return _Job("crossed", heats.shortest, self._crossed, None) if is_team else None
+        bred = {source: self._records[source].spent for source in _CHILDREN}
+        share = _BREEDING * spent / (spent + _HALF_GROWN * heats.shortest)
+        if sum(bred.values()) + 2 * heats.shortest > share * spent:
+            return None
+        return min(self._children(), key=lambda job: bred[job.source] / _CHILDREN[job.source])
+
+    def _children(self) -> Iterator[_Job]:
+        shortest = self._heats.shortest
+        if not self._annealing.is_enough and (how := self._rebuilding.quick_try(self._spent)):
+            yield _Job("mutated", how.work + shortest, partial(self._mutated, how), level=None)
+        if self._walker.team.size > 1:
+            yield _Job("crossed", shortest, self._crossed, level=None)
+        yield _Job("strayed", 2 * shortest, self._strayed, level=None)
 
     def _newcomer(self, room: float, mixer: Callable[[], Mixer] | None) -> _Job | None:
         """From the source that is most behind its share."""
@@ -207,6 +212,11 @@ class Explorer:
         if not found or found.value < _HOPELESS * parent.value:
             return None
         return self._polished(found.plan, budget)
+
+    def _strayed(self, budget: Budget) -> Entrant | None:
+        child = redirected(self._walker, self._population.any_parent().plan)
+        found = self._annealing.anneal(self._walker.team, child, budget.part(1))
+        return found and Entrant(found)
 
     def _polished(self, child: Places, budget: Budget) -> Entrant | None:
         heat = Budget(self._walker.meter, self._heats.shortest, budget.rest().seconds)

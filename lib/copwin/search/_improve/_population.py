@@ -16,7 +16,7 @@ from ._walk import Walked, Walker, merit
 
 _SIZE = 10
 # A copy of a better member counts for this share less. That fades to nothing at this distance.
-_CROWDING, _FAR = 0.02, 0.1
+_CROWDING, _FAR = 0.03, 0.15
 _DRAFTS = 4  # of a child
 _UNLIKE = -2  # Below any cosine, for paths that cannot stand in for each other.
 
