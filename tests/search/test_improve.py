@@ -138,7 +138,7 @@ def test_it_goes_on_from_a_plan_that_another_solver_offers():
     assert meter.value < good.value
     meter.offer(good.value, good.plan)
     untimed = improver._annealing.untimed
-    improver._annealing.untimed = lambda *given: (starts.append(given[1]), untimed(*given))[1]
+    improver._annealing.untimed = lambda *given: (starts.append(given[0]), untimed(*given))[1]
     improver.run(Budget(improver.meter, 3e6))
     assert (starts[-1][:, 1:] == good.plan).all()
 

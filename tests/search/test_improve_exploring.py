@@ -1,6 +1,7 @@
 """The improver's sequence of short jobs."""
 
 import runpy
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +52,28 @@ def test_the_jobs_depend_on_the_seed_and_not_on_the_rounds(jobs):
     assert in_rounds != other_seed[: len(in_rounds)]
     sources = {"seed", "detour", "front", "rebuilt", "crossed", "mutated", "strayed", "heat 1"}
     assert sources <= dict(whole).keys()
+
+
+@pytest.mark.parametrize("source", ["crossed", "mutated", "strayed"])
+def test_each_kind_of_child_can_better_the_best_plan(jobs, source):
+    prior, team = np.random.default_rng(0).random(400) ** 6, [{"start": 210}] * 4
+    keys = {"prior": prior, "pod": 0.7, "motion": {"stay": 0.9}, "horizon": 20}
+    problem = Problem("grid:20x20", searchers=team, **keys)
+
+    def gains(seed):
+        jobs.clear()
+        explore(problem, [4e8], seed)
+        return {name for (_, before), (name, after) in pairwise(jobs) if after > before}
+
+    assert any(source in gains(seed) for seed in range(20))
+
+
+def test_a_large_team_spends_little_on_comparing_plans():
+    team = [{"start": 6 * each} for each in range(60)]
+    keys = {"prior": "uniform", "pod": 0.3, "motion": {"stay": 0.7}, "horizon": 4}
+    meter = Meter(Problem("grid:20x20", searchers=team, **keys), Limits())
+    (improver := Improver(meter)).run(Budget(meter, 3e8), is_early=True)
+    assert 0 < improver._explorer._population.upkeep < 0.25 * meter.work
 
 
 def test_a_source_that_falls_short_gets_less_work(jobs, monkeypatch):

@@ -28,17 +28,17 @@ def walker_of(problem, seed=0):
     return Walker(Meter(problem, Limits(), seed=seed))
 
 
-def wide_problem(seed):
+def wide_problem(seed, **more):
     random = np.random.default_rng(seed)
     keys = {"prior": 0.2 + random.random(1600), "pod": 0.7, "motion": {"stay": 0.3}, "horizon": 20}
-    return Problem("grid:40x40", searchers=[{"start": 820}] * 2, radius=seed % 2, **keys)
+    return Problem("grid:40x40", searchers=[{"start": 820}] * 2, radius=seed % 2, **keys, **more)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_narrow_view_values_its_own_plan_exactly(seed):
     walker = walker_of(wide_problem(seed))
     team, walked = walker.team, walker.offer(walker.team.past)
-    view = in_view(walker, team, walked.plan, 1e-6, 1.0)
+    view = in_view(walker, walked.plan, 1e-6, 1.0)
     assert len(view.prior) < len(walker.target.prior)
     held, rng = team.holding(walked.plan, np.full(2, 20)), rng_from(walker.meter.random)
     annealer = TimedAnnealer(held, None, view, walked.plan, rng, 1e-3, 1e6)
@@ -47,16 +47,14 @@ def test_a_narrow_view_values_its_own_plan_exactly(seed):
 
 
 @pytest.mark.parametrize("way", ["timed", "untimed"])
-def test_steps_that_are_held_stay_as_they_are(way):
-    improver = Improver(meter := Meter(wide_problem(0), Limits()))
+def test_steps_that_are_done_stay_as_they_are(way):
+    improver = Improver(meter := Meter(wide_problem(0, done=[[820] * 8] * 2), Limits()))
     improver.run(Budget(meter, 1e6))
-    plan, team = improver._annealing.best.plan, improver._walker.team
-    plan[1, 9:] = plan[1, 8]
-    held = team.holding(plan, np.array([20, 8]))
-    found = getattr(improver._annealing, way)(held, plan, Budget(meter, 1e7)).plan
-    assert (found[0] == plan[0]).all()
-    assert (found[1, :9] == plan[1, :9]).all()
-    assert (found[1] != plan[1]).any()
+    plan = improver._annealing.best.plan
+    plan[:, 9:] = plan[:, 8:9]
+    found = getattr(improver._annealing, way)(plan, Budget(meter, 1e7)).plan
+    assert (found[:, :9] == plan[:, :9]).all()
+    assert (found != plan).any(axis=1).all()
 
 
 def test_the_mean_mass_counts_only_the_steps_at_which_a_spot_can_be_seen():
@@ -111,7 +109,7 @@ def test_a_short_anneal_on_many_tracks_keeps_a_good_plan():
     )
     (improver := Improver(meter := Meter(problem, Limits()))).run(Budget(meter, 5e7))
     before, team = meter.value, setting_of(meter).team
-    found = improver._annealing.timed(team, team.rows_of(meter.plan), Budget(meter, 1e6))
+    found = improver._annealing.timed(team.rows_of(meter.plan), Budget(meter, 1e6))
     assert found.value >= before - 1e-12
 
 
@@ -122,9 +120,7 @@ def test_a_tour_that_clashes_is_mended():
     (improver := Improver(meter := Meter(problem, Limits()))).run(Budget(meter, 1e7))
     team = setting_of(meter).team
     for _ in range(5):
-        assert improver._annealing.untimed(
-            team, team.rows_of(meter.plan), Budget(meter, 2e7)
-        ).is_legal
+        assert improver._annealing.untimed(team.rows_of(meter.plan), Budget(meter, 2e7)).is_legal
 
 
 @pytest.mark.parametrize("cases", [mixes, variant_mixes])

@@ -7,7 +7,7 @@ from .._meter import CHUNK_WORK
 from ._edits import rng_from
 from ._seeds import Seeds
 from ._stills import blurred_looks, mean_mass
-from ._team import Places, Team
+from ._team import Places
 from ._timed import TimedAnnealer
 from ._untimed import UntimedAnnealer
 from ._view import FollowingAnnealer
@@ -25,7 +25,7 @@ _CALL_WORK = 15_000
 class Annealing:
     """The outcome of a schedule is None if a limit came before it could be scored.
 
-    A `team` says which steps are free, and `start` is the share of the schedule to leave out.
+    `start` is the share of a timed schedule to leave out.
     """
 
     def __init__(self, walker: Walker, seeds: Seeds) -> None:
@@ -61,24 +61,24 @@ class Annealing:
         return min(value, 25 * unfound) / (team.size * team.horizon)
 
     def anneal(
-        self, team: Team, plan: Places, budget: Budget, *, sketched: bool = False, start: float = 0
+        self, plan: Places, budget: Budget, *, sketched: bool = False, start: float = 0
     ) -> Walked | None:
         if self.is_untimed:
-            return self.untimed(team, plan, budget)
+            return self.untimed(plan, budget)
         if sketched:
-            return self.sketch_and_finish(team, plan, budget)[1]
-        return self.timed(team, plan, budget, start)
+            return self.sketch_and_finish(plan, budget)[1]
+        return self.timed(plan, budget, start)
 
     def sketch_and_finish(
-        self, team: Team, plan: Places, budget: Budget
+        self, plan: Places, budget: Budget
     ) -> tuple[Walked | None, Walked | None]:
-        sketch = self.untimed(team, plan, budget.part(_SKETCH_SHARE))
+        sketch = self.untimed(plan, budget.part(_SKETCH_SHARE))
         if not sketch or self._meter.must_stop():
             return sketch, sketch
-        return sketch, self.timed(team, sketch.plan, budget.rest(), _AFTER_SKETCH)
+        return sketch, self.timed(sketch.plan, budget.rest(), _AFTER_SKETCH)
 
-    def untimed(self, team: Team, plan: Places, budget: Budget) -> Walked | None:
-        meter, core = self._meter, self._meter.core
+    def untimed(self, plan: Places, budget: Budget) -> Walked | None:
+        meter, core, team = self._meter, self._meter.core, self._walker.team
         gain = max(self.mean_gain() / max(core.reward.mean(), 1e-300), 1e-300)
         meter.spend(200_000 + 10 * team.rows)
         looks, mass, rng = (
@@ -95,11 +95,11 @@ class Annealing:
         # This annealer knows nothing of clashes, and stepping aside does not mend them all.
         found = self.cool(annealer, budget.part(1 - _MENDING_SHARE))
         if found and not found.is_legal and not meter.must_stop():
-            return self.timed(team, found.plan, budget.rest(), _MENDING_FROM)
+            return self.timed(found.plan, budget.rest(), _MENDING_FROM)
         return found
 
-    def timed(self, team: Team, plan: Places, budget: Budget, start: float = 0.0) -> Walked | None:
-        annealer = FollowingAnnealer(self._walker, team, plan, self.mean_gain(), budget.work)
+    def timed(self, plan: Places, budget: Budget, start: float = 0.0) -> Walked | None:
+        annealer = FollowingAnnealer(self._walker, plan, self.mean_gain(), budget.work)
         return self.cool(annealer, budget, start)
 
     def cool(self, annealer: Annealer, budget: Budget, start: float = 0.0) -> Walked | None:

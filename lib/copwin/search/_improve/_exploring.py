@@ -32,10 +32,11 @@ _REMEMBERED = 200  # outcomes of each source
 _REBUILDING, _FRONTS = 5, 4  # their weights, where the other sources have 1
 _FORESIGHT, _LEAST_SCALE = 1.2, 2e7  # Rebuilding expects this many times the work done so far.
 _MIXER_SHARE, _MIXER_DELAY, _LARGE_TEAM = 0.06, 4, 8
-# Children get up to this share of the work, and half of that after so many of the shortest heats.
+# The children's share of the work rises toward this, and is halfway after so many shortest heats.
 _BREEDING, _HALF_GROWN = 0.85, 40
 _CHILDREN = {"crossed": 4, "mutated": 2, "strayed": 1}  # their weights
 _MANY_FRONTS = 0.5  # of the leading places. A child would break its parents' fronts.
+_MOST_UPKEEP = 0.15  # of the work. Comparing the plans of a large team is slow.
 _POLISH_FROM = 0.4  # of the schedule
 _HOPELESS = 0.97  # A mutant below this share of its parent's value is not polished.
 _JOB_WORK = 100_000
@@ -113,7 +114,7 @@ class Explorer:
         value = entrant.legal_value if entrant else 0
         record.note(value, meter.work - before, goes_on=job.goes_on and entrant is not None)
         for found in (entrant and entrant.found, self._annealing.best):
-            if found:
+            if found and self._population.upkeep <= _MOST_UPKEEP * self._spent:
                 self._population.add(found)
         if job.level is not None:
             self._heats.enter(job.level, entrant, meter.work - before)
@@ -128,7 +129,7 @@ class Explorer:
         return None
 
     def _child(self) -> _Job | None:
-        """Their share grows with the work, since a young population has little to hand on."""
+        """Few are due early, when the population has little to hand on."""
         heats, spent = self._heats, self._spent
         if len(self._population) < 2 or heats.fronts_share > _MANY_FRONTS:
             return None
@@ -143,7 +144,9 @@ class Explorer:
         if not self._annealing.is_enough and (how := self._rebuilding.quick_try(self._spent)):
             yield _Job("mutated", how.work + shortest, partial(self._mutated, how), level=None)
         if self._walker.team.size > 1:
-            yield _Job("crossed", shortest, self._crossed, level=None)
+            yield _Job(
+                "crossed", self._population.crossing_work + shortest, self._crossed, level=None
+            )
         yield _Job("strayed", 2 * shortest, self._strayed, level=None)
 
     def _newcomer(self, room: float, mixer: Callable[[], Mixer] | None) -> _Job | None:
@@ -215,10 +218,10 @@ class Explorer:
 
     def _strayed(self, budget: Budget) -> Entrant | None:
         child = redirected(self._walker, self._population.any_parent().plan)
-        found = self._annealing.anneal(self._walker.team, child, budget.part(1))
+        found = self._annealing.anneal(child, budget.part(1))
         return found and Entrant(found)
 
     def _polished(self, child: Places, budget: Budget) -> Entrant | None:
         heat = Budget(self._walker.meter, self._heats.shortest, budget.rest().seconds)
-        found = self._annealing.anneal(self._walker.team, child, heat, start=_POLISH_FROM)
+        found = self._annealing.anneal(child, heat, start=_POLISH_FROM)
         return found and Entrant(found)

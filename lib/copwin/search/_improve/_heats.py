@@ -87,11 +87,11 @@ class Heats:
     def first(self, plan: Places, budget: Budget) -> Entrant | None:
         """It gets the whole budget afresh, whatever it took to make the plan. So does a front."""
         anneal = self._annealing.untimed if self.sketches else self._annealing.anneal
-        found = anneal(self._walker.team, plan, budget.part(1))
+        found = anneal(plan, budget.part(1))
         return found and Entrant(found)
 
     def with_front(self, plan: Places, budget: Budget) -> Entrant | None:
-        found = self._annealing.timed(self._walker.team, plan, budget.part(1), _FRONT_FROM)
+        found = self._annealing.timed(plan, budget.part(1), _FRONT_FROM)
         return found and Entrant(found, has_front=True)
 
     def promoted(self, level: int, budget: Budget) -> Entrant | None:
@@ -102,7 +102,7 @@ class Heats:
             return self.with_front(before.plan, budget)
         # The more that a sketch led in its trial, the more anneals begin with one.
         sketched = walker.meter.random.random() < (self.sketch_lead or 0) / _CLEAR_LEAD
-        found = self._annealing.anneal(walker.team, before.plan, budget, sketched=sketched)
+        found = self._annealing.anneal(before.plan, budget, sketched=sketched)
         return found and Entrant(found)
 
     @property
@@ -116,9 +116,9 @@ class Heats:
 
     def trial(self, plan: Places, budget: Budget) -> Entrant | None:
         """Anneal a plan with a sketch and without."""
-        team, annealing = self._walker.team, self._annealing
-        sketch, sketched = annealing.sketch_and_finish(team, plan, budget.part(0.5))
-        if not (sketch and sketched and (plain := annealing.timed(team, plan, budget.part(0.5)))):
+        annealing = self._annealing
+        sketch, sketched = annealing.sketch_and_finish(plan, budget.part(0.5))
+        if not (sketch and sketched and (plain := annealing.timed(plan, budget.part(0.5)))):
             return None
         # An anneal can make up for a poor sketch, which then only seems to have helped.
         merited = sketched if sketch.value > _FAIR_SKETCH * plain.value else sketch

@@ -101,6 +101,6 @@ class Improver:
         share = min(share, _TOUR_EXPLORING) if annealing.is_enough else share
         self._explorer.run(budget.part(share), to_mix, budget.part(share + _OVERRUN * (1 - share)))
         if heats.sketches and not annealing.is_untimed and budget.work > _LEAST_WALKS * walker.work:
-            annealing.untimed(walker.team, annealing.best.plan, budget.rest().part(_SKETCH_SHARE))
+            annealing.untimed(annealing.best.plan, budget.rest().part(_SKETCH_SHARE))
         if (rest := budget.rest()).work > walker.work and rest.lasts:
-            annealing.anneal(walker.team, annealing.best.plan, rest, start=_AFTER_EXPLORING * share)
+            annealing.anneal(annealing.best.plan, rest, start=_AFTER_EXPLORING * share)

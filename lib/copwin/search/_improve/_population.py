@@ -1,8 +1,8 @@
 """Good plans that differ from each other, and their children: a memetic algorithm.
 
-One plan has the best path over this hill and another over that one, and no anneal finds both. A
-child takes some paths from each of two members. It displaces a poor member, or a poorer one on the
-same ground.
+One plan has the best path over this hill and another over that one, and an anneal seldom finds
+both. Crossing takes some paths from each. A plan that joins displaces a poor member, or a poorer
+one on the same ground.
 """
 
 from typing import NamedTuple
@@ -31,17 +31,19 @@ class Population:
         self._walker = walker
         self._members: list[_Member] = []
         self._distances = np.zeros((0, 0))
+        self.upkeep = 0.0  # the work of comparing plans, so far
+        self.crossing_work = _DRAFTS * walker.work
 
     def __len__(self) -> int:
         return len(self._members)
 
     def _likeness(self, grounds: Floats, others: Floats) -> Floats:
-        """By a path of each plan."""
+        """The cosine of each path of one plan with each path of the other."""
         roles = self._walker.team.roles
         return np.where(roles[:, None] == roles, np.einsum("ik,jk", grounds, others), _UNLIKE)
 
     def _distance(self, grounds: Floats, others: Floats) -> float:
-        """How unlike the mean path is to its nearest in the other plan."""
+        """The mean, over the paths of both plans, of the distance to the other's nearest."""
         likeness = self._likeness(grounds, others)
         return float(1 - (likeness.max(axis=0) + likeness.max(axis=1)).mean() / 2)
 
@@ -52,7 +54,8 @@ class Population:
         if not found.is_legal or found.value in values or is_poor:
             return
         grounds = grounds_of(team, found.plan)
-        self._walker.meter.spend(200_000 + 200 * found.plan.size + 5000 * team.size**2)
+        self._walker.meter.spend(work := 200_000 + 200 * found.plan.size + 5000 * team.size**2)
+        self.upkeep += work
         members.append(_Member(found, grounds))
         self._distances = np.pad(self._distances, (0, 1))
         distances = [self._distance(grounds, each.grounds) for each in members]
@@ -76,12 +79,14 @@ class Population:
         return self._any_good().found
 
     def crossed(self) -> Places:
-        """The best of a few drafts. There must be two members."""
+        """The best of a few drafts, and not a member if that can be helped. It takes two."""
         parent = self._any_good()
         others = [each for each in self._members if each is not parent]
         donors = self._walker.meter.random.integers(len(others), size=_DRAFTS)
         drafts = (self._with_paths_of(parent, others[each]) for each in donors)
-        return max(map(self._walker.finish, drafts), key=merit).plan
+        known = {each.found.value for each in self._members}
+        walks = map(self._walker.finish, drafts)
+        return max(walks, key=lambda each: (each.value not in known, merit(each))).plan
 
     def _with_paths_of(self, parent: _Member, donor: _Member) -> Places:
         """Up to half of the donor's paths each replace the parent's that is most like it."""

@@ -116,7 +116,7 @@ class Rebuilding:
 
     def rebuilt(self, plan: Places, searchers: list[int], how: Try) -> Walked | None:
         walker, meter, gain = self._walker, self._walker.meter, self._annealing.mean_gain()
-        target = in_view(walker, walker.team, plan, gain, _WIDER_VIEW * how.scale)
+        target = in_view(walker, plan, gain, _WIDER_VIEW * how.scale)
         rerouter = Rerouter(meter, walker.team, walker.apart, target, gain, how.width)
         if (route := rerouter.rebuilt(plan, searchers)) is None:
             return None

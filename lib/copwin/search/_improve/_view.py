@@ -13,7 +13,7 @@ from ._edits import rng_from
 from ._fields import BYTES_PER_STATE_STEP
 from ._setting import setting_of
 from ._target import Target, cropped, move, move_in_place, search, states_near
-from ._team import Places, Team
+from ._team import Places
 from ._timed import TimedAnnealer
 from ._walk import Walker
 
@@ -34,10 +34,10 @@ def room_for(walker: Walker, work: float, rounds: float = 30) -> int:
     return int(max(room / core.horizon, _FEW_STATES))
 
 
-def in_view(walker: Walker, team: Team, plan: Places, gain: float, work: float) -> Target:
+def in_view(walker: Walker, plan: Places, gain: float, work: float) -> Target:
     """The target on its states nearest the plan's free steps, as many as are worth this work."""
     meter, core = walker.meter, walker.meter.core
-    _, every, whole = setting_of(meter)
+    team, every, whole = setting_of(meter)
     states, room, is_sampled = every, room_for(walker, work), core.places is not None and core.still
     if is_sampled:
         room = max(room, min(_FEWEST_TRACKS, room_for(walker, np.inf)))
@@ -101,17 +101,17 @@ def _fill_arriving(
 class FollowingAnnealer:
     """A timed annealer whose view is made anew some times in a long schedule."""
 
-    def __init__(self, walker: Walker, team: Team, plan: Places, gain: float, work: float) -> None:
-        self._walker, self._team, self._gain, self._work = walker, team, gain, work
+    def __init__(self, walker: Walker, plan: Places, gain: float, work: float) -> None:
+        self._walker, self._gain, self._work = walker, gain, work
         self._leg = max(1 / _MOST_VIEWS, _WALKS_PER_VIEW * walker.work / max(work, 1))
         self._since: float | None = None
         self._annealer = self._around(plan)
 
     def _around(self, plan: Places) -> TimedAnnealer:
-        walker, team, gain, work = self._walker, self._team, self._gain, self._work
-        target, rng = in_view(walker, team, plan, gain, work), rng_from(walker.meter.random)
+        walker, gain, work = self._walker, self._gain, self._work
+        target, rng = in_view(walker, plan, gain, work), rng_from(walker.meter.random)
         self._sees_all = target is walker.target
-        return TimedAnnealer(team, walker.apart, target, plan, rng, gain, work)
+        return TimedAnnealer(walker.team, walker.apart, target, plan, rng, gain, work)
 
     def advance(self, progress: float, budget: int) -> int:
         if self._since is None:
