@@ -11,8 +11,8 @@ from numba import njit
 
 from copwin import Problem, solve, verify_proof
 from copwin.problem import plan_states
-from copwin.search import _branch
-from copwin.search._branch import Branching, _goals, _root, _workers
+from copwin.search import _branch, _goals
+from copwin.search._branch import Branching, _root, _workers
 from copwin.search._branch._layout import layout_of, spread_mass
 from copwin.search._branch._symmetry import find_relabellings
 from copwin.search._branch._trail import new_trail

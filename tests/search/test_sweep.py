@@ -6,6 +6,7 @@ import pytest
 from search_oracle import awkward_problem, best_gain, roomy_problem, solved, thesis_problem
 
 from copwin import Problem, score, solve, verify_proof
+from copwin.search._goals import Goals
 from copwin.search._greedy import offer_greedy_plan
 from copwin.search._kernels._watch import Watch
 from copwin.search._meter import Limits, Meter
@@ -155,6 +156,34 @@ def test_a_limit_that_rules_out_a_proof_is_spent_on_the_gap(monkeypatch):
     rationed = solve(problem, work_limit=2e8)
     monkeypatch.setattr(_effort.Effort, "affordable_moves", lambda _, count, *__: count)
     assert 0 < rationed.gap < 0.7 * solve(problem, work_limit=2e8).gap
+
+
+def test_what_is_left_after_a_failed_proof_goes_to_goals_within_reach(monkeypatch):
+    problem = Problem(
+        "king:9x9", start=0, prior="uniform", pod=0.6, motion={"stay": 0.9}, horizon=20
+    )
+    aimed = solve(problem, method="sweep", work_limit=1e9)
+    monkeypatch.setattr(Goals, "begin_pass", lambda goals, *_: setattr(goals, "goal", -np.inf))
+    assert 0 < aimed.gap < 0.8 * solve(problem, method="sweep", work_limit=1e9).gap
+
+
+def test_passes_with_goals_keep_the_optimum_and_their_proof(monkeypatch, tmp_path):
+    goals_tried, begin_pass, file = [], Goals.begin_pass, tmp_path / "a.proof"
+
+    def noting(goals, value, affordable):
+        begin_pass(goals, value, affordable)
+        goals_tried.append(goals.goal > value)
+
+    monkeypatch.setattr(Goals, "begin_pass", noting)
+    monkeypatch.setattr(_effort.Effort, "affordable_moves", lambda *_: 3)
+    for problem in (rough_hill(seed, 1 - seed / 20, horizon=11) for seed in range(5)):
+        optimum = solve(problem, bound="dmean", order="td").value
+        result = solve(problem, method="sweep", work_limit=1e7, proof=file)
+        assert result.value - 1e-12 <= optimum <= result.upper_bound + 1e-12
+        assert verify_proof(problem, file).upper_bound == pytest.approx(
+            result.upper_bound, abs=1e-5
+        )
+    assert sum(goals_tried) >= 5
 
 
 @pytest.mark.parametrize("negligible", [0, 5])

@@ -2,7 +2,6 @@
 
 __init__.py   gives the root and the passes their work, and reports what they have proved
 _root.py      bounds the whole problem, and chooses the count
-_goals.py     the bound that each pass sets out to prove
 _workers.py   threads, their memory, and how they share the work
 _descent.py   the depth-first search over the searchers' moves; _tree.py: its state
 _memo.py      the partial plans already met, which close those that they dominate
@@ -18,11 +17,11 @@ from .._baselines import offer_first_plan
 from .._budget import ROUND_GROWTH, Budget
 from .._crowding import rule_out_crowding
 from .._cuts._tighten import Rounds
+from .._goals import Goals
 from .._meter import CHUNK_WORK, RELATIVE_TOLERANCE, Limits, Meter, toy_meter
 from .._method import EVERY_KEY, Method
 from .._network import TooLarge, unroll
 from ._descent import Effort
-from ._goals import Goals
 from ._memo import TIE
 from ._root import Root, first_lines
 from ._tree import NO_PLAN

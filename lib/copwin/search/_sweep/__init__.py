@@ -22,6 +22,7 @@ from dataclasses import replace
 from functools import cache
 from math import inf
 
+from .._goals import Goals
 from .._greedy import offer_greedy_plan
 from .._kernels._rows import model_of
 from .._kernels._watch import Abandoned, Watch
@@ -77,21 +78,34 @@ class _Sweep:
                 self.add_cuts()
             else:
                 self.effort = replace(self.effort, plain_bound=dmean)
-        width = _FIRST_WIDTH
+        self.widen()
+
+    def widen(self) -> None:
+        """Ever wider passes. Once a proof has not fitted the limits, they aim for bounds."""
+        meter, width = self.meter, _FIRST_WIDTH
+        goals: Goals | None = None
         while not meter.must_stop():
             if self.effort.lines:
                 self.root = self.new_pass(width).cut_root(self.root)
             # Once a proof is in sight, every pass but the one that gives it is waste.
             provable = meter.upper_bound <= meter.value * (1 + _PROVABLE_GAP)
-            attempt = self.new_pass(_WIDE if provable else width)
+            attempt, before = self.new_pass(_WIDE if provable else width), meter.own_work
+            if goals:
+                goals.begin_pass(meter.value, meter.affordable)
+                attempt.floor = goals.goal
             if attempt.run(self.root):
                 return
             width *= 8
             if attempt.has_stalled:
                 self.add_cuts()
-                width = _FIRST_WIDTH
+                width, goals = _FIRST_WIDTH, None
             elif attempt.lacked_memory and not meter.must_stop():
                 meter.stop("memory")
+            elif goals:
+                goals.goal, goals.spent = max(attempt.floor, meter.value), meter.own_work - before
+                goals.end_pass()
+            elif provable and attempt.floor > meter.value:
+                goals = Goals(meter.upper_bound, self.path_work)
 
     def add_symmetries(self) -> None:
         proof = self.meter.proof

@@ -41,7 +41,7 @@ class Pass:
         self.lacked_memory = self.has_stalled = False
         self._backpointers = Backpointers(effort.symmetries)
         self._dropped = -inf  # the highest ceiling of an open move not taken
-        self._floor = -inf  # once a proof is out of reach, the bound that the pass aims for
+        self.floor = -inf  # once a proof is out of reach, the bound that the pass aims for
         self._made, self._state_work = 1, 0.0  # in the last layer
         self._alive: Alive = np.ones((meter.classic.horizon, len(model.pod)), np.bool_)
         self._rounding = rounding_of(model, meter.classic.horizon)
@@ -52,7 +52,7 @@ class Pass:
 
     @property
     def _cutoff(self) -> float:
-        return max(self._floor, self.meter.value * (1 + RELATIVE_TOLERANCE))
+        return max(self.floor, self.meter.value * (1 + RELATIVE_TOLERANCE))
 
     def run(self, layer: Layer) -> bool:
         """Sweep on from a layer. Returns whether the best plan is proved optimal."""
@@ -71,7 +71,7 @@ class Pass:
         # With one search left dmean is exact, so this closes all of the last layer.
         self.complete_best(layer)
         self._certify(layer)
-        return max(self._ceiling(layer), self._floor) <= self.meter.value * (1 + RELATIVE_TOLERANCE)
+        return max(self._ceiling(layer), self.floor) <= self.meter.value * (1 + RELATIVE_TOLERANCE)
 
     def _stalls(self, layer: Layer) -> bool:
         meter, (count, highest) = self.meter, survey(layer.ceilings, self._cutoff)
@@ -83,7 +83,7 @@ class Pass:
         count, room = self._open_moves(layer), self.meter.affordable / self._state_work
         kept = self.effort.affordable_moves(count, self._made, room)
         if kept < count and self._dropped <= self._cutoff:
-            self._floor = float(np.partition(layer.ceilings, -kept - 1, axis=None)[-kept - 1])
+            self.floor = float(np.partition(layer.ceilings, -kept - 1, axis=None)[-kept - 1])
 
     def _scout(self, layer: Layer) -> None:
         """From a large layer, look ahead for a better plan with a far narrower pass."""

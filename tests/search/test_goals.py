@@ -4,7 +4,7 @@ from math import inf
 
 import pytest
 
-from copwin.search._branch._goals import Goals
+from copwin.search._goals import Goals
 
 VALUE = 0.5
 
