@@ -3,7 +3,7 @@
 python benchmarks/default.py [mid_size] [varied] [peers]
 
 The first two take 6 and 20 minutes of one core. Their limits are seconds of processor time, so that
-other work on the machine matters less. Seeds below 5000 are for tuning.
+other work on the machine matters less. Seeds below 7000 are for tuning.
 """
 
 import time
@@ -18,7 +18,7 @@ from pages import run_parts, write_table
 from copwin import Problem, Result, _compiling, solve
 from copwin.search import write_mps
 
-HELD_OUT, SEEDS = 5000, range(3)
+HELD_OUT, SEEDS = 7000, range(3)
 PEER_SECONDS = 20
 VARIED = {1: 48, 10: 12}  # how many problems are run with each limit
 

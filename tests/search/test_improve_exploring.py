@@ -132,3 +132,10 @@ def test_a_team_that_keeps_apart_gets_new_paths_for_a_still_target_too():
     assert "still, apart" in name
     for seed in range(3):
         assert solve(problem, method="improve", work_limit=1e8, seed=seed).value > 0.65
+
+
+@pytest.mark.parametrize(("horizon", "is_rebuilt"), [(40, True), (160, False)])
+def test_only_a_long_tour_is_left_to_the_annealer(jobs, horizon, is_rebuilt):
+    solve(uneven({"stay": 1}, horizon=horizon), method="improve", work_limit=3e8)
+    assert jobs
+    assert any(source == "rebuilt" for source, _ in jobs) == is_rebuilt

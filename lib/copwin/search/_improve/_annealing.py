@@ -18,6 +18,7 @@ Annealer = TimedAnnealer | FollowingAnnealer | UntimedAnnealer
 # A sketch's share of an anneal, and the share of the timed schedule that it stands in for.
 _SKETCH_SHARE, _AFTER_SKETCH = 0.45, 0.4
 _MENDING_SHARE, _MENDING_FROM = 0.3, 0.7
+_LONG_TOUR = 150  # steps. A shorter one gains more from a good choice of ground.
 _TEMPERATURES = 100
 _CALL_WORK = 15_000
 
@@ -48,8 +49,9 @@ class Annealing:
 
     @property
     def is_enough(self) -> bool:
-        """The untimed annealer makes large changes by itself, but it ignores clashes."""
-        return self.is_untimed and self._walker.apart is None
+        """A long tour gains most from one long untimed anneal, but that ignores clashes."""
+        is_long = self._walker.team.horizon > _LONG_TOUR
+        return self.is_untimed and is_long and self._walker.apart is None
 
     def mean_gain(self) -> float:
         """The scale of all temperatures: what the best plan's mean search is worth.
