@@ -46,6 +46,25 @@ def test_small_mixes_reach_the_optimum_and_every_offer_is_exact():
         assert meter.value == pytest.approx(values.max(), abs=1e-7), seed
 
 
+@pytest.mark.parametrize("keys", [{}, {"reward": np.linspace(50, 1, 30)}, {"radius": 1}])
+@pytest.mark.parametrize("is_crude", [False, True])
+def test_plans_are_compared_without_faint_mass_but_offered_exactly(monkeypatch, keys, is_crude):
+    if is_crude:  # Only then would a plan that is not scored again show.
+        monkeypatch.setattr("copwin.search._improve._improver._NEGLIGIBLE", 0.3)
+    keys = {"prior": {1830: 1}, "pod": 0.6, "motion": {"stay": 0.6}, "horizon": 30, **keys}
+    problem = Problem("king:60x60", searchers=[{"start": 1220}, {"start": 2440}], **keys)
+    meter, offers = Meter(problem, Limits()), []
+    meter.offer = lambda *offer: (offers.append(offer), Meter.offer(meter, *offer))
+    improver = Improver(meter)
+    improver.run(Budget(meter, 2e8))
+    walker = improver._walker
+    assert walker.work < walker.rescoring_work / 2
+    for value, plan in offers:
+        assert value == pytest.approx(problem.core.value(plan), rel=1e-13)
+    narrow = walker.finish(walker.team.rows_of(meter.plan)).value
+    assert (narrow == pytest.approx(meter.value, rel=1e-6)) != is_crude
+
+
 def beam_search(problem, width=12):
     core = problem.core
     (searcher,) = core.searchers

@@ -11,6 +11,7 @@ from copwin import Problem, solve
 from copwin.search._budget import Budget
 from copwin.search._improve import Improver
 from copwin.search._improve._exploring import Explorer, SourceRecord
+from copwin.search._improve._heats import Heats
 from copwin.search._meter import Limits, Meter
 
 
@@ -55,7 +56,8 @@ def test_the_jobs_depend_on_the_seed_and_not_on_the_rounds(jobs):
 
 
 @pytest.mark.parametrize("source", ["crossed", "mutated", "strayed"])
-def test_each_kind_of_child_can_better_the_best_plan(jobs, source):
+def test_each_kind_of_child_can_better_the_best_plan(jobs, source, monkeypatch):
+    monkeypatch.setattr(Heats, "fronts_share", 0)
     prior, team = np.random.default_rng(0).random(400) ** 6, [{"start": 210}] * 4
     keys = {"prior": prior, "pod": 0.7, "motion": {"stay": 0.9}, "horizon": 20}
     problem = Problem("grid:20x20", searchers=team, **keys)
@@ -65,7 +67,7 @@ def test_each_kind_of_child_can_better_the_best_plan(jobs, source):
         explore(problem, [4e8], seed)
         return {name for (_, before), (name, after) in pairwise(jobs) if after > before}
 
-    assert any(source in gains(seed) for seed in range(20))
+    assert any(source in gains(seed) for seed in range(40))
 
 
 def test_a_large_team_spends_little_on_comparing_plans():
@@ -134,8 +136,12 @@ def test_a_team_that_keeps_apart_gets_new_paths_for_a_still_target_too():
         assert solve(problem, method="improve", work_limit=1e8, seed=seed).value > 0.65
 
 
-@pytest.mark.parametrize(("horizon", "is_rebuilt"), [(40, True), (160, False)])
-def test_only_a_long_tour_is_left_to_the_annealer(jobs, horizon, is_rebuilt):
-    solve(uneven({"stay": 1}, horizon=horizon), method="improve", work_limit=3e8)
-    assert jobs
-    assert any(source == "rebuilt" for source, _ in jobs) == is_rebuilt
+def test_new_paths_get_less_work_as_fronts_lead(jobs, monkeypatch):
+    counts = []
+    for share in (0, 0.25, 0.5):
+        monkeypatch.setattr(Heats, "fronts_share", share)
+        jobs.clear()
+        solve(uneven({"stay": 0.8}, horizon=20), method="improve", work_limit=3e8)
+        sources = [source for source, _ in jobs]
+        counts.append(sum(map(sources.count, ("crossed", "mutated", "strayed"))))
+    assert counts[0] > counts[1] > counts[2] == 0

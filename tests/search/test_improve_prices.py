@@ -1,11 +1,11 @@
 """What each annealer believes of a plan, against the plan's score."""
 
-import networkx as nx
 import numpy as np
 import pytest
 from general_oracle import mixes
+from tour_oracle import check_books, long_still_problems
 
-from copwin import InputError, Problem
+from copwin import Problem
 from copwin._jit import kernel
 from copwin.problem import Tracks, plan_paths, plan_states
 from copwin.search._improve import _fields
@@ -94,34 +94,9 @@ def test_a_guess_does_not_compound_the_losses_of_searches_on_one_vertex(pod, key
     assert gain > 0.5 * (problem.core.value(new) - problem.core.value(old)) > 0
 
 
-def long_still_problem(seed):
-    random = np.random.default_rng(seed)
-    graph = nx.convert_node_labels_to_integers(nx.grid_2d_graph(7, 7))
-    if seed % 2:
-        graph = graph.to_directed()
-        graph.remove_edges_from([edge for edge in list(graph.edges) if random.random() < 0.1])
-    options = {
-        "radius": 1,
-        "wait": False,
-        "end": [0, 24],
-        "travel": [(*e, int(random.integers(3))) for e in graph.edges if random.random() < 0.3],
-    }
-    team = [
-        {"start": random.integers(49, size=2).tolist()}
-        | {key: value for key, value in options.items() if random.random() < 0.4}
-        for _ in range(2)
-    ]
-    keys = {"prior": random.random(49), "pod": 0.5, "motion": {"stay": 1}, "horizon": 40}
-    return Problem(graph, searchers=[*team, team[0]], **keys)
-
-
 def test_floating_paths_stay_legal_and_their_books_stay_right():
     checked = 0
-    for seed in range(60):
-        try:
-            problem = long_still_problem(seed)
-        except InputError:
-            continue
+    for _, problem in long_still_problems():
         meter, core = Meter(problem, Limits()), problem.core
         team = setting_of(meter).team
         plan = Walker(meter).offer(team.past).plan
@@ -129,22 +104,7 @@ def test_floating_paths_stay_legal_and_their_books_stay_right():
             team, team.looks, core.prior, 1.0, plan, rng_from(meter.random), 0.01
         )
         annealer.advance(0.0, 3_000_000)
-        left = core.prior.copy()
-        for who, searcher in enumerate(core.searchers):
-            stops = annealer.stops(who)[1:] - team.first_row[who]
-            here, steps = list(searcher.starts), 0
-            for vertex in stops:
-                while vertex not in (after := searcher.kind.moves[here].indices):
-                    ways = [
-                        x for x in after if x >= 49 and searcher.kind.under_way[x - 49, 0] == vertex
-                    ]
-                    here, steps = ways[:1], steps + 1
-                    assert here, seed
-                here, steps = [vertex], steps + 1
-                core.search(left, 0, searcher.kind, vertex)
-            assert searcher.kind.ends[here].all(), seed
-            assert annealer._clock.excess[who] == steps - 40, seed
-        assert annealer._cover.left == pytest.approx(left, rel=1e-9), seed
+        check_books(meter, annealer)
         mended = Walker(meter).offer(annealer.route())
         paths = plan_paths(problem, team.states_of(mended.plan))
         assert core.value(plan_states(problem, {"paths": paths})) == pytest.approx(mended.value)

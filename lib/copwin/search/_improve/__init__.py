@@ -8,6 +8,7 @@ any target     _timed.py: the annealer; _fields.py: what a change is worth; _edi
                _view.py: the part of the target that it looks at
 a still one    _untimed.py: the annealer; _changes.py, _tours.py. Where the time of a search
                does not matter, a plan is a tour, and a change costs nothing for later steps
+_kicks.py      larger changes to a tour
 _stills.py     a still target in place of a moving one, for a sketch
 _detours.py    a searcher sent to other ground; _mixing.py: a team from the paths of many plans
 _fronts.py     the same ground in another order

@@ -5,20 +5,24 @@ import numpy as np
 from .._budget import Budget
 from .._meter import CHUNK_WORK
 from ._edits import rng_from
+from ._kicks import Kicker
 from ._seeds import Seeds
 from ._stills import blurred_looks, mean_mass
 from ._team import Places
 from ._timed import TimedAnnealer
 from ._untimed import UntimedAnnealer
 from ._view import FollowingAnnealer
-from ._walk import Walked, Walker
+from ._walk import Walked, Walker, merit
 
 Annealer = TimedAnnealer | FollowingAnnealer | UntimedAnnealer
 
 # A sketch's share of an anneal, and the share of the timed schedule that it stands in for.
 _SKETCH_SHARE, _AFTER_SKETCH = 0.45, 0.4
 _MENDING_SHARE, _MENDING_FROM = 0.3, 0.7
-_LONG_TOUR = 150  # steps. A shorter one gains more from a good choice of ground.
+# The kicks' share of a long anneal, and the share of the schedule that would undo their gains.
+_KICKING_SHARE, _AFTER_KICKS = 0.45, 0.25
+_SETTLING_WALKS, _SETTLING_FROM = 300, 0.6
+_SETTLINGS_PER_ROUND, _SHORTEST_ROUND = 4, 3e8
 _TEMPERATURES = 100
 _CALL_WORK = 15_000
 
@@ -48,10 +52,9 @@ class Annealing:
         return self._meter.plan is None or any(searcher.kind.memory for searcher in searchers)
 
     @property
-    def is_enough(self) -> bool:
-        """A long tour gains most from one long untimed anneal, but that ignores clashes."""
-        is_long = self._walker.team.horizon > _LONG_TOUR
-        return self.is_untimed and is_long and self._walker.apart is None
+    def can_kick(self) -> bool:
+        """Kicks are for the untimed annealer alone, and know nothing of clashes."""
+        return self.is_untimed and self._walker.apart is None
 
     def mean_gain(self) -> float:
         """The scale of all temperatures: what the best plan's mean search is worth.
@@ -92,6 +95,8 @@ class Annealing:
         annealer = UntimedAnnealer(
             team, looks, mass, visibility, plan, rng, gain, is_sketch=not core.still
         )
+        if self.can_kick:
+            return self._with_kicks(annealer, gain, budget)
         if self._walker.apart is None:
             return self.cool(annealer, budget)
         # This annealer knows nothing of clashes, and stepping aside does not mend them all.
@@ -99,6 +104,26 @@ class Annealing:
         if found and not found.is_legal and not meter.must_stop():
             return self.timed(found.plan, budget.rest(), _MENDING_FROM)
         return found
+
+    def _with_kicks(self, annealer: UntimedAnnealer, gain: float, budget: Budget) -> Walked | None:
+        """If the work allows, rounds of kicks come before the schedule.
+
+        A short anneal of the whole settles the prices first, and the lengths after each round.
+        """
+        meter, kicking = self._meter, budget.part(_KICKING_SHARE)
+        settling = _SETTLING_WALKS * self._walker.work
+        each = max(_SETTLINGS_PER_ROUND * settling, _SHORTEST_ROUND)
+        rounds = round((kicking.work - settling) / each)
+        if rounds < 1:
+            return self.cool(annealer, budget)
+        found = [self.cool(annealer, kicking.part(settling / kicking.work), _SETTLING_FROM)]
+        for left in range(rounds, 0, -1):
+            if (turn := kicking.rest().part(1 / left)).lasts:
+                Kicker(meter, annealer, gain).run(turn.part(1 - min(settling / turn.work, 0.5)))
+                found.append(self.cool(annealer, turn.rest(), _SETTLING_FROM))
+        if budget.lasts:
+            found.append(self.cool(annealer, budget.rest(), _AFTER_KICKS))
+        return max(filter(None, found), key=merit, default=None)
 
     def timed(self, plan: Places, budget: Budget, start: float = 0.0) -> Walked | None:
         annealer = FollowingAnnealer(self._walker, plan, self.mean_gain(), budget.work)

@@ -29,13 +29,12 @@ from ._walk import Walker
 
 _NEAR = 0.03  # A plan that is this share below the best newcomer counts 1 / e.
 _REMEMBERED = 200  # outcomes of each source
-_REBUILDING, _FRONTS = 5, 4  # their weights, where the other sources have 1
+_REBUILDING, _FRONTS = 5, 4  # their weights at most, where the other sources have 1
 _FORESIGHT, _LEAST_SCALE = 1.2, 2e7  # Rebuilding expects this many times the work done so far.
 _MIXER_SHARE, _MIXER_DELAY, _LARGE_TEAM = 0.06, 4, 8
 # The children's share of the work rises toward this, and is halfway after so many shortest heats.
 _BREEDING, _HALF_GROWN = 0.85, 40
 _CHILDREN = {"crossed": 4, "mutated": 2, "strayed": 1}  # their weights
-_MANY_FRONTS = 0.5  # of the leading places. A child would break its parents' fronts.
 _MOST_UPKEEP = 0.15  # of the work. Comparing the plans of a large team is slow.
 _POLISH_FROM = 0.4  # of the schedule
 _HOPELESS = 0.97  # A mutant below this share of its parent's value is not polished.
@@ -131,17 +130,17 @@ class Explorer:
     def _child(self) -> _Job | None:
         """Few are due early, when the population has little to hand on."""
         heats, spent = self._heats, self._spent
-        if len(self._population) < 2 or heats.fronts_share > _MANY_FRONTS:
+        if len(self._population) < 2:
             return None
         bred = {source: self._records[source].spent for source in _CHILDREN}
-        share = _BREEDING * spent / (spent + _HALF_GROWN * heats.shortest)
+        share = heats.trust_in_paths * _BREEDING * spent / (spent + _HALF_GROWN * heats.shortest)
         if sum(bred.values()) + 2 * heats.shortest > share * spent:
             return None
         return min(self._children(), key=lambda job: bred[job.source] / _CHILDREN[job.source])
 
     def _children(self) -> Iterator[_Job]:
         shortest = self._heats.shortest
-        if not self._annealing.is_enough and (how := self._rebuilding.quick_try(self._spent)):
+        if how := self._rebuilding.quick_try(self._spent):
             yield _Job("mutated", how.work + shortest, partial(self._mutated, how), level=None)
         if self._walker.team.size > 1:
             yield _Job(
@@ -166,7 +165,7 @@ class Explorer:
         return job
 
     def _sources(self, room: float, mixer: Callable[[], Mixer] | None) -> Iterator[_Job]:
-        walker, annealing, shortest = self._walker, self._annealing, self._heats.shortest
+        walker, shortest = self._walker, self._heats.shortest
         if untried := [s for s in self._seeds.best_first() if s.tobytes() not in self._tried]:
             yield _Job("seed", shortest, partial(self._once, untried[0]))
         yield _Job("detour", shortest, self._detour, delay=3)  # First plans are a better bet.
@@ -176,11 +175,10 @@ class Explorer:
             delay = _MIXER_DELAY * max(1, _LARGE_TEAM / walker.team.size)
             yield _Job("mixed", shortest, partial(self._mixed, mixer), delay=delay)
         scale = max(_FORESIGHT * self._spent, _LEAST_SCALE)
-        if not annealing.is_enough and (next_try := self._rebuilding.next_try(scale, room)):
+        if next_try := self._rebuilding.next_try(scale, room):
             run, goes_on = partial(self._rebuilt, next_try), self._rebuilding.has_a_chain
-            yield _Job(
-                "rebuilt", next_try.work, run, weight=_REBUILDING, delay=0.5, goes_on=goes_on
-            )
+            weight = 1 + (_REBUILDING - 1) * self._heats.trust_in_paths
+            yield _Job("rebuilt", next_try.work, run, weight=weight, delay=0.5, goes_on=goes_on)
 
     def _once(self, plan: Places, budget: Budget) -> Entrant | None:
         if plan.tobytes() in self._tried:

@@ -6,6 +6,9 @@ parallel hyperparameter tuning", MLSys 2020.
 """
 
 from dataclasses import dataclass, field
+from math import log
+
+import numpy as np
 
 from .._budget import Budget
 from ._annealing import Annealing
@@ -14,13 +17,15 @@ from ._team import Places
 from ._walk import Walker, merit
 
 _SHORTEST = 3.5e4  # for each search. A shorter anneal says little about where it began.
-_LEAST_WALKS = 4
+# A walk that was narrowed takes about as long as one pass of the anneal, and a heat needs several.
+_LEAST_WALKS, _LEAST_NARROW_WALKS = 4, 10
 _LONGER = 5
 _FOR_NEWCOMERS = 2.5  # times the work that each longer length gets
 _AHEAD = 2  # A length begins once the others have had the work of this many of its heats.
 _AGAIN = 0.3  # the chance that a length's own best plan is annealed again
 _LEADERS = 4  # of each length
-_FRONT_FROM = 0.25  # of the schedule. The hottest part would melt a front.
+_FRONT_LEVELS, _FRONT_FROM = (1, 2, 3), (0.25, 0.5, 0.65)  # of the schedule
+_MANY_FRONTS = 0.5  # of the leading places
 _TRIAL_LENGTH, _CLEAR_LEAD, _FAIR_SKETCH = 1.2, 0.025, 0.91
 
 
@@ -42,7 +47,8 @@ class Heats:
     def __init__(self, walker: Walker, annealing: Annealing) -> None:
         self._walker, self._annealing = walker, annealing
         searches = walker.team.size * walker.team.horizon
-        self.shortest = max(_SHORTEST * searches, 1e6, _LEAST_WALKS * walker.work)
+        narrow = min(_LEAST_NARROW_WALKS * walker.work, _LEAST_WALKS * walker.rescoring_work)
+        self.shortest = max(_SHORTEST * searches, 1e6, _LEAST_WALKS * walker.work, narrow)
         self.trial_work = 2 * _TRIAL_LENGTH * self.shortest
         self._rungs = [_Rung(self.shortest, Shortlist(walker.team))]
         self.sketch_lead: float | None = None  # as a share of the value
@@ -84,6 +90,11 @@ class Heats:
         leaders = [each.has_front for rung in self._rungs for each in rung.leaders]
         return sum(leaders) / max(len(leaders), 1)
 
+    @property
+    def trust_in_paths(self) -> float:
+        """From 1 to 0 as fronts take the leading places, since a new path would break a front."""
+        return max(0.0, 1 - self.fronts_share / _MANY_FRONTS)
+
     def first(self, plan: Places, budget: Budget) -> Entrant | None:
         """It gets the whole budget afresh, whatever it took to make the plan. So does a front."""
         anneal = self._annealing.untimed if self.sketches else self._annealing.anneal
@@ -91,7 +102,10 @@ class Heats:
         return found and Entrant(found)
 
     def with_front(self, plan: Places, budget: Budget) -> Entrant | None:
-        found = self._annealing.timed(plan, budget.part(1), _FRONT_FROM)
+        """Heat melts a front, and the more so the longer it lasts. So a long anneal begins cool."""
+        level = log(max(budget.work / self.shortest, 1), _LONGER)
+        start = float(np.interp(level, _FRONT_LEVELS, _FRONT_FROM))
+        found = self._annealing.timed(plan, budget.part(1), start)
         return found and Entrant(found, has_front=True)
 
     def promoted(self, level: int, budget: Budget) -> Entrant | None:

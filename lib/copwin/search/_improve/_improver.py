@@ -19,13 +19,14 @@ from ._walk import Walker
 # A short run needs a long anneal more than a choice of ground. So the share for exploring is half
 # of its most in a run that affords this few of the shortest heats.
 _MOST_EXPLORING, _FEW_HEATS = 0.85, 6
-_TOUR_EXPLORING = 0.2  # the most, where the untimed annealer is enough
+_TOUR_EXPLORING = 0.3  # the most, where kicks can explore too
 _NEEDED_EXPLORING = 0.55  # the least, where only new paths will do
 _OVERRUN = 0.4  # of the rest, for the last job
 _SKETCH_SHARE = 0.25
 _AFTER_EXPLORING = 0.38  # times its share: the hottest part of the last schedule, which is left out
 _SEEDS_SHARE = 0.5
 _SHORT_HORIZON = 30
+_NEGLIGIBLE = 1e-4  # of the mean gain
 _LEAST_WALKS = 10  # A useful anneal takes the work of this many walks.
 
 
@@ -54,6 +55,9 @@ class Improver:
 
     @cached_property
     def _heats(self) -> Heats:
+        # The length of a heat follows the work of a walk, so this comes first.
+        reward = max(self.meter.core.reward[0], 1e-300)
+        self._walker.narrow(_NEGLIGIBLE * self._annealing.mean_gain() / reward)
         return Heats(self._walker, self._annealing)
 
     @cached_property
@@ -70,7 +74,7 @@ class Improver:
             return
         is_all = work >= meter.limits.work - meter.work
         will_anneal = work > _LEAST_WALKS * self._walker.work and not is_early
-        self._seeds.grow(_SEEDS_SHARE * work if will_anneal else work, self._spare_bytes)
+        self._seeds.grow(budget.part(_SEEDS_SHARE if will_anneal else 1), self._spare_bytes)
         if self._is_first_run:
             self._is_first_run = False
             rule_out_crowding(meter)
@@ -95,12 +99,19 @@ class Improver:
 
     def _explore_and_anneal(self, budget: Budget, to_mix: Sequence[Places]) -> None:
         walker, heats, annealing = self._walker, self._heats, self._annealing
+        budget = budget.rest(reserve=walker.rescoring_work)
         afforded = budget.work / heats.shortest
         share = _MOST_EXPLORING * afforded / (afforded + _FEW_HEATS)
         share = max(share, _NEEDED_EXPLORING) if annealing.needs_new_paths else share
-        share = min(share, _TOUR_EXPLORING) if annealing.is_enough else share
+        share = min(share, _TOUR_EXPLORING) if annealing.can_kick else share
         self._explorer.run(budget.part(share), to_mix, budget.part(share + _OVERRUN * (1 - share)))
-        if heats.sketches and not annealing.is_untimed and budget.work > _LEAST_WALKS * walker.work:
+        has_front = heats.trust_in_paths == 0  # A sketch would lose it.
+        is_sketched = heats.sketches and not (annealing.is_untimed or has_front)
+        if is_sketched and budget.work > _LEAST_WALKS * walker.work:
             annealing.untimed(annealing.best.plan, budget.rest().part(_SKETCH_SHARE))
-        if (rest := budget.rest()).work > walker.work and rest.lasts:
+        if (rest := budget.rest()).work <= walker.work or not rest.lasts:
+            return
+        if has_front:
+            heats.with_front(annealing.best.plan, rest)
+        else:
             annealing.anneal(annealing.best.plan, rest, start=_AFTER_EXPLORING * share)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from .._budget import Budget
 from .._kernels._rows import Integers
 from ._lookahead import first_gains, outlook_cost, outlook_of
 from ._spirals import spirals
@@ -35,17 +36,17 @@ class Seeds:
     def best(self) -> Walked:
         return max(self._plans.values(), key=merit)
 
-    def grow(self, work: float, spare_bytes: float) -> None:
-        walker, meter = self._walker, self._walker.meter
-        until, (needed, size) = meter.work + work, outlook_cost(walker)
+    def grow(self, budget: Budget, spare_bytes: float) -> None:
+        walker = self._walker
+        needed, size = outlook_cost(walker)
         changes = not walker.target.still or walker.target.occupants.tracked
-        if changes and not self._looked_ahead and needed <= work and size <= spare_bytes:
+        if changes and not self._looked_ahead and needed <= budget.work and size <= spare_bytes:
             self._looked_ahead, lookahead = True, outlook_of(walker)
             for trust in _TRUSTS if lookahead else ():
                 self._keep(walker.offer(walker.team.past, lookahead=lookahead, trust=trust))
         # Heading for the mass looks through much of what is in reach.
         needed = walker.work + len(walker.team.reach) * (walker.look_work + 50)
-        while meter.work + needed <= until and not meter.must_stop():
+        while needed <= budget.rest().work and budget.lasts:
             if not (seed := next(self._pending, None)):
                 self.are_all_made = self._looked_ahead or not changes or size > spare_bytes
                 return

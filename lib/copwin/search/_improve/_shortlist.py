@@ -17,6 +17,7 @@ from ._walk import Walked
 
 _MOST_WAITING, _MOST_GONE = 60, 100
 _PENALTY = 0.015  # of the value, times the logarithm of one plus the plans like it
+_FRONT_BONUS = 0.007  # A front is rougher than other newcomers, and gains more from a longer heat.
 _SHARPNESS = 8  # A plan whose ground has the cosine c with another's counts as c to this power.
 
 
@@ -41,8 +42,8 @@ class _Entry:
     alike: float  # about how many plans like it have gone
 
     def rank(self) -> tuple[bool, float]:
-        found = self.entrant.found
-        return found.is_legal, found.value * (1 - _PENALTY * log1p(self.alike))
+        found, bonus = self.entrant.found, _FRONT_BONUS * self.entrant.has_front
+        return found.is_legal, found.value * (1 + bonus - _PENALTY * log1p(self.alike))
 
 
 class Shortlist:

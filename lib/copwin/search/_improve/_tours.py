@@ -12,7 +12,7 @@ from .._kernels._rows import Floats, Indices, Integers, Rows
 from ._team import NOWHERE, Places
 
 # A search leaves at least this share, so that dividing can take it back.
-_LEAST_MISS = 1e-4
+LEAST_MISS = 1e-4
 
 
 class Tours(NamedTuple):
@@ -74,7 +74,7 @@ def look(looks: Rows, cover: Cover, row: int, undo: bool, noted: int) -> tuple[f
     """Make a search, or take it back. Returns the gain, and the journal's new length."""
     gain = 0.0
     for entry in range(looks.start[np.uint32(row)], looks.start[np.uint32(row + 1)]):
-        vertex, miss = looks.index[entry], max(1 - looks.weight[entry], _LEAST_MISS)
+        vertex, miss = looks.index[entry], max(1 - looks.weight[entry], LEAST_MISS)
         was = cover.left[vertex]
         cover.left[vertex] = now = was / miss if undo else was * miss
         cover.changed[np.uint64(noted)], cover.was[np.uint64(noted)] = vertex, was

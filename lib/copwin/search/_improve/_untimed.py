@@ -7,6 +7,7 @@ dropped in one place and another added elsewhere by two cheap, separate changes.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..._jit import as_int, inlined, kernel, subroutine
 from .._kernels._rows import Floats, Integers, Rows
@@ -16,7 +17,12 @@ from ._team import NOWHERE, Moves, Places, Team
 from ._tours import Cover, Tours, look, replace, roll_back, stop
 
 _EASY_LENGTH = 200
-_HOT = 0.25  # of the mean gain
+_SMOOTHING = 0.1  # the weight of the latest price
+# A quench has few trials for each stop, so that even a short one passes them all.
+_QUENCH_FROM, _QUENCH_TRIALS = 0.96, 3
+# These are shares of the mean gain. `mend` begins cool, to close the holes that a kick left.
+_HOT, _MENDING_STIFFNESS = 0.25, 3e-4
+_MENDING_HEATS = 0.04, 0.15, 0.1, 0.067, 0.045, 0.03, 0.02, 0.003
 
 
 class _Schedule(NamedTuple):
@@ -34,6 +40,8 @@ class _Clock(NamedTuple):
     excess: Integers  # by searcher: its path's steps less those that it has
     price: Floats
     focus: Integers  # a searcher and a position
+    frozen: NDArray[np.bool_]  # by row: the focus passes over stops there
+    found: Floats  # the mass that all changes so far have gained
 
 
 class UntimedAnnealer:
@@ -59,14 +67,16 @@ class UntimedAnnealer:
         self._tours = Tours(stops, counts[0], counts[1], np.zeros(team.rows, np.int32))
         journal = 6 * LONGEST * int(np.diff(looks.start).max())
         self._cover = Cover(prior.copy(), np.zeros(journal, np.uint32), np.zeros(journal))
-        _cover_plan(self._looks, self._cover, plan)
-        self._clock = _Clock(
-            hop_steps, counts[2], np.full(team.size, 0.6 * gain), np.zeros(2, np.int64)
-        )
+        self.room, self.left = room, self._cover.left
+        price, frozen = np.full(team.size, 0.6 * gain), np.zeros(team.rows, bool)
+        focus, found = np.zeros(2, np.int64), np.zeros(1)
+        self.prices = price.copy()  # of a step, by searcher: smoothed, and from before any quench
+        self._clock = _Clock(hop_steps, counts[2], price, focus, frozen, found)
         for who, fixed in enumerate(team.fixed):
-            path = plan[who, fixed:]
-            steps = _fill(self._hops, self._tours, self._clock, who, path[self._delay[path] == 0])
-            self._clock.excess[who] = steps - (team.horizon - fixed)
+            arrivals = fixed + np.flatnonzero(self._delay[plan[who, fixed:]] == 0)
+            _cover_rows(self._looks, self._cover, plan[who, 1 : arrivals[0] + 1])
+            stops[who, 0], counts[:, who] = plan[who, arrivals[0]], (1, 1, fixed - team.horizon)
+            self.splice(who, 0, 1, plan[who, arrivals[1:]])
         self._change = Change(
             np.zeros((3, 3), np.int64),
             np.zeros((3, LONGEST + 2), np.int32),
@@ -74,18 +84,48 @@ class UntimedAnnealer:
             np.zeros(room + 3 * LONGEST, np.int32),
         )
         # How many hops apart two stretches of a good path lie.
-        self._stride = 1 if len(team.looks.index) <= team.rows else 3
+        self.stride = 1 if len(team.looks.index) <= team.rows else 3
 
     def advance(self, progress: float, budget: int) -> int:
         """Work for about `budget`, at this share of the schedule. Returns the work."""
         cold, stiffness, trials = self._schedule
         temperature = self._gain * _HOT * (cold / _HOT) ** progress
         stiffness *= self._gain / self._team.horizon**0.5
-        if progress > 0.96:  # Quench, and force each path to its horizon.
-            temperature *= 0.2
-            stiffness *= (self._gain / stiffness) ** ((progress - 0.96) / 0.04)
+        pull = stiffness / 2  # on the price, once in each pass along a path
+        if progress > _QUENCH_FROM:  # Force each path to its horizon.
+            temperature, trials = 0.2 * temperature, _QUENCH_TRIALS
+            stiffness *= (self._gain / stiffness) ** (
+                (progress - _QUENCH_FROM) / (1 - _QUENCH_FROM)
+            )
+        else:
+            self.prices += _SMOOTHING * (self._clock.price - self.prices)
+        return self._run(temperature, stiffness, pull, trials, budget)
+
+    def mend(self, frozen: Places, budget: int) -> int:
+        """A whole short anneal at fixed prices, which leaves the stops on these rows alone."""
+        stiffness, trials = _MENDING_STIFFNESS * self._gain, self._schedule.trials_per_stop
+        self._clock.frozen[frozen], self._clock.price[:] = True, self.prices
+        work = sum(
+            self._run(heat * self._gain, stiffness, 0.0, trials, budget // len(_MENDING_HEATS))
+            for heat in _MENDING_HEATS
+        )
+        self._clock.frozen[frozen] = False
+        return work
+
+    def _run(self, heat: float, stiffness: float, pull: float, trials: int, budget: int) -> int:
         arrays = self._hops, self._looks, self._tours, self._cover, self._change, self._clock
-        return _anneal(*arrays, self._rng, temperature, stiffness, self._stride, trials, budget)
+        return _anneal(*arrays, self._rng, heat, stiffness, pull, self.stride, trials, budget)
+
+    def splice(self, who: int, after: int, before: int, rows: Places) -> int:
+        """Put these stops in place of those between two positions. Returns the work."""
+        arrays = self._hops, self._looks, self._tours, self._cover, self._clock
+        return _splice(*arrays, who, after, before, np.ascontiguousarray(rows, np.int32))
+
+    @property
+    def surplus(self) -> float:
+        """What `mend` raises: the mass found, less the cost of the steps. It has no fixed zero."""
+        clock, stiffness = self._clock, _MENDING_STIFFNESS * self._gain
+        return float(clock.found[0] - clock.excess @ (self.prices + stiffness * clock.excess / 2))
 
     def route(self) -> Places:
         """The paths, cut to the horizon or left short of it."""
@@ -100,20 +140,36 @@ class UntimedAnnealer:
 
 
 @kernel
-def _fill(hops: Moves, tours: Tours, clock: _Clock, who: int, stops: Places) -> int:
-    """Give a searcher its stops. Returns their steps."""
-    replace(tours, who, as_int(-1), as_int(0), stops)
-    steps = 0
-    for position in range(1, len(stops)):
-        steps += _steps(hops, clock, as_int(stops[position - 1]), as_int(stops[position]))
-    return steps
+def _splice(
+    hops: Moves,
+    looks: Rows,
+    tours: Tours,
+    cover: Cover,
+    clock: _Clock,
+    who: int,
+    after: int,
+    before: int,
+    rows: Places,
+) -> int:
+    """As `replace`, with the books kept."""
+    work = 0
+    for sign in range(-1, 2, 2):
+        if sign > 0:
+            work, before = work + replace(tours, who, after, before, rows), after + 1 + len(rows)
+        for position in range(after + 1, before + 1):
+            tail, row = stop(tours, who, position - 1), stop(tours, who, position)
+            clock.excess[who] += sign * _steps(hops, clock, tail, row)
+            if position < before:
+                found, noted = look(looks, cover, row, sign < 0, 0)
+                clock.found[0] += found
+                work += 10 + 4 * noted
+    return work
 
 
 @kernel
-def _cover_plan(looks: Rows, cover: Cover, plan: Places) -> None:
-    for path in plan:
-        for row in path[1:]:
-            look(looks, cover, as_int(row), False, 0)
+def _cover_rows(looks: Rows, cover: Cover, rows: Places) -> None:
+    for row in rows:
+        look(looks, cover, as_int(row), False, 0)
 
 
 @kernel
@@ -187,6 +243,7 @@ def _anneal(
     rng: RngState,
     temperature: float,
     stiffness: float,
+    pull: float,
     stride: int,
     trials_per_stop: int,
     budget: int,
@@ -199,9 +256,12 @@ def _anneal(
         at = min(at, tours.length[who] - 1)
         if below(rng, trials_per_stop * (1 + at // 4 if lingering else 1)) == 0:
             at += 1
+        while at < tours.length[who] and clock.frozen[stop(tours, who, at)]:
+            at, work = at + 1, work + 2
         if at >= tours.length[who]:
-            clock.price[who] += stiffness * clock.excess[who] / 2
-            who, at = (who + 1) % len(tours.length), 0
+            clock.price[who] += pull * clock.excess[who]
+            who, at, work = (who + 1) % len(tours.length), 0, work + 10
+            continue
         near = max(0, at + 1 - any_scale(rng, 8)) if lingering else at
         kind, work = draw_change(hops, tours, rng, change, who, near, stride), work + 75
         if kind == NONE:
@@ -240,12 +300,11 @@ def _anneal(
                 carried = _steps(hops, clock, tail, row)
                 steps, other_steps = steps + carried, other_steps - carried
             other_grown = moved
-        gain -= _strain(clock, who, steps, stiffness) + _strain(
-            clock, other, other_steps, stiffness
-        )
+        net = gain - _strain(clock, who, steps, stiffness)
+        net -= _strain(clock, other, other_steps, stiffness)
         work, spent = work + 40 + 4 * noted, 0
         fits = max(tours.length[who] + other_grown, tours.length[other]) + grown <= room
-        if fits and gain > -20 * temperature and gain >= -tolerated_loss(rng, temperature):
+        if fits and net > -20 * temperature and net >= -tolerated_loss(rng, temperature):
             if kind == SPLICE:
                 spent = replace(tours, who, cuts[0, 1], cuts[0, 2], links[0, 1 : added[0] + 1])
             else:
@@ -254,6 +313,7 @@ def _anneal(
             at = tours.length[who] - 1 if lingering else at
             clock.excess[who] += steps
             clock.excess[other] += other_steps
+            clock.found[0] += gain
             work += spent
         else:
             roll_back(cover, noted)

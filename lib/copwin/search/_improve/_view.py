@@ -11,7 +11,6 @@ from .._kernels._rows import Floats, Integers, Rows
 from .._meter import BYTES_PER_GB, CHUNK_WORK
 from ._edits import rng_from
 from ._fields import BYTES_PER_STATE_STEP
-from ._setting import setting_of
 from ._target import Target, cropped, move, move_in_place, search, states_near
 from ._team import Places
 from ._timed import TimedAnnealer
@@ -37,7 +36,7 @@ def room_for(walker: Walker, work: float, rounds: float = 30) -> int:
 def in_view(walker: Walker, plan: Places, gain: float, work: float) -> Target:
     """The target on its states nearest the plan's free steps, as many as are worth this work."""
     meter, core = walker.meter, walker.meter.core
-    team, every, whole = setting_of(meter)
+    team, every, whole = walker.team, walker.states, walker.target
     states, room, is_sampled = every, room_for(walker, work), core.places is not None and core.still
     if is_sampled:
         room = max(room, min(_FEWEST_TRACKS, room_for(walker, np.inf)))

@@ -19,11 +19,12 @@ from .._meter import CHUNK_WORK, Meter
 from ._apart import Apart, apart_of, clashes, keeps_apart
 from ._edits import leads
 from ._setting import setting_of
-from ._target import Target, in_sight, look_work, move_in_place, search, worth_at
+from ._target import Target, cropped, in_sight, look_work, move_in_place, search, worth_at
 from ._team import NOWHERE, Endings, Moves, Places, can_end
 
 # A walk this short is finished past a limit, so that an annealer's last plan is not lost.
 _GRACE_WORK = 80_000_000
+_MOST_KEPT = 0.5  # of the target's states, for narrowing to pay
 
 
 class Lookahead(NamedTuple):
@@ -57,17 +58,35 @@ class _Walk(NamedTuple):
 
 class Walker:
     def __init__(self, meter: Meter) -> None:
-        team, _, target = setting_of(meter)
+        team, self.states, target = setting_of(meter)
         self.meter, self.team, self.target = meter, team, target
         self.apart = apart_of(meter.core, team)
         self.peak = target.prior.copy()
         self.look_work = look_work(team, target)
-        entries = len(target.motions.index) // len(meter.core.motions)
-        move_work = 0 if target.still else 4 * len(target.prior) + entries
-        self.work = team.horizon * (move_work + 20 * team.size * self.look_work)
+        self.work = self._work_on(target)
+        self.rescoring_work = 0  # of a walk on the whole target, once this one is narrower
+        self._best_rescored = -np.inf
         self._queue, self._parent = np.zeros((2, team.rows), np.int32)
         self._has_walked = False
         self._blind = Lookahead(np.zeros(0, np.int32), np.zeros((0, 0), np.float32))
+
+    def _work_on(self, target: Target) -> int:
+        entries = len(target.motions.index) // len(self.meter.core.motions)
+        move_work = 0 if target.still else 4 * len(target.prior) + entries
+        return self.team.horizon * (move_work + 20 * self.team.size * self.look_work)
+
+    def narrow(self, least: float) -> None:
+        """From now on leave out the states that have never held this mass, if they are most.
+
+        Values are then a trifle low, so a plan that is the best so far is scored again in full.
+        """
+        core, is_kept = self.meter.core, self.peak >= least
+        if core.still or core.places is not None or not 0 < is_kept.mean() < _MOST_KEPT:
+            return
+        self.states, self.peak = self.states[is_kept], self.peak[is_kept]
+        self.target = cropped(core, self.states)
+        self.rescoring_work, self.work = self.work, self._work_on(self.target)
+        self.meter.spend(500_000 + 60 * len(self.states))
 
     def offer(
         self,
@@ -82,8 +101,15 @@ class Walker:
         if walk is None:
             return None
         walked = self._scored(walk)
-        if walked.is_legal:
-            self.meter.offer(walked.value, self.team.states_of(walk.plan))
+        if not walked.is_legal:
+            return walked
+        if self.rescoring_work:
+            if walked.value <= self._best_rescored:
+                return walked
+            if (walk := self._walked(setting_of(self.meter).target, walk.plan)) is None:
+                return None
+            self._best_rescored, walked = walked.value, self._scored(walk)
+        self.meter.offer(walked.value, self.team.states_of(walk.plan))
         return walked
 
     def finish(self, route: Places) -> Walked:
@@ -127,7 +153,7 @@ class Walker:
             route.copy(),
             target.prior.copy(),
             np.empty_like(target.prior),
-            self.peak,
+            self.peak if len(self.peak) == len(target.prior) else target.prior.copy(),
             np.zeros(team.horizon),
             np.full(team.size, float(level)),
             self._queue,
