@@ -6,6 +6,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from general_oracle import mixes, value_of
+from scipy import sparse
 
 from copwin import Problem, score, solve
 from copwin.problem import plan_paths
@@ -50,7 +51,7 @@ def test_small_mixes_reach_the_optimum_and_every_offer_is_exact():
 @pytest.mark.parametrize("is_crude", [False, True])
 def test_plans_are_compared_without_faint_mass_but_offered_exactly(monkeypatch, keys, is_crude):
     if is_crude:  # Only then would a plan that is not scored again show.
-        monkeypatch.setattr("copwin.search._improve._improver._NEGLIGIBLE", 0.3)
+        monkeypatch.setattr("copwin.search._improve._improver._NEGLIGIBLE", 10)
     keys = {"prior": {1830: 1}, "pod": 0.6, "motion": {"stay": 0.6}, "horizon": 30, **keys}
     problem = Problem("king:60x60", searchers=[{"start": 1220}, {"start": 2440}], **keys)
     meter, offers = Meter(problem, Limits()), []
@@ -63,6 +64,31 @@ def test_plans_are_compared_without_faint_mass_but_offered_exactly(monkeypatch, 
         assert value == pytest.approx(problem.core.value(plan), rel=1e-13)
     narrow = walker.finish(walker.team.rows_of(meter.plan)).value
     assert (narrow == pytest.approx(meter.value, rel=1e-6)) != is_crude
+
+
+def sent(to):
+    """The motion in which each vertex leads to one other, or off the map for -1."""
+    tails = np.flatnonzero(to >= 0)
+    return sparse.csr_array((np.ones(len(tails)), (tails, to[tails])), (len(to), len(to)))
+
+
+def test_mass_that_the_first_plans_catch_early_can_still_be_caught_late():
+    """One part walks east and rests, and the other leaves the map at once."""
+    to = np.arange(1600)
+    to[821:828], to[819] = to[821:828] + 1, -1
+    keys = {"prior": {821: 0.55, 819: 0.45}, "pod": 1, "motion": sent(to), "horizon": 15}
+    assert improved(Problem("king:40x40", start=820, **keys), 1e8).value == pytest.approx(1)
+
+
+def test_faint_mass_that_gathers_is_not_left_out():
+    middle, prior = 45_150, np.full(90_000, 0.3 / 90_000)
+    to = np.full(90_000, middle + 4)
+    prior[[middle - 1, middle - 4]] += 0.5, 0.2
+    to[[middle - 1, middle - 4]] = middle - 1, middle - 4
+    problem = Problem(
+        "king:300x300", start=middle, prior=prior, pod=0.9, motion=sent(to), horizon=8
+    )
+    assert improved(problem, 1e8).value > 0.79
 
 
 def beam_search(problem, width=12):

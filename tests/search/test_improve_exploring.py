@@ -137,11 +137,13 @@ def test_a_team_that_keeps_apart_gets_new_paths_for_a_still_target_too():
 
 
 def test_new_paths_get_less_work_as_fronts_lead(jobs, monkeypatch):
-    counts = []
+    children, rebuilt = [], []
     for share in (0, 0.25, 0.5):
         monkeypatch.setattr(Heats, "fronts_share", share)
         jobs.clear()
         solve(uneven({"stay": 0.8}, horizon=20), method="improve", work_limit=3e8)
         sources = [source for source, _ in jobs]
-        counts.append(sum(map(sources.count, ("crossed", "mutated", "strayed"))))
-    assert counts[0] > counts[1] > counts[2] == 0
+        children.append(sum(map(sources.count, ("crossed", "mutated", "strayed"))))
+        rebuilt.append(sources.count("rebuilt") / sources.count("detour"))
+    assert children[0] > children[1] > children[2] == 0
+    assert rebuilt[0] > 2 * rebuilt[2]

@@ -100,3 +100,12 @@ def test_fronts_give_a_team_from_three_corners_many_of_its_best_plans():
         improver.run(Budget(meter, 5e8))
         shares.append(improver._heats.fronts_share)
     assert np.mean(shares) > 0.3
+
+
+def test_a_long_anneal_of_a_front_begins_cooler(monkeypatch):
+    improver, starts = Improver(meter := Meter(on_a_hill([{"start": 220}]), Limits())), []
+    heats = improver._heats
+    monkeypatch.setattr(improver._annealing, "timed", lambda _, __, start: starts.append(start))
+    for times in (1, 25, 1000):
+        heats.with_front(improver._annealing.best.plan, Budget(meter, times * heats.shortest))
+    assert 0 < starts[0] < starts[1] < starts[2] < 1

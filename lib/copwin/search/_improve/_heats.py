@@ -18,9 +18,10 @@ from ._walk import Walker, merit
 
 _SHORTEST = 3.5e4  # for each search. A shorter anneal says little about where it began.
 # A walk that was narrowed takes about as long as one pass of the anneal, and a heat needs several.
-_LEAST_WALKS, _LEAST_NARROW_WALKS = 4, 10
+_LEAST_WALKS, _LEAST_NARROW_WALKS = 4, 8
 _LONGER = 5
-_FOR_NEWCOMERS = 2.5  # times the work that each longer length gets
+# Newcomers get this many times the work of each longer length. Fronts are much alike, so get less.
+_FOR_FRONTS, _FOR_NEWCOMERS = 1.2, 2.5
 _AHEAD = 2  # A length begins once the others have had the work of this many of its heats.
 _AGAIN = 0.3  # the chance that a length's own best plan is annealed again
 _LEADERS = 4  # of each length
@@ -47,8 +48,8 @@ class Heats:
     def __init__(self, walker: Walker, annealing: Annealing) -> None:
         self._walker, self._annealing = walker, annealing
         searches = walker.team.size * walker.team.horizon
-        narrow = min(_LEAST_NARROW_WALKS * walker.work, _LEAST_WALKS * walker.rescoring_work)
-        self.shortest = max(_SHORTEST * searches, 1e6, _LEAST_WALKS * walker.work, narrow)
+        walks = _LEAST_NARROW_WALKS if walker.rescoring_work else _LEAST_WALKS
+        self.shortest = max(_SHORTEST * searches, 1e6, walks * walker.work)
         self.trial_work = 2 * _TRIAL_LENGTH * self.shortest
         self._rungs = [_Rung(self.shortest, Shortlist(walker.team))]
         self.sketch_lead: float | None = None  # as a share of the value
@@ -58,8 +59,11 @@ class Heats:
 
     def next_level(self, room: float) -> int:
         """The most behind in work, of level 0 and those that have a plan waiting and fit."""
-        rungs = self._rungs
-        due = {0: (rungs[0].spent + _AHEAD * self.shortest) / _FOR_NEWCOMERS}
+        rungs, weight = (
+            self._rungs,
+            _FOR_FRONTS + (_FOR_NEWCOMERS - _FOR_FRONTS) * self.trust_in_paths,
+        )
+        due = {0: (rungs[0].spent + _AHEAD * self.shortest) / weight}
         for level, rung in enumerate(rungs[1:], 1):
             if rungs[level - 1].waiting and rung.length <= room:
                 due[level] = rung.spent + _AHEAD * rung.length

@@ -26,7 +26,7 @@ _SKETCH_SHARE = 0.25
 _AFTER_EXPLORING = 0.38  # times its share: the hottest part of the last schedule, which is left out
 _SEEDS_SHARE = 0.5
 _SHORT_HORIZON = 30
-_NEGLIGIBLE = 1e-4  # of the mean gain
+_NEGLIGIBLE = 0.01  # of the mean gain, in all the states that are left out
 _LEAST_WALKS = 10  # A useful anneal takes the work of this many walks.
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._jit import as_int, kernel, subroutine
-from .._kernels._rows import Floats, Rows
+from .._kernels._rows import Floats, Integers, Rows
 from .._meter import CHUNK_WORK, Meter
 from ._apart import Apart, apart_of, clashes, keeps_apart
 from ._edits import leads
@@ -75,18 +75,30 @@ class Walker:
         move_work = 0 if target.still else 4 * len(target.prior) + entries
         return self.team.horizon * (move_work + 20 * self.team.size * self.look_work)
 
-    def narrow(self, least: float) -> None:
-        """From now on leave out the states that have never held this mass, if they are most.
+    def narrow(self, spared: float) -> None:
+        """From now on leave out faint states that together never hold this mass, if they are most.
 
-        Values are then a trifle low, so a plan that is the best so far is scored again in full.
+        A value is then too low by at most that mass for each step. So a plan that is the best so
+        far is scored again in full.
         """
-        core, is_kept = self.meter.core, self.peak >= least
-        if core.still or core.places is not None or not 0 < is_kept.mean() < _MOST_KEPT:
+        meter, core, before = self.meter, self.meter.core, self.meter.work
+        if core.still or core.places is not None or self._all_but(spared) is None:
             return
-        self.states, self.peak = self.states[is_kept], self.peak[is_kept]
+        # The peaks must hold for every plan, and not only for those that have been walked.
+        unseen = self.target._replace(visibility=np.zeros(core.horizon))
+        if not self._walked(unseen, self.team.past) or (kept := self._all_but(spared)) is None:
+            return
+        self.states, self.peak = self.states[kept], self.peak[kept]
         self.target = cropped(core, self.states)
-        self.rescoring_work, self.work = self.work, self._work_on(self.target)
-        self.meter.spend(500_000 + 60 * len(self.states))
+        self.rescoring_work, self.work = meter.work - before, self._work_on(self.target)
+        meter.spend(500_000 + 60 * len(kept))
+
+    def _all_but(self, spared: float) -> Integers | None:
+        """The states to keep, ascending. None if there would be many, or none."""
+        self.meter.spend(30 * len(self.peak))
+        order = self.peak.argsort(kind="stable")
+        kept = order[self.peak[order].cumsum() > spared]
+        return np.sort(kept) if 0 < len(kept) < _MOST_KEPT * len(order) else None
 
     def offer(
         self,
