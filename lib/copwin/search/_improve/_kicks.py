@@ -130,14 +130,8 @@ class Kicker:
         after, before = max(0, position - self._any_count()), position + self._any_count()
         onward = self._out.data[slice(*self._out.indptr[nodes[choice] : nodes[choice] + 2])]
         onward += _SHUNNED
-        kick = self._rejoined(
-            tours,
-            who,
-            after,
-            before,
-            tours[who][[after]],
-            min(_DEAREST_WAY, 10 + (before - after) / 2),
-        )
+        most = min(_DEAREST_WAY, 10 + (before - after) / 2)
+        kick = self._rejoined(tours, who, after, before, tours[who][[after]], most)
         onward -= _SHUNNED
         return kick
 
@@ -171,9 +165,9 @@ class Kicker:
         return self._rows[nodes]
 
     def _any(self, odds: Floats) -> int | None:
-        return (
-            int(self._meter.random.choice(len(odds), p=odds / odds.sum())) if odds.any() else None
-        )
+        if not odds.any():
+            return None
+        return int(self._meter.random.choice(len(odds), p=odds / odds.sum()))
 
     def _any_count(self, most: int = _MOST_DROPPED) -> int:
         """From 1 up, as often in one octave as in another."""
