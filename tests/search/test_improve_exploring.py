@@ -147,3 +147,13 @@ def test_new_paths_get_less_work_as_fronts_lead(jobs, monkeypatch):
         rebuilt.append(sources.count("rebuilt") / sources.count("detour"))
     assert children[0] > children[1] > children[2] == 0
     assert rebuilt[0] > 2 * rebuilt[2]
+
+
+@pytest.mark.parametrize(("side", "is_rebuilt"), [(12, True), (70, False)])
+def test_a_tour_is_rebuilt_only_where_that_is_quick(jobs, side, is_rebuilt):
+    """One slow try would take all the work for exploring."""
+    keys = {"prior": np.random.default_rng(0).random(side**2), "pod": 0.7, "motion": {"stay": 1}}
+    problem = Problem(f"grid:{side}x{side}", start=0, horizon=4 * side, **keys)
+    solve(problem, method="improve", work_limit=1e9)
+    assert len(jobs) > 5
+    assert any(source == "rebuilt" for source, _ in jobs) == is_rebuilt

@@ -38,6 +38,7 @@ _CHILDREN = {"crossed": 4, "mutated": 2, "strayed": 1}  # their weights
 _MOST_UPKEEP = 0.15  # of the work. Comparing the plans of a large team is slow.
 _POLISH_FROM = 0.4  # of the schedule
 _HOPELESS = 0.97  # A mutant below this share of its parent's value is not polished.
+_SLOW_TRY = 2  # shortest heats
 _JOB_WORK = 100_000
 
 
@@ -104,6 +105,12 @@ class Explorer:
     def _spent(self) -> float:
         return sum(record.spent for record in self._records.values())
 
+    @property
+    def _rebuilds(self) -> bool:
+        """Where new paths are slow to find, a tour gains more from detours and kicks."""
+        how, most = self._rebuilding.quick_try(self._spent), _SLOW_TRY * self._heats.shortest
+        return not self._annealing.can_kick or (how is not None and how.work <= most)
+
     def _do(self, job: _Job, budget: Budget) -> None:
         meter, record = self._walker.meter, self._records[job.source]
         before = meter.work
@@ -140,7 +147,7 @@ class Explorer:
 
     def _children(self) -> Iterator[_Job]:
         shortest = self._heats.shortest
-        if how := self._rebuilding.quick_try(self._spent):
+        if self._rebuilds and (how := self._rebuilding.quick_try(self._spent)):
             yield _Job("mutated", how.work + shortest, partial(self._mutated, how), level=None)
         if self._walker.team.size > 1:
             yield _Job(
@@ -175,7 +182,7 @@ class Explorer:
             delay = _MIXER_DELAY * max(1, _LARGE_TEAM / walker.team.size)
             yield _Job("mixed", shortest, partial(self._mixed, mixer), delay=delay)
         scale = max(_FORESIGHT * self._spent, _LEAST_SCALE)
-        if next_try := self._rebuilding.next_try(scale, room):
+        if self._rebuilds and (next_try := self._rebuilding.next_try(scale, room)):
             run, goes_on = partial(self._rebuilt, next_try), self._rebuilding.has_a_chain
             weight = 1 + (_REBUILDING - 1) * self._heats.trust_in_paths
             yield _Job("rebuilt", next_try.work, run, weight=weight, delay=0.5, goes_on=goes_on)
