@@ -108,8 +108,10 @@ class Explorer:
     @property
     def _rebuilds(self) -> bool:
         """Where new paths are slow to find, a tour gains more from detours and kicks."""
-        how, most = self._rebuilding.quick_try(self._spent), _SLOW_TRY * self._heats.shortest
-        return not self._annealing.can_kick or (how is not None and how.work <= most)
+        if not self._annealing.can_kick:
+            return True
+        how = self._rebuilding.quick_try(self._spent)
+        return how is not None and how.work <= _SLOW_TRY * self._heats.shortest
 
     def _do(self, job: _Job, budget: Budget) -> None:
         meter, record = self._walker.meter, self._records[job.source]

@@ -59,10 +59,8 @@ class Heats:
 
     def next_level(self, room: float) -> int:
         """The most behind in work, of level 0 and those that have a plan waiting and fit."""
-        rungs, weight = (
-            self._rungs,
-            _FOR_FRONTS + (_FOR_NEWCOMERS - _FOR_FRONTS) * self.trust_in_paths,
-        )
+        rungs = self._rungs
+        weight = _FOR_FRONTS + (_FOR_NEWCOMERS - _FOR_FRONTS) * self.trust_in_paths
         due = {0: (rungs[0].spent + _AHEAD * self.shortest) / weight}
         for level, rung in enumerate(rungs[1:], 1):
             if rungs[level - 1].waiting and rung.length <= room:
